@@ -1,0 +1,3 @@
+from octnn.cli import main
+
+main(prog_name="octnn")

@@ -1,0 +1,66 @@
+"""The `octnn` command. Each subcommand is the `command` of the module that bears its name."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from octnn.errors import OctnnError
+
+COULD_NOT_BE_DONE = 2
+INTERRUPTED = 130
+
+# Listed here, so that `octnn --help` imports none of them.
+SUMMARIES = {
+    "demo": "Run the lecture's workflow in both languages, side by side.",
+    "doctor": "Find Octave, or install a private one.",
+    "train": "Train a network on a .mat file or a table.",
+    "predict": "Label new rows with a trained network.",
+    "compare": "Hold Python against Octave, and say why they differ.",
+    "port": "Translate Octave to NumPy, and prove the port.",
+    "exercise": "Work through the exercises, or grade a course folder.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"octnn.cli.{cmd_name}").command if cmd_name in SUMMARIES else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(SUMMARIES.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        wants_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except click.ClickException as error:
+            if not wants_json:
+                raise
+            cause = error.format_message()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            cause = str(OctnnError(error.strerror or str(error), error.filename))
+        except OctnnError as error:
+            cause = str(error)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        if wants_json:
+            from octnn.cli.output import print_json
+
+            print_json({"verdict": "error", "error": cause, "results": []})
+        click.echo(f"Error: {cause}", err=True)
+        sys.exit(COULD_NOT_BE_DONE)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="octnn")
+def main() -> None:
+    """From Octave to Python, for Andrew Ng's machine learning course.
+
+    Exit codes: 0 fine, 1 they differ or an exercise fails, 2 it could not be done.
+    """

@@ -1,0 +1,22 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import octnn
+from octnn.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def octave():
+    """One real Octave for the whole run. Without Octave, the tests that ask for it fail."""
+    with octnn.Octave() as session:
+        yield session
+
+
+@pytest.fixture
+def cli():
+    """Run `octnn WORDS...`. A traceback fails the test."""
+    return lambda *words: CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
