@@ -1,0 +1,20 @@
+"""Reading and writing the files that Octave users have: MAT-files, Octave's own formats, and tables."""
+
+from os import PathLike
+from typing import Any
+
+from octnn.files.atomic import write_atomically
+
+
+def load(path: str | PathLike[str]) -> Any:
+    """The variables of a file that Octave saved, as a dict; the array, for a plain table of numbers."""
+    from octnn.files.mat import read_mat
+
+    return read_mat(path)
+
+
+def save(path: str | PathLike[str], /, **variables: Any) -> None:
+    """Write the variables to a MAT-file that Octave, MATLAB and SciPy load. A failure keeps the old file."""
+    from octnn.files.mat.writer import encode_mat
+
+    write_atomically(path, b"".join(encode_mat(variables)))

@@ -1,0 +1,138 @@
+"""Reading a MAT-file of version 6 or 7."""
+
+import zlib
+from math import prod
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from octnn.errors import InputError
+from octnn.files import values
+from octnn.files.cursor import Cursor, blaming, complex_from, read_whole, usable
+from octnn.files.limits import MAX_BYTES, check_nesting, check_size
+from octnn.files.mat import codes
+
+_BYTE_ORDERS = {b"\0\1IM": "<", b"\1\0MI": ">"}
+
+
+def read_mat(path: str | PathLike[str]) -> dict[str, Any]:
+    """The variables of a file that `save -v6` or `save -v7` wrote."""
+    with blaming(path):
+        data = read_whole(path)
+        if not is_mat(data):
+            raise InputError("this is not a MAT-file of version 6 or 7")
+        return parse_mat(data)
+
+
+def is_mat(data: memoryview) -> bool:
+    return _mark(data) in _BYTE_ORDERS
+
+
+def parse_mat(data: memoryview) -> dict[str, Any]:
+    file = _Reader(data, _BYTE_ORDERS[_mark(data)], codes.HEADER_SIZE)
+    variables = {}
+    unpacked_size = 0
+    while file.remaining:
+        kind, size = file.unpack("II")
+        if kind == codes.COMPRESSED:
+            unpacked = _inflate(file.take(size), MAX_BYTES - unpacked_size)
+            unpacked_size += len(unpacked)
+            check_size(unpacked_size)
+            name, value = _Reader(unpacked, file.byte_order).matrix(0)
+        else:
+            file.position -= 8
+            name, value = file.matrix(0)
+        variables[name] = value
+    return variables
+
+
+def _mark(data: memoryview) -> bytes:
+    return bytes(data[codes.HEADER_SIZE - 4 : codes.HEADER_SIZE])
+
+
+def _inflate(packed: memoryview, limit: int) -> memoryview:
+    inflater = zlib.decompressobj()
+    try:
+        unpacked = inflater.decompress(packed, limit + 1)
+    except zlib.error as error:
+        raise ValueError(error) from error
+    return memoryview(unpacked)
+
+
+class _Reader(Cursor):
+    """Reads arrays by their content. Octave miscounts the size that it states for some of them."""
+
+    def element(self) -> tuple[int, memoryview]:
+        kind, size = self.unpack("II")
+        if kind >> 16:  # Up to four bytes share the tag.
+            return kind & 0xFFFF, self.data[self.position - 4 : self.position][: kind >> 16]
+        return kind, self.take(size + -size % 8)[:size]
+
+    def stored_numbers(self) -> np.ndarray:
+        kind, data = self.element()
+        return np.frombuffer(data, self.byte_order + codes.ELEMENT_DTYPES[kind])
+
+    def matrix(self, depth: int) -> tuple[str, Any]:
+        check_nesting(depth)
+        kind, size = self.unpack("II")
+        if kind != codes.MATRIX:
+            raise ValueError("an array is missing")
+        if not size:
+            return "", np.empty((0, 0))
+        flags = self.unpack("4I")[2]
+        array_class = flags & 0xFF
+        shape = self.stored_numbers().tolist()
+        name = values.decode_text(self.element()[1])
+        if array_class not in (codes.CELL, codes.STRUCT, codes.CHAR, codes.SPARSE, *codes.CLASS_DTYPES):
+            raise InputError(f"{name or 'a variable'} is an object or a function, which has no Python form")
+        if len(shape) < 2 or min(shape) < 0:
+            raise ValueError(f"an array has the size {shape}")
+
+        if array_class == codes.CELL:
+            return name, values.cell_value(self.matrices(prod(shape), depth), shape)
+        if array_class == codes.STRUCT:
+            return name, self.struct(shape, depth)
+        if array_class == codes.CHAR:
+            return name, self.chars(shape)
+        first = self.stored_numbers()
+        # Octave gives a sparse logical the class of a full one; its row numbers give it away.
+        if array_class == codes.SPARSE or (flags & codes.LOGICAL and first.dtype.str[1:] == "i4"):
+            starts = self.stored_numbers().astype(np.int64)
+            entries = self.entries(self.stored_numbers(), "f8", flags)[: starts[-1]]
+            return name, values.sparse_value(entries, first[: starts[-1]].astype(np.int64), starts, shape)
+        return name, values.array_value(self.entries(first, codes.CLASS_DTYPES[array_class], flags), shape)
+
+    def matrices(self, count: int, depth: int) -> list[Any]:
+        return [self.matrix(depth + 1)[1] for _ in range(count)]
+
+    def entries(self, stored: np.ndarray, dtype: str, flags: int) -> np.ndarray:
+        if flags & codes.LOGICAL:
+            return stored != 0
+        real = usable(stored, dtype)
+        if not flags & codes.COMPLEX:
+            return real
+        if real.dtype.kind != "f":
+            raise InputError("it holds complex integers, which neither Octave nor NumPy has")
+        return complex_from(real, self.stored_numbers())
+
+    def struct(self, shape: list[int], depth: int) -> Any:
+        width = max(int(self.stored_numbers()[0]), 1)
+        table = bytes(self.element()[1])
+        names = [table[start : start + width].partition(b"\0")[0] for start in range(0, len(table), width)]
+        elements = self.matrices(prod(shape) * len(names), depth)
+        fields = {values.decode_text(name): elements[index :: len(names)] for index, name in enumerate(names)}
+        return values.struct_value(fields, shape)
+
+    def chars(self, shape: list[int]) -> Any:
+        kind, data = self.element()
+        units = np.frombuffer(data, self.byte_order + codes.ELEMENT_DTYPES[kind])
+        if units.itemsize == 1 and units.size == prod(shape):
+            return values.char_value(units.view(np.uint8).reshape(shape, order="F"))
+        encoding = f"utf-{8 * units.itemsize}"
+        if units.itemsize > 1:
+            encoding += "-le" if self.byte_order == "<" else "-be"
+        text = str(data, encoding)
+        if len(shape) == 2 and shape[0] == 1:
+            return text
+        return np.array(list(text), "U1").reshape(shape, order="F") if any(shape) else ""
