@@ -1,0 +1,1 @@
+"""Finding, installing and calling real Octave."""
