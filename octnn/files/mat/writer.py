@@ -82,6 +82,8 @@ def _matrix(value: Any, name: bytes = b"") -> Chunks:
     elif isinstance(value, dict):
         flags, shape, body = codes.STRUCT, (1, 1), _struct(list(value), [value.values()])
     elif values.is_sparse(value):
+        if value.dtype == bool:
+            raise InputError("Octave reads a sparse logical in a MAT-file as double; use .astype(float)")
         flags, shape, capacity = codes.SPARSE | _flags(value.dtype), value.shape, max(value.nnz, 1)
         body = _numbers(value.indices.astype(np.int32)) + _numbers(value.indptr.astype(np.int32))
         body += _numbers(value.data)
