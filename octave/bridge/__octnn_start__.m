@@ -1,0 +1,16 @@
+function __octnn_start__ ()
+  % Make a new Octave safe to run unattended. It starts in its own exchange folder.
+  crash_dumps_octave_core (false);
+  sighup_dumps_octave_core (false);
+  sigterm_dumps_octave_core (false);
+  sigquit_dumps_octave_core (false);
+  warning ("off", "Octave:shadowed-function");
+  warning ("off", "backtrace");
+  % oct2py raises this limit so far that endless recursion crashes Octave.
+  max_recursion_depth (256);
+
+  % The kernel's @pause and @input folders would beat the files in unattended/.
+  folders = strsplit (path (), pathsep ());
+  rmpath (folders{endsWith(folders, "octave_kernel")});
+  addpath (fullfile (fileparts (mfilename ("fullpath")), "unattended"), fullfile (pwd (), "drawing"));
+end

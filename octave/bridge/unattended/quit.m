@@ -1,0 +1,3 @@
+function quit (varargin)
+  error ("octnn:exits", "the code calls quit, which would end Octave");
+end

@@ -1,0 +1,35 @@
+"""Stand-ins for Octave's drawing functions, so that code which plots runs with no window."""
+
+from pathlib import Path
+
+# What the stand-ins return, so that a variable holding a "handle" can be told from a result.
+HANDLE = -2718.281828459
+
+NAMES = """
+    annotation area axes axis bar barh box caxis cla clabel clc clf clim close colorbar colormap contour contour3
+    contourf daspect drawnow errorbar ezplot figure fill fplot gca gcf ginput grid hold image imagesc imshow legend
+    line loglog mesh meshc newplot patch pbaspect pcolor pie plot plot3 plotyy polar print quiver rectangle refresh
+    saveas scatter scatter3 semilogx semilogy set shading shg spy stairs stem subplot surf surfc text title view
+    waitbar waitforbuttonpress xlabel xlim xticklabels xticks ylabel ylim yticklabels yticks zlabel zlim
+""".split()  # noqa: SIM905
+_OUTPUT_LENGTHS = {"axis": 4, "caxis": 2, "clim": 2, "xlim": 2, "ylim": 2, "zlim": 2}
+
+_STAND_IN = """function varargout = {name} (varargin)
+  varargout(1:nargout) = {{{handle!r}(builtin("ones", 1, {length}))}};
+end
+"""
+_GET = f"""function value = get (varargin)
+  value = {HANDLE!r};
+  if (varargin{{1}}(1) != value)
+    value = builtin ("get", varargin{{:}});
+  end
+end
+"""
+
+
+def write_stand_ins(folder: Path) -> None:
+    folder.mkdir()
+    (folder / "get.m").write_text(_GET)
+    for name in NAMES:
+        code = _STAND_IN.format(name=name, handle=[HANDLE], length=_OUTPUT_LENGTHS.get(name, 1))
+        (folder / f"{name}.m").write_text(code)

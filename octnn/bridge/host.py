@@ -1,0 +1,50 @@
+"""The program that holds oct2py and its Octave, one for each session.
+
+Importing oct2py starts Octave, changes TERM, takes over Ctrl-C, and at exit deletes `./octave-workspace`.
+In a process and a folder of its own, none of that reaches the user.
+
+Each line on stdin asks for one request to be served; each is answered by a line on stdout.
+"""
+
+import contextlib
+import os
+import queue
+import shutil
+import sys
+import threading
+
+import psutil
+
+
+def end_with_owner(requests: "queue.SimpleQueue[str]") -> None:
+    """Pass requests on. When stdin closes, however the owner ended, leave no process or file behind."""
+    with open(0) as owner:
+        for line in owner:
+            requests.put(line)
+    for child in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            child.kill()
+    shutil.rmtree(os.getcwd(), ignore_errors=True)
+    os._exit(0)
+
+
+def main() -> None:
+    requests: queue.SimpleQueue[str] = queue.SimpleQueue()
+    threading.Thread(target=end_with_owner, args=[requests], daemon=True).start()
+    answers, sys.stdout = sys.stdout, sys.stderr
+    sys.stdin = open(os.devnull)  # noqa: SIM115 - oct2py answers Octave's prompts from here
+
+    from oct2py import octave
+
+    octave.feval("__octnn_start__", nout=0)
+    while requests.get():
+        octave.feval("__octnn_serve__", nout=0, stream_handler=lambda line: None)
+        print(file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Exception as error:
+        print(error, file=sys.stderr, flush=True)
+    os._exit(1)  # oct2py's own exit waits for half a second.

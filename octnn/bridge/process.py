@@ -1,0 +1,138 @@
+"""One running Octave: starting it, passing it a request, and ending it whatever it is doing."""
+
+import contextlib
+import os
+import queue
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import weakref
+from pathlib import Path
+from typing import IO, Any
+
+from octnn.bridge.drawing import write_stand_ins
+from octnn.bridge.failures import OctaveError
+from octnn.bridge.locate import Installation
+from octnn.locations import OCTAVE_FOLDER
+
+_START_SECONDS = 120
+_WATCH_SECONDS = 0.2
+
+
+class OctaveProcess:
+    """Starts in the background: the first request waits for it."""
+
+    def __init__(self, installation: Installation) -> None:
+        self.installation = installation
+        self.folder = Path(tempfile.mkdtemp(prefix="octnn-"))
+        with open(self.folder / "host.log", "w") as log:
+            self._host = subprocess.Popen(
+                [sys.executable, "-P", str(Path(__file__).with_name("host.py"))],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                bufsize=0,
+                cwd=self.folder,
+                env=self._environment(),
+                start_new_session=True,  # Ctrl-C is for the caller, who then ends this process.
+            )
+        self.stop = weakref.finalize(self, _stop, self._host, self.folder, os.getpid())
+        write_stand_ins(self.folder / "drawing")
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=_pass_lines, args=[self._host.stdout, self._answers], daemon=True).start()
+        self._has_answered = False
+
+    def exchange(self, request: dict[str, Any], timeout: float | None) -> dict[str, Any]:
+        """Octave's reply. If none comes, for any reason, the process is ended."""
+        from octnn.files.mat import read_mat, write_mat
+
+        if not self._has_answered:
+            self._has_answered = True
+            self.exchange({**request, **_GREETING, "folder": str(self.folder)}, _START_SECONDS)
+        write_mat(self.folder / "request.mat", request)
+        reply = self.folder / "reply.mat"
+        reply.unlink(missing_ok=True)
+        try:
+            self._ask(timeout)
+            if not reply.exists():
+                raise OctaveError("Octave ended before it gave a result", kind="exit")
+        except BaseException:
+            self.stop()
+            raise
+        return read_mat(reply)["reply"]
+
+    def _ask(self, timeout: float | None) -> None:
+        assert self._host.stdin
+        with contextlib.suppress(BrokenPipeError):
+            self._host.stdin.write(b"\n")
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        while (left := deadline - time.monotonic()) > 0:
+            try:
+                if not self._answers.get(timeout=min(left, _WATCH_SECONDS)):
+                    raise OctaveError(self._last_words(), kind="exit")
+                return
+            except queue.Empty:
+                self._check_memory()
+        raise OctaveError(f"Octave did not finish within {timeout:g} s", kind="timeout")
+
+    def _check_memory(self) -> None:
+        """Printed text is held in memory, so code that prints without end would take the machine down."""
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            used = sum(child.memory_info().rss for child in psutil.Process(self._host.pid).children())
+            if used > max(2**30, 2 * psutil.virtual_memory().available):
+                raise OctaveError("Octave was ended, as it was about to use up the memory", kind="exit")
+
+    def _last_words(self) -> str:
+        log = (self.folder / "host.log").read_text(errors="replace").strip()
+        if "failed to create default session" in log:
+            return f"{self.installation.executable} does not start as Octave. Run `octnn doctor`."
+        return "Octave ended or crashed before it gave a result" + (
+            f" ({log.splitlines()[-1]})" if log else ""
+        )
+
+    def _environment(self) -> dict[str, str]:
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.upper().startswith(("OCT2PY_", "OCTAVE_CLI_OPTIONS"))
+        }
+        # The options are part of the command, as oct2py also runs it bare to ask for the version.
+        options = ["--norc", "--no-history", "--no-window-system", "--path", str(OCTAVE_FOLDER / "bridge")]
+        return {
+            **inherited,
+            **self.installation.environment,
+            "OCTAVE_EXECUTABLE": shlex.join([str(self.installation.executable), *options]),
+            "OCT2PY_LOAD_OCTAVERC": "false",
+            "OCT2PY_BACKEND": "disable",
+            "OCT2PY_TEMP_DIR": str(self.folder),
+            "TMPDIR": str(self.folder),
+        }
+
+
+# The first request does nothing, so that no timeout of the user's pays for the start.
+_GREETING = {"name": "pi", "arguments": (), "nout": 0.0, "path": ()}
+
+
+def _pass_lines(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
+    with stream:
+        for line in stream:
+            lines.put(line)
+    lines.put(b"")
+
+
+def _stop(host: "subprocess.Popen[bytes]", folder: Path, owner: int) -> None:
+    if os.getpid() != owner:  # A forked child has this finaliser too.
+        return
+    from octnn.bridge.family import kill_family
+
+    kill_family(host.pid)
+    host.wait()
+    assert host.stdin
+    host.stdin.close()
+    shutil.rmtree(folder, ignore_errors=True)
