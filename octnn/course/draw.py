@@ -6,8 +6,8 @@ import numpy as np
 class Draw:
     """Sizes that all differ, so that no transposition goes unnoticed, and values that are never zero.
 
-    m counts examples, and is the largest, since solutions rely on `length(X)`. n counts features, K classes or
-    clusters, and h hidden units. `step` numbers the case: the first is small and has short numbers.
+    m counts examples, and is the largest, since solutions rely on `length(X)`. n counts features, K classes
+    or clusters, and h hidden units. `step` numbers the case: the first is small and has short numbers.
     """
 
     def __init__(self, rng: np.random.Generator, step: int, examples: int | None = None) -> None:
@@ -32,7 +32,7 @@ class Draw:
         return np.hstack([np.ones((rows, 1)), self.real(rows, features)])
 
     def labels(self, rows: int, classes: int) -> np.ndarray:
-        """A column of 1..classes. Each comes twice or more, where there is room, and not all equally often."""
+        """A column of 1..classes. Each comes twice or more, where there is room."""
         surplus = self.rng.integers(classes, size=max(rows - 2 * classes, 0))
         labels = np.concatenate([np.arange(2 * classes) % classes, surplus])[:rows]
         return self.rng.permutation(labels).reshape(-1, 1) + 1.0

@@ -24,7 +24,7 @@ def name_key(name: str) -> str:
 
 @dataclass(frozen=True)
 class Variable:
-    """A parameter or an output. Right answers vary in orientation and class, so an output's are the usual ones."""
+    """A parameter or an output. An output's orientation and class are only the usual ones."""
 
     name: str
     shape: Shape | None  # None: any shape; an output then has the first parameter's

@@ -41,7 +41,7 @@ def logistic(d: Draw) -> Arguments:
 
 
 def logistic_scores(d: Draw) -> Arguments:
-    """theta, X. Eighths multiply exactly, so the scores can lie close to zero and, in the last case, on it."""
+    """theta, X. Eighths multiply exactly, so scores can lie close to zero and, in the last case, on it."""
     theta, X = (np.round(8 * values) / 8 for values in (d.real(d.n + 1), d.design(d.m, d.n)))
     theta[-1] = 1
     scores = [0.25, -0.25, 0.0] if d.step == 2 else [0.25, -0.25]
@@ -93,7 +93,7 @@ def kernel(d: Draw) -> Arguments:
 
 
 def chequered_classes(d: Draw) -> Arguments:
-    """Classes that alternate every 0.2. As with the course's data, a width of 0.1 fits and 0.3 is too wide."""
+    """Classes that alternate every 0.2. As in the course, a width of 0.1 fits and 0.3 is too wide."""
     cells = np.indices((4, 3)).reshape(2, -1).T
 
     def sample(count: int) -> Arguments:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from octnn.course.entries import Case
+from octnn.course.svm import svmPredictions
 
 
 def first_entry(size: int) -> np.ndarray:
@@ -28,7 +29,8 @@ def one_vs_all_cost(case: Case, all_theta: Any) -> float:
     return float(loss.sum() + lambda_ / 2 * np.sum(weights[:, 1:] ** 2)) / len(X)
 
 
-def _numbers(name: str, value: Any, shape: tuple[int, ...]) -> list[str]:
+def shape_complaints(name: str, value: Any, shape: tuple[int, ...]) -> list[str]:
+    """Why the value is not an array of finite numbers of this shape, if it is not."""
     array = np.asarray(value)
     if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
         return [f"{name} must hold finite real numbers"]
@@ -40,7 +42,7 @@ def _numbers(name: str, value: Any, shape: tuple[int, ...]) -> list[str]:
 
 def initial_weights(case: Case, outputs: Sequence[Any]) -> list[str]:
     L_in, L_out = map(int, case)
-    if complaints := _numbers("W", outputs[0], (L_out, L_in + 1)):
+    if complaints := shape_complaints("W", outputs[0], (L_out, L_in + 1)):
         return complaints
     W = np.asarray(outputs[0], dtype=float)
     if np.unique(W[:, 1:]).size < 0.9 * W[:, 1:].size:
@@ -54,7 +56,7 @@ def initial_weights(case: Case, outputs: Sequence[Any]) -> list[str]:
 
 def initial_centroids(case: Case, outputs: Sequence[Any]) -> list[str]:
     X, K = case[0], int(case[1])
-    if complaints := _numbers("centroids", outputs[0], (K, X.shape[1])):
+    if complaints := shape_complaints("centroids", outputs[0], (K, X.shape[1])):
         return complaints
     is_example = (np.reshape(outputs[0], (K, 1, -1)) == X).all(axis=2)
     if not is_example.any(axis=1).all():
@@ -67,18 +69,12 @@ def initial_centroids(case: Case, outputs: Sequence[Any]) -> list[str]:
 
 
 def _svm_error(case: Case, C: float, sigma: float) -> float:
-    """The validation error of a Gaussian SVM with no intercept, trained by coordinate ascent on its dual."""
     X, y, Xval, yval = case
-    signs = 2 * np.ravel(y) - 1.0
-    gram, reach = (np.exp(-((A[:, None] - X) ** 2).sum(axis=2) / (2 * sigma**2)) for A in (X, Xval))
-    alpha = np.zeros(len(X))
-    for i in list(range(len(X))) * 50:
-        alpha[i] = min(max(alpha[i] + 1 - signs[i] * gram[i] @ (alpha * signs), 0), C)
-    return float(np.mean((reach @ (alpha * signs) > 0) != np.ravel(yval)))
+    return float(np.mean(svmPredictions(X, y, C, sigma, Xval) != np.ravel(yval)))
 
 
 def svm_settings(case: Case, outputs: Sequence[Any]) -> list[str]:
-    if complaints := _numbers("C", outputs[0], ()) + _numbers("sigma", outputs[1], ()):
+    if complaints := shape_complaints("C", outputs[0], ()) + shape_complaints("sigma", outputs[1], ()):
         return complaints
     C, sigma = (float(np.ravel(value)[0]) for value in outputs[:2])
     if min(C, sigma) <= 0:
