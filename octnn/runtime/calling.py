@@ -1,0 +1,47 @@
+"""Function handles: plain callables that give one value, a tuple of outputs, or None."""
+
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import BUILTINS, Function, builtin, takes_nargout
+from octnn.runtime.values import Value, text, value
+
+
+def handle(function: Function, source: str) -> Function:
+    """Give an anonymous function the text that `func2str` reports."""
+    function.__name__ = source
+    return function
+
+
+@builtin(bare=True)
+def func2str(function: Value) -> str:
+    if not callable(function):
+        raise Error("func2str: FCN_HANDLE argument must be a valid function handle")
+    if function.__name__ == "<lambda>":
+        raise Unsupported("the text of a Python lambda")
+    return function.__name__
+
+
+@builtin(bare=True)
+def str2func(name: Value) -> Function:
+    if text(name) not in BUILTINS:
+        raise Unsupported(f"calling '{name}' by its name")
+    return BUILTINS[name].function
+
+
+def outputs_of(function: Value, arguments: tuple[Value, ...], nargout: int) -> tuple[Value, ...]:
+    """At least `nargout` outputs of a call."""
+    if not callable(function):
+        function = str2func(function)
+    results = function(*arguments, nargout=nargout) if takes_nargout(function) else function(*arguments)
+    if type(results) is not tuple:
+        results = () if results is None else (results,)
+    if len(results) < nargout:
+        raise Error("function called with too many outputs", "Octave:invalid-fun-call")
+    return results
+
+
+@builtin(outputs=None, bare=True)
+def feval(function: Value, *arguments: Value, nargout: int = 1) -> Value:
+    results = outputs_of(function, arguments, nargout)
+    if nargout > 1:
+        return tuple([value(result) for result in results[:nargout]])
+    return value(results[0]) if results else None

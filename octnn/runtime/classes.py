@@ -1,0 +1,109 @@
+"""Octave's classes, and the conversions between them."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from octnn.runtime.errors import Error
+from octnn.runtime.values import CHAR, DOUBLE, Array, Value, kind_of, matrix, numeric, shape_of
+
+Class: TypeAlias = np.dtype[Any]
+
+SINGLE = np.dtype(np.float32)
+LOGICAL = np.dtype(bool)
+CLASSES: dict[str, Class] = {
+    "double": DOUBLE,
+    "single": SINGLE,
+    "logical": LOGICAL,
+    "char": CHAR,
+    "int64": np.dtype(np.longlong),
+    **{name: np.dtype(name) for name in ("int8", "int16", "int32", "uint8", "uint16", "uint32", "uint64")},
+}
+_NAMES = {"b": "logical", "U": "char", "O": "cell", "V": "struct", "@": "function_handle"}
+
+
+def class_name(x: Value) -> str:
+    kind = kind_of(x)
+    if kind in _NAMES:
+        return _NAMES[kind]
+    dtype = matrix(x).dtype
+    return dtype.name if kind in "iu" else "single" if is_single(dtype) else "double"
+
+
+def class_named(name: str) -> Class:
+    if name not in CLASSES:
+        raise Error(f"invalid data type '{name}' specified")
+    return CLASSES[name]
+
+
+def type_name(x: Value) -> str:
+    """What Octave's error messages call the value."""
+    name, one = class_name(x), shape_of(x) == (1, 1)
+    if name in ("cell", "char", "function_handle"):
+        return {"cell": "cell", "char": "string", "function_handle": "function handle"}[name]
+    if name == "struct":
+        return "scalar struct" if one else "struct"
+    if name == "logical":
+        return "bool" if one else "bool matrix"
+    prefix = {"double": "", "single": "float "}.get(name, f"{name} ") + "complex " * (kind_of(x) == "c")
+    return prefix + ("scalar" if one else "matrix")
+
+
+def is_single(dtype: Class) -> bool:
+    return dtype.char in "fF"
+
+
+def round_half_away(a: Array) -> Array:
+    truncated = np.trunc(a)
+    return truncated + np.copysign(np.abs(a - truncated) >= 0.5, a).astype(a.dtype)
+
+
+def logical(a: Array) -> Array:
+    if a.dtype.kind == "b":
+        return a
+    a = numeric(a)
+    if np.isnan(a).any():
+        raise Error("invalid conversion from NaN to logical")
+    return a != 0
+
+
+def convert(a: Array, dtype: Class) -> Array:
+    """`a` in another class: integers round and saturate; complex values stay complex."""
+    if a.dtype.char == dtype.char:
+        return a
+    if dtype.kind == "b":
+        return logical(a)
+    a = numeric(a)
+    with np.errstate(all="ignore"):
+        if dtype.kind in "fc":
+            return a.astype(np.result_type(dtype, 1j) if a.dtype.kind == "c" else dtype, copy=False)
+        if a.dtype.kind == "c":
+            raise Error("wrong type argument 'complex matrix'")
+        if dtype.kind == "U":
+            if np.isnan(a).any():
+                raise Error("invalid conversion from NaN to character")
+            codes = round_half_away(a.astype(float))
+            return np.where((codes < 0) | (codes > 255), 0, codes).astype(np.uint32).view(CHAR)
+        return _saturated(a.astype(exact_float(dtype, a.dtype)), dtype)
+
+
+def exact_float(*dtypes: Class) -> type:
+    """A floating type that holds every value of these classes."""
+    return np.longdouble if any(each.char in "qQLg" for each in dtypes) else np.float64
+
+
+def _saturated(a: Array, dtype: Class) -> Array:
+    limits = np.iinfo(dtype)
+    rounded = np.nan_to_num(round_half_away(a), copy=False)
+    return np.clip(rounded, limits.min, limits.max).astype(dtype)
+
+
+def joined_class(dtypes: list[Class]) -> Class:
+    """The class of a concatenation: char beats the first integer, which beats single, double and logical."""
+    if all(dtype.kind == "b" for dtype in dtypes):
+        return LOGICAL
+    for kinds in ("U", "iu"):
+        for dtype in dtypes:
+            if dtype.kind in kinds:
+                return dtype
+    return SINGLE if any(map(is_single, dtypes)) else DOUBLE

@@ -1,0 +1,128 @@
+"""`[a, b; c, d]` and `{a, b; c, d}`."""
+
+import numpy as np
+
+from octnn.runtime.assignment import with_fields
+from octnn.runtime.classes import convert, joined_class, type_name
+from octnn.runtime.errors import Error, dimensions
+from octnn.runtime.registry import builtin
+from octnn.runtime.values import (
+    DOUBLE,
+    EMPTY,
+    REAL,
+    Array,
+    Shape,
+    Value,
+    axis_of,
+    cell_array,
+    char_matrix,
+    copy,
+    field_names,
+    is_cell,
+    is_empty,
+    is_text,
+    matrix,
+    padded,
+    shape_of,
+    text_rows,
+    value,
+)
+
+
+@builtin(fresh=True, bare=True)
+def horzcat(*parts: Value) -> Value:
+    kinds = set(map(type, parts))
+    if kinds == {str}:
+        return "".join(parts)
+    if len(parts) > 1 and kinds <= REAL:
+        return np.array([parts], float)
+    return value(joined(parts, 1))
+
+
+def vertcat(*parts: Value) -> Value:
+    """`[a; b]`, which pads rows of text with blanks."""
+    if len(parts) > 1 and set(map(type, parts)) <= REAL:
+        return np.array(parts, float)[:, None]
+    if parts and all(is_text(part) and len(shape_of(part)) == 2 for part in parts):
+        lines = [line for part in parts if not is_empty(part) for line in text_rows(part)]
+        if lines:
+            return value(char_matrix(lines))
+    return value(joined(parts, 0))
+
+
+@builtin("vertcat", fresh=True, attribute="vertcat_unpadded")
+def vertcat_unpadded(*parts: Value) -> Value:
+    return joined(parts, 0)
+
+
+@builtin(fresh=True)
+def cat(dim: Value, *parts: Value) -> Value:
+    return joined(parts, axis_of(EMPTY, dim), skipped=())
+
+
+def block(*rows: list[Value]) -> Value:
+    """`[a, b; c, d]`."""
+    return vertcat(*[horzcat(*row) for row in rows])
+
+
+def cell_of(*rows: list[Value]) -> Array:
+    """`{a, b; c, d}`."""
+    filled = [row for row in rows if row]
+    if len(set(map(len, filled))) > 1:
+        raise Error("number of columns must match")
+    items = [copy(value(item)) for column in zip(*filled, strict=True) for item in column]
+    return cell_array(items, (len(filled), len(filled[0]) if filled else 0))
+
+
+def joined(parts: tuple[Value, ...], axis: int, skipped: tuple[Shape, ...] = ((1, 0), (0, 1))) -> Value:
+    """The parts along an axis. Where sizes clash, [] and the `skipped` shapes give way."""
+    if len(parts) == 1 and callable(parts[0]):
+        return parts[0]
+    arrays = _in_one_class(parts) or [EMPTY]
+    ndim = max(axis + 1, *[a.ndim for a in arrays])
+    kept, shape = [padded(arrays[0], ndim)], arrays[0].shape
+    for a in arrays[1:]:
+        old, new = shape + (1,) * (ndim - len(shape)), padded(a, ndim).shape
+        if old[:axis] == new[:axis] and old[axis + 1 :] == new[axis + 1 :]:
+            kept.append(padded(a, ndim))
+            shape = (*old[:axis], old[axis] + new[axis], *old[axis + 1 :])
+        elif a.shape == (0, 0):
+            continue
+        elif shape == (0, 0) or (shape in skipped and a.ndim == 2):
+            a = a.reshape(0, 0) if shape != (0, 0) and a.shape in skipped else a
+            kept, shape = [padded(a, ndim)], a.shape
+        elif a.shape not in skipped or len(shape) > 2:
+            if axis > 1:
+                raise Error("cat: dimension mismatch")
+            way = ("vertical", "horizontal")[axis]
+            raise Error(f"{way} dimensions mismatch ({dimensions(shape)} vs {dimensions(a.shape)})")
+    return np.concatenate(
+        kept, axis, dtype=np.result_type(*kept) if kept[0].dtype.kind in "fc" else kept[0].dtype
+    )
+
+
+def _in_one_class(parts: tuple[Value, ...]) -> list[Array]:
+    if any(map(is_cell, parts)):
+        return [
+            matrix(part) if is_cell(part) else cell_array([copy(value(part))])
+            for part in parts
+            if is_cell(part) or not is_empty(part)
+        ]
+    arrays = [matrix(part) for part in parts]
+    dtypes = [a.dtype for a in arrays]
+    if all(dtype is DOUBLE for dtype in dtypes):
+        return arrays
+    if any(dtype.kind == "V" for dtype in dtypes):
+        return _with_same_fields([a for a in arrays if a.size or a.dtype.kind == "V"])
+    dtype = joined_class(dtypes)
+    return [convert(a, dtype) for a in arrays]
+
+
+def _with_same_fields(arrays: list[Array]) -> list[Array]:
+    names = field_names(arrays[0])
+    for a in arrays:
+        if a.dtype.kind != "V":
+            raise Error(f"concatenation operator not implemented for 'struct' by '{type_name(a)}' operations")
+        if set(field_names(a)) != set(names):
+            raise Error("concatenation of structs requires same field names")
+    return [with_fields(a, list(names)) for a in arrays]

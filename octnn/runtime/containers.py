@@ -1,0 +1,109 @@
+"""Writing into cells and structs, at any depth."""
+
+import numpy as np
+
+from octnn.runtime.assignment import assign, delete, put
+from octnn.runtime.classes import type_name
+from octnn.runtime.errors import Error
+from octnn.runtime.indexing import contents, fields, index
+from octnn.runtime.subscripts import folded, one_element, resolve
+from octnn.runtime.values import (
+    EMPTY,
+    Value,
+    cell_array,
+    copy,
+    field_names,
+    is_cell,
+    is_empty,
+    kind_of,
+    matrix,
+    shape_of,
+    value,
+)
+
+DELETE = object()  # the `[]` of a deletion, for `assign_path`
+
+Step = str | tuple[Value, ...] | list[Value]
+
+
+def _stored(new: Value) -> Value:
+    """A copy, so that the caller may go on to change its own array in place."""
+    return copy(value(new))
+
+
+def assign_content(cell: Value, new: Value, *subscripts: Value) -> Value:
+    """What `cell` is after `cell{subscripts...} = new`."""
+    return put_content(copy(cell), new, *subscripts)
+
+
+def put_content(cell: Value, new: Value, *subscripts: Value) -> Value:
+    """As `assign_content`, but it writes into `cell` where it can."""
+    if type(cell) is np.ndarray and cell.dtype.char == "O":
+        place = one_element(cell, subscripts)
+        if place is not None:
+            cell[place] = _stored(new)
+            return cell
+    if cell is not None and not is_cell(cell):
+        if not is_empty(cell):
+            raise Error(f"{type_name(cell)} cannot be indexed with {{")
+        cell = None
+    extents = folded((0, 0) if cell is None else shape_of(cell), len(subscripts))
+    if any(resolve(each, extent).length > 1 for each, extent in zip(subscripts, extents, strict=True)):
+        raise Error("invalid number of output arguments for expression X{...} = VAL")
+    return put(cell, cell_array([_stored(new)]), *subscripts)
+
+
+def assign_field(struct: Value, new: Value, name: str) -> dict[str, Value]:
+    """What `struct` is after `struct.name = new`."""
+    if not isinstance(name, str):
+        raise Error("dynamic structure field names must be strings")
+    if not isinstance(struct, dict):
+        struct = value(struct)
+    if isinstance(struct, dict):
+        return {**struct, name: _stored(new)}
+    if struct is None or (is_empty(struct) and kind_of(struct) != "V"):
+        return {name: _stored(new)}
+    raise Error(f"invalid use of a {type_name(struct)} in an assignment to a field")
+
+
+def assign_path(x: Value, new: Value, *path: Step) -> Value:
+    """What `x` is after `x.a(i, j){k} = new`, whose path is `".a", (i, j), [k]`."""
+    step, rest = path[0], path[1:]
+    if rest:
+        new = assign_path(_inside(x, step), new, *rest)
+    if isinstance(step, str):
+        return assign_field(x, new, step[1:])
+    if isinstance(step, list):
+        return assign_content(x, new, *step)
+    if new is DELETE:
+        return delete(x, *step)
+    return assign(x, new, *step)
+
+
+def _inside(x: Value, step: Step) -> Value:
+    """What one step leads to, or None where that does not exist yet."""
+    if x is None or is_empty(x):
+        return None
+    if isinstance(step, str):
+        if kind_of(x) == "V" and step[1:] not in field_names(matrix(x)):
+            return None
+        return _only(fields(x, step[1:]))
+    try:
+        return index(x, *step) if isinstance(step, tuple) else _only(contents(x, *step))
+    except Error as error:
+        if error.identifier != "Octave:index-out-of-bounds":
+            raise
+        return None
+
+
+def _only(values: list[Value]) -> Value:
+    if len(values) != 1:
+        raise Error("a cs-list cannot be further indexed")
+    return values[0]
+
+
+def peek(x: Value, *path: Step) -> Value:
+    """The value along a path, or [] where there is none yet: what `end` counts on the left of `=`."""
+    for step in path:
+        x = _inside(x, step)
+    return EMPTY if x is None else x

@@ -1,0 +1,128 @@
+"""Ranges, conditions, `for` and `switch`."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from octnn.runtime.classes import convert, joined_class, logical
+from octnn.runtime.errors import Error
+from octnn.runtime.indexing import index
+from octnn.runtime.registry import builtin
+from octnn.runtime.subscripts import ALL, folded
+from octnn.runtime.values import (
+    DOUBLE,
+    REAL,
+    Array,
+    Double,
+    Value,
+    is_cell,
+    is_empty,
+    kind_of,
+    matrix,
+    numeric,
+    shape_of,
+    value,
+    vector,
+)
+
+
+@builtin(fresh=True, bare=True)
+def colon(start: Value, second: Value, third: Value = None) -> Value:
+    """`start:stop` or `start:step:stop`."""
+    bounds = (start, 1, second) if third is None else (start, second, third)
+    if all(type(bound) in REAL for bound in bounds):
+        return value(_steps(*map(float, bounds), Double)[None])
+    dtypes = [matrix(bound).dtype for bound in bounds]
+    dtype = joined_class(dtypes)
+    if any(each.kind in "bOV" or (each.kind in "iu" and each != dtype) for each in dtypes):
+        raise Error("invalid types found in range expression")
+    if any(map(is_empty, bounds)):
+        return value(np.empty((1, 0), dtype))
+    numbers = [float(numeric(bound).flat[0].real) for bound in bounds]
+    if dtype.kind in "iu":
+        ends = np.array(numbers[::2])
+        if not numbers[1].is_integer() or (convert(ends, dtype) != ends).any():
+            raise Error(
+                "colon operator bound invalid (not an integer or out of range for given integer type)"
+            )
+    precision = dtype.type if dtype.kind == "f" else Double
+    return value(convert(_steps(*map(precision, numbers), precision)[None], dtype))
+
+
+def _steps(start: float, step: float, stop: float, precision: type) -> Array:
+    if math.isnan(start) or math.isnan(step) or math.isnan(stop):
+        return np.full(1, np.nan, precision)
+    if step == 0 or (stop < start if step > 0 else stop > start):
+        return np.empty(0, precision)
+    if math.isinf(step) or start == stop:
+        return np.full(1, start, precision)
+    if math.isinf(stop - start):
+        raise Error("out of memory or dimension too large for Octave's index type", "Octave:out-of-memory")
+    # A last step that misses `stop` only by rounding counts, and ends on `stop`.
+    slack = 3 * float(np.finfo(precision).eps)
+    count = math.floor((stop - start + step) / step * (1 + slack))
+    reaches = [
+        abs(start + n * step - stop) < slack * max(abs(start + n * step), abs(stop))
+        for n in (count - 1, count)
+    ]
+    count += reaches == [False, True]
+    if (start + step - stop) * step > 0:
+        count = 1
+    steps = start + step * np.arange(count, dtype=precision)
+    steps[0] = start
+    if count > 1 and (steps[-1] - stop) * step > 0:
+        steps[-1] = round(stop) if float(start).is_integer() and float(step).is_integer() else stop
+    return steps
+
+
+def span(start: Value, stop: Value, step: Value = 1) -> Value:
+    """`start:step:stop` for a subscript or a `for`: whole numbers need no array."""
+    if type(start) in REAL and type(stop) in REAL and type(step) in REAL:
+        first, last, stride = float(start), float(stop), float(step)
+        if first.is_integer() and stride.is_integer() and stride:
+            if math.isinf(last):
+                last = math.copysign(2**53, last)
+            if last.is_integer():
+                return range(int(first), int(last) + (1 if stride > 0 else -1), int(stride))
+    return colon(start, step, stop)
+
+
+def each(x: Value) -> Iterable[Value]:
+    """The values that `for v = x` takes: the columns."""
+    if type(x) is range:
+        return map(Double, x)
+    if isinstance(x, dict) or callable(x):
+        return [x]
+    a = matrix(x).copy()
+    if not a.size:
+        return []
+    if a.dtype is DOUBLE and len(a) == 1:
+        return vector(a)
+    return (index(a, ALL, column + 1) for column in range(folded(a.shape, 2)[1]))
+
+
+def truth(x: Value) -> bool:
+    """Whether `if x` runs: it is not empty, and no element is zero."""
+    if type(x) is np.bool_ or type(x) is bool or (type(x) in REAL and x == x):
+        return bool(x)
+    if is_cell(x):
+        raise Error("invalid conversion from cell array to logical value")
+    a = logical(matrix(x))
+    return a.size > 0 and bool(a.all())
+
+
+operand = truth  # a side of && or ||
+
+
+def matches(subject: Value, label: Value) -> bool:
+    """Whether `switch subject` takes `case label`."""
+    if type(subject) is str and type(label) is str:
+        return subject == label
+    if is_cell(label):
+        return any(matches(subject, item) for item in vector(label))
+    if is_empty(subject) and is_empty(label):
+        return True
+    if shape_of(subject) != shape_of(label) or kind_of(subject) in "OV@":
+        return False
+    return bool((numeric(subject) == numeric(label)).all())

@@ -1,0 +1,50 @@
+"""What ported code raises, and how it warns."""
+
+import sys
+from typing import Any
+
+from octnn.errors import OctnnError
+
+
+class Error(OctnnError):
+    """Raised where Octave raises."""
+
+    def __init__(self, message: str, identifier: str = "") -> None:
+        super().__init__(message)
+        self.message, self.identifier = message, identifier
+
+
+class Unsupported(OctnnError):
+    """Octave has a result here that the runtime cannot give. A ported `catch` does not swallow it."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} is not supported by octnn.runtime")
+
+
+LAST = {"error": ("", ""), "warning": ("", "")}  # message and identifier
+WARNINGS = {"all": True}  # which identifiers are on
+
+
+def dimensions(shape: tuple[int, ...]) -> str:
+    return "x".join(map(str, shape))
+
+
+def nonconformant(operation: str, left: tuple[int, ...], right: tuple[int, ...]) -> Error:
+    sizes = f"op1 is {dimensions(left)}, op2 is {dimensions(right)}"
+    return Error(f"{operation}: nonconformant arguments ({sizes})", "Octave:nonconformant-args")
+
+
+def warn(message: str, identifier: str = "") -> None:
+    if WARNINGS.get(identifier, WARNINGS["all"]):
+        LAST["warning"] = message, identifier
+        print(f"warning: {message}", file=sys.stderr)
+
+
+def caught(exception: Exception) -> dict[str, Any]:
+    """The `err` of `catch err`."""
+    from octnn.runtime.values import EMPTY
+
+    if isinstance(exception, Unsupported):
+        raise exception
+    message, identifier = LAST["error"] = str(exception), getattr(exception, "identifier", "")
+    return {"message": message, "identifier": identifier, "stack": EMPTY}

@@ -1,0 +1,112 @@
+"""Reading: `X(i, j)`, `C{i}` and `s.name`."""
+
+import numpy as np
+
+from octnn.runtime.calling import feval
+from octnn.runtime.classes import type_name
+from octnn.runtime.errors import Error
+from octnn.runtime.subscripts import (
+    ALL,
+    crossed,
+    folded,
+    linear,
+    one_element,
+    one_line,
+    out_of_bound,
+    resolve,
+)
+from octnn.runtime.values import REAL, Array, Value, field_names, kind_of, matrix, value, vector
+
+_PLAIN = "df?B"  # type codes whose elements are canonical as they are
+
+
+def index(x: Value, *subscripts: Value) -> Value:
+    """`x(subscripts...)`, as a new value."""
+    if type(x) is np.ndarray:
+        if x.dtype.char in _PLAIN:
+            place = one_element(x, subscripts)
+            if place is not None:
+                return x[place]
+            line = one_line(x, subscripts)
+            if line is not None and line.size != 1:
+                return line.copy()
+    elif type(x) is str and len(subscripts) == 1 and x.isascii():
+        i = subscripts[0]
+        if type(i) in REAL and 1 <= i <= len(x) and (k := int(i)) == i:
+            return x[k - 1]
+        if type(i) is range and i.step == 1 and 1 <= i.start < i.stop <= len(x) + 1:
+            return x[i.start - 1 : i.stop - 1]
+    elif callable(x):
+        return feval(x, *[":" if each is ALL else each for each in map(_expanded, subscripts)])
+    return value(picked(matrix(x), subscripts))
+
+
+def _expanded(argument: Value) -> Value:
+    return value(np.array(argument)[None]) if type(argument) is range else argument
+
+
+def picked(a: Array, subscripts: tuple[Value, ...]) -> Array:
+    count = len(subscripts)
+    if count < 2:
+        return _picked_linearly(a, subscripts[0]) if count else a.copy()
+    extents = folded(a.shape, count)
+    resolved = [resolve(each, extents[axis], axis, count) for axis, each in enumerate(subscripts)]
+    for axis, each in enumerate(resolved):
+        if each.top > extents[axis]:
+            raise out_of_bound(each.top, a.shape, axis, count)
+    part = a.reshape(extents, order="F")[crossed(resolved)]
+    return part.copy(order="K") if all(type(each.positions) is slice for each in resolved) else part
+
+
+def _picked_linearly(a: Array, subscript: Value) -> Array:
+    where = resolve(subscript, a.size)
+    if where.positions is ALL:
+        return a.flatten(order="F")[:, None]
+    if where.top > a.size:
+        raise out_of_bound(where.top, a.shape, 0, 1)
+    shape = where.shape
+    if a.ndim - a.shape.count(1) == 1 and len(shape) - shape.count(1) == 1:
+        # A vector of a vector keeps the orientation of the one that is indexed.
+        shape = tuple([1 if size == 1 else where.length for size in a.shape])
+    if not where.length:
+        return np.empty(shape, a.dtype)
+    return a[linear(a.shape, where)].reshape(shape, order="F").copy(order="K")
+
+
+def contents(cell: Value, *subscripts: Value) -> list[Value]:
+    """The comma list `cell{subscripts...}`."""
+    if kind_of(cell) != "O":
+        raise Error(f"{type_name(cell)} cannot be indexed with {{")
+    return list(vector(picked(matrix(cell), subscripts)))
+
+
+def content(cell: Value, *subscripts: Value) -> Value:
+    """`cell{subscripts...}` where one value is needed."""
+    if type(cell) is np.ndarray and cell.dtype.char == "O":
+        place = one_element(cell, subscripts)
+        if place is not None:
+            return cell[place]
+    return _first(contents(cell, *subscripts))
+
+
+def fields(struct: Value, name: str) -> list[Value]:
+    """The comma list `struct.name`."""
+    if kind_of(struct) != "V":
+        raise Error(f"{type_name(struct)} cannot be indexed with .")
+    records = matrix(struct)
+    if name not in field_names(records):
+        raise Error("invalid use of undefined value")
+    return list(vector(records[name]))
+
+
+def field(struct: Value, name: str) -> Value:
+    """`struct.name` where one value is needed."""
+    if type(struct) is dict and name in struct:
+        return struct[name]
+    return _first(fields(struct, name))
+
+
+def _first(values: list[Value]) -> Value:
+    if not values:
+        raise Error("indexing produces no results")
+    return values[0]

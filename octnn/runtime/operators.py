@@ -1,0 +1,218 @@
+"""The operators that work element by element."""
+
+import operator
+
+import numpy as np
+
+from octnn.runtime.classes import SINGLE, convert, exact_float, is_single, logical, type_name
+from octnn.runtime.errors import Error, nonconformant
+from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.values import (
+    DOUBLE,
+    REAL,
+    TRUTH,
+    Array,
+    Double,
+    Value,
+    is_sparse,
+    kind_of,
+    matrix,
+    numeric,
+    padded,
+    value,
+)
+
+_LOGICAL = frozenset({bool, np.bool_})
+
+
+def aligned(name: str, a: Array, b: Array) -> tuple[Array, Array]:
+    """Two arrays ready to broadcast by Octave's rule, which adds dimensions at the end."""
+    if a.shape == b.shape:
+        return a, b
+    ndim = max(a.ndim, b.ndim)
+    left, right = padded(a, ndim), padded(b, ndim)
+    for m, n in zip(left.shape, right.shape, strict=True):
+        if m != n and m != 1 and n != 1:
+            raise nonconformant(name, a.shape, b.shape)
+    return left, right
+
+
+def not_implemented(symbol: str, x: Value, y: Value) -> Error:
+    return Error(
+        f"binary operator '{symbol}' not implemented for '{type_name(x)}' by '{type_name(y)}' operations"
+    )
+
+
+def operands(symbol: str, x: Value, y: Value) -> tuple[Array, Array]:
+    """Both sides as numbers; single with double gives two singles."""
+    try:
+        a, b = numeric(x), numeric(y)
+    except Error:
+        raise not_implemented(symbol, x, y) from None
+    if is_single(a.dtype) != is_single(b.dtype) and a.dtype.kind in "fc" and b.dtype.kind in "fc":
+        return convert(a, SINGLE), convert(b, SINGLE)
+    return a, b
+
+
+@quietly
+def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -> Value:
+    """`function` of two values, with Octave's broadcasting and classes."""
+    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 2 and x.size > 1:
+        if type(y) in REAL:
+            return value(function(x, Double(y)))
+        if type(y) is np.ndarray and y.dtype is DOUBLE and y.shape == x.shape:
+            return value(function(x, y))
+    a, b = aligned(name, *operands(symbol, x, y))
+    integers = [each.dtype for each in (a, b) if each.dtype.kind in "iu"]
+    if not integers:
+        return value(function(a, b))
+    if integers[0] != integers[-1] or "c" in (a.dtype.kind, b.dtype.kind):
+        raise not_implemented(symbol, x, y)
+    exact = exact_float(integers[0])
+    return value(convert(function(a.astype(exact), b.astype(exact)).real, integers[0]))
+
+
+def _accumulating(name: str, symbol: str, called: str, function: Function) -> Function:
+    @builtin(name, fresh=True, bare=True)
+    def apply(x: Value, y: Value, *more: Value) -> Value:
+        if type(x) in REAL and type(y) in REAL:
+            result = Double(function(float(x), float(y)))
+        else:
+            result = arithmetic(function, symbol, called, x, y)
+        return apply(result, *more) if more else result
+
+    return apply
+
+
+plus = _accumulating("plus", "+", "operator +", operator.add)
+times = _accumulating("times", ".*", "product", operator.mul)
+
+
+@builtin(fresh=True, bare=True)
+def minus(x: Value, y: Value) -> Value:
+    if type(x) in REAL and type(y) in REAL:
+        return Double(float(x) - float(y))
+    return arithmetic(operator.sub, "-", "operator -", x, y)
+
+
+@builtin(fresh=True, bare=True)
+def rdivide(x: Value, y: Value) -> Value:
+    if type(x) in REAL and type(y) in REAL and y:
+        return Double(float(x) / float(y))
+    return arithmetic(operator.truediv, "./", "quotient", x, y)
+
+
+@builtin(fresh=True, bare=True)
+def ldivide(x: Value, y: Value) -> Value:
+    return rdivide(y, x)
+
+
+def _raised(a: Array, b: Array) -> Array:
+    if b.size == 1 and b.dtype.kind == "f":
+        exponent = b.flat[0]
+        if exponent == 2:
+            return a * a
+        if exponent == 3 and a.size > 1:
+            return a * a * a
+    if a.dtype.kind == b.dtype.kind == "f":
+        fractional = b != np.floor(b)
+        if fractional.any() and (a < 0).any():
+            return np.where(fractional & (a < 0) & (b == b), (a + 0j) ** b, np.power(a, b))
+    return np.power(a, b)
+
+
+@builtin(fresh=True, bare=True)
+def power(x: Value, y: Value) -> Value:
+    if type(x) in REAL and type(y) in REAL:
+        try:
+            result = float(x) ** float(y)
+            if type(result) is float:
+                return Double(result)
+        except ArithmeticError:
+            pass
+    if kind_of(x) in "iu" or kind_of(y) in "iu":
+        return arithmetic(np.power, ".^", "operator .^", x, y)
+    return arithmetic(_raised, ".^", "operator .^", x, y)
+
+
+def _comparison(name: str, symbol: str, function: Function) -> Function:
+    is_equality = name in ("eq", "ne")
+
+    @builtin(name, fresh=True, bare=True)
+    def compare(x: Value, y: Value) -> Value:
+        if type(x) in REAL and type(y) in REAL:
+            return TRUTH[function(float(x), float(y))]
+        if type(x) is str and type(y) is str and len(x) == 1 == len(y) and (x + y).isascii():
+            return TRUTH[function(x, y)]
+        if is_equality and callable(x) and callable(y):
+            return TRUTH[function(x, y)]
+        a, b = aligned(f"mx_el_{name}", *operands(symbol, x, y))
+        if not is_equality and "c" in (a.dtype.kind, b.dtype.kind):
+            # Complex numbers are ordered by magnitude, and then by angle.
+            return value(
+                np.where(abs(a) == abs(b), function(np.angle(a), np.angle(b)), function(abs(a), abs(b)))
+            )
+        return value(function(a, b))
+
+    return compare
+
+
+eq = _comparison("eq", "==", operator.eq)
+ne = _comparison("ne", "!=", operator.ne)
+lt = _comparison("lt", "<", operator.lt)
+le = _comparison("le", "<=", operator.le)
+gt = _comparison("gt", ">", operator.gt)
+ge = _comparison("ge", ">=", operator.ge)
+
+
+def _connective(name: str, function: Function) -> Function:
+    @builtin(name, fresh=True, bare=True)
+    def connect(x: Value, y: Value, *more: Value) -> Value:
+        if type(x) in _LOGICAL and type(y) in _LOGICAL:
+            result = TRUTH[function(bool(x), bool(y))]
+        else:
+            result = value(function(*aligned(f"mx_el_{name}", logical(matrix(x)), logical(matrix(y)))))
+        return connect(result, *more) if more else result
+
+    return connect
+
+
+and_ = _connective("and", operator.and_)
+or_ = _connective("or", operator.or_)
+xor = _connective("xor", operator.xor)
+
+
+@builtin(fresh=True, bare=True)
+def not_(x: Value) -> Value:
+    if type(x) in _LOGICAL or (type(x) in REAL and x == x):
+        return TRUTH[not x]
+    return value(~logical(matrix(x)))
+
+
+@builtin(fresh=True, bare=True)
+def uminus(x: Value) -> Value:
+    if type(x) in REAL:
+        return -Double(x)
+    a = numeric(x)
+    return minus(0, a) if a.dtype.kind in "iu" else value(-a)
+
+
+@builtin(fresh=True)
+def uplus(x: Value) -> Value:
+    return numeric(x).copy()
+
+
+@builtin(bare=True)
+def transpose(x: Value) -> Value:
+    if is_sparse(x):
+        return x.T.tocsc()
+    a = matrix(x)
+    if a.ndim > 2:
+        raise Error("transpose not defined for N-D objects")
+    return a.T if a.dtype is DOUBLE and a.size != 1 else value(a.T)
+
+
+@builtin(bare=True)
+def ctranspose(x: Value) -> Value:
+    turned = transpose(x)
+    return turned.conj() if hasattr(turned, "dtype") and turned.dtype.kind == "c" else turned

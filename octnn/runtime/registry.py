@@ -1,0 +1,75 @@
+"""The table of Octave's builtin functions that the runtime has."""
+
+import functools
+import inspect
+import keyword
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from octnn.runtime.errors import Error
+from octnn.runtime.values import Value, value
+
+Function: TypeAlias = Callable[..., Any]
+
+
+class Builtin(NamedTuple):
+    function: Function
+    attribute: str  # its name in `octnn.runtime`
+    min_args: int
+    max_args: int | None
+    max_outputs: int | None
+    takes_nargout: bool
+    fresh: bool  # its result never shares memory with an argument
+
+
+BUILTINS: dict[str, Builtin] = {}
+
+quietly = np.errstate(all="ignore")  # as a decorator: Octave gives Inf and NaN without a word
+
+
+def takes_nargout(function: Function) -> bool:
+    return "nargout" in (getattr(function, "__kwdefaults__", None) or ())
+
+
+def builtin(
+    *names: str, outputs: int | None = 1, fresh: bool = False, bare: bool = False, attribute: str = ""
+) -> Callable[[Function], Function]:
+    """Register a function under `names`, or under its own name less a trailing underscore.
+
+    It may return any accepted form, or a tuple of outputs: callers get as many as they ask for, in canonical
+    form. A `bare` function sees to that itself, which saves a microsecond.
+    """
+
+    def register(function: Function) -> Function:
+        code = function.__code__
+        least = code.co_argcount - len(function.__defaults__ or ())
+        most = None if code.co_flags & inspect.CO_VARARGS else code.co_argcount
+        for name in names or [function.__name__.rstrip("_")]:
+            public = function if bare else _finished(function, name, outputs)
+            public.__name__ = name
+            python_name = attribute or name + "_" * keyword.iskeyword(name)
+            BUILTINS[name] = Builtin(public, python_name, least, most, outputs, takes_nargout(public), fresh)
+        return public
+
+    return register
+
+
+def _finished(function: Function, name: str, outputs: int | None) -> Function:
+    run, is_told = quietly(function), takes_nargout(function)
+
+    def one(*arguments: Value, **variables: Value) -> Value:
+        return value(run(*arguments, **variables))
+
+    def several(*arguments: Value, nargout: int = 1) -> Value:
+        results = run(*arguments, nargout=nargout) if is_told else run(*arguments)
+        if type(results) is not tuple:
+            results = (results,)
+        if len(results) < nargout:
+            raise Error(f"{name}: function called with too many outputs", "Octave:invalid-fun-call")
+        if nargout > 1:
+            return tuple([value(result) for result in results[:nargout]])
+        return value(results[0]) if results else None
+
+    return functools.wraps(function)(one if outputs in (0, 1) and not is_told else several)

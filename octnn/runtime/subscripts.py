@@ -1,0 +1,143 @@
+"""Octave's subscripts as NumPy's."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from octnn.runtime.errors import Error, dimensions
+from octnn.runtime.values import REAL, Array, Double, Shape, Value, matrix, numeric, shape_of, vector
+
+ALL = slice(None)
+
+
+class Subscript(NamedTuple):
+    positions: Any  # from 0: a slice or a 1-D array
+    shape: Shape
+    length: int
+    top: int  # the extent that it needs
+
+
+def is_colon(subscript: Value) -> bool:
+    return subscript is ALL or (type(subscript) in (str, slice) and subscript in (":", ALL))
+
+
+def end(x: Value, position: int = 1, count: int = 1) -> Double:
+    """`end` in subscript number `position` of `count`."""
+    return Double(folded(shape_of(x), count)[position - 1])
+
+
+def folded(shape: Shape, count: int) -> Shape:
+    """The extents that `count` subscripts see: the last one spans all remaining dimensions."""
+    if count >= len(shape):
+        return shape + (1,) * (count - len(shape))
+    return (*shape[: count - 1], math.prod(shape[count - 1 :]))
+
+
+def resolve(subscript: Value, extent: int, axis: int = 0, count: int = 1) -> Subscript:
+    """One subscript, checked for all but its upper bound."""
+    if type(subscript) in REAL and subscript >= 1 and float(subscript).is_integer():
+        top = int(subscript)
+        return Subscript(slice(top - 1, top), (1, 1), 1, top)
+    if is_colon(subscript):
+        return Subscript(ALL, (extent, 1), extent, extent)
+    if type(subscript) is range:
+        length = len(subscript)
+        if length and subscript.start >= 1 and subscript.step > 0:
+            top = subscript[-1]
+            return Subscript(slice(subscript.start - 1, top, subscript.step), (1, length), length, top)
+        subscript = np.array(subscript)[None]
+    a = matrix(subscript)
+    if a.dtype.kind == "b":
+        positions = a.ravel(order="F").nonzero()[0]
+        length = positions.size
+        return Subscript(
+            positions, found_shape(a.shape, length), length, int(positions[-1]) + 1 if length else 0
+        )
+    if a.dtype.kind in "OVc":
+        raise Error("subscript indices must be either positive integers or logicals", "Octave:invalid-index")
+    numbers = vector(numeric(a))
+    if not numbers.size:
+        return Subscript(numbers.astype(np.intp), a.shape, 0, 0)
+    top = numbers.max()
+    if numbers.min() >= 1 and top < 2.0**63:
+        positions = numbers.astype(np.intp)
+        if (positions == numbers).all():
+            return Subscript(positions - 1, a.shape, numbers.size, int(top))
+    wrong = next(n for n in numbers.tolist() if not (1 <= n < 2**63 and float(n).is_integer()))
+    raise Error(
+        f"index ({_place(f'{wrong:g}', axis, count)}): "
+        "subscripts must be either integers 1 to (2^63)-1 or logicals",
+        "Octave:invalid-index",
+    )
+
+
+def found_shape(shape: Shape, count: int) -> Shape:
+    """The shape of the positions that a mask of `shape` picks."""
+    if shape == (1, 1):
+        return (count, count)
+    if shape == (0, 0):
+        return shape
+    if len(shape) - shape.count(1) == 1:
+        return tuple(1 if size == 1 else count for size in shape)
+    return (count, 1)
+
+
+def _place(shown: str, axis: int, count: int) -> str:
+    return ",".join(shown if each == axis else "_" for each in range(count))
+
+
+def out_of_bound(top: int, shape: Shape, axis: int, count: int) -> Error:
+    bound = folded(shape, count)[axis]
+    return Error(
+        f"index ({_place(str(top), axis, count)}): out of bound {bound} (dimensions are {dimensions(shape)})",
+        "Octave:index-out-of-bounds",
+    )
+
+
+def listed(subscript: Subscript) -> Array:
+    positions = subscript.positions
+    return np.arange(*positions.indices(subscript.top)) if type(positions) is slice else positions
+
+
+def crossed(subscripts: list[Subscript]) -> tuple[Any, ...]:
+    """The NumPy index that picks every combination of the subscripts."""
+    if sum([type(each.positions) is not slice for each in subscripts]) < 2:
+        return tuple([each.positions for each in subscripts])
+    return np.ix_(*map(listed, subscripts))
+
+
+def linear(shape: Shape, subscript: Subscript) -> tuple[Any, ...]:
+    """The NumPy index that picks column-major positions of an array, as a 1-D array."""
+    if len(shape) == 2 and 1 in shape:
+        return (0, subscript.positions) if shape[0] == 1 else (subscript.positions, 0)
+    return np.unravel_index(listed(subscript), shape, order="F")
+
+
+def one_element(a: Array, subscripts: tuple[Value, ...]) -> tuple[int, ...] | None:
+    """The NumPy index of the existing element that plain numbers name, if they do. Loops spend their time here."""
+    if len(subscripts) == 1:
+        i = subscripts[0]
+        if type(i) in REAL and 1 <= (i := float(i)) <= a.size and i.is_integer():
+            if a.ndim == 1:
+                return (int(i) - 1,)
+            if a.ndim == 2:
+                return divmod(int(i) - 1, len(a))[::-1]
+    elif len(subscripts) == 2 == a.ndim:
+        i, j = subscripts
+        if type(i) in REAL and type(j) in REAL:
+            i, j = float(i), float(j)
+            if 1 <= i <= len(a) and 1 <= j <= a.shape[1] and i.is_integer() and j.is_integer():
+                return int(i) - 1, int(j) - 1
+    return None
+
+
+def one_line(a: Array, subscripts: tuple[Value, ...]) -> Array | None:
+    """A view of the existing row `(i, :)` or column `(:, j)` of a matrix, if that is what is named."""
+    if len(subscripts) == 2 == a.ndim:
+        i, j = subscripts
+        if j is ALL and type(i) in REAL and 1 <= i <= len(a) and (k := int(i)) == i:
+            return a[k - 1 : k]
+        if i is ALL and type(j) in REAL and 1 <= j <= a.shape[1] and (k := int(j)) == j:
+            return a[:, k - 1 : k]
+    return None

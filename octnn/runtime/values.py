@@ -1,0 +1,283 @@
+"""Between the forms that helpers accept, the arrays that they work on, and the forms that they return."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from octnn.runtime.errors import Error
+
+Value: TypeAlias = Any
+Array: TypeAlias = np.ndarray[Any, Any]
+Shape: TypeAlias = tuple[int, ...]
+
+Double = np.float64
+DOUBLE = np.dtype(float)
+CHAR = np.dtype("U1")
+REAL = frozenset({float, int, np.float64, np.int_})  # the types of one real double
+TRUTH = (np.False_, np.True_)
+EMPTY = np.zeros((0, 0))
+
+# NumPy's default integer means double, so Octave's int64 is its twin `longlong`, told apart by type code.
+_DEFAULT_INTEGER = np.dtype(int).char
+
+
+class _EmptyRow(str):
+    """The 1x0 text, which Octave tells from the 0x0 ''."""
+
+
+EMPTY_ROW = _EmptyRow()
+
+
+def encode(string: str) -> bytes:
+    """Octave's characters are the bytes of UTF-8."""
+    return string.encode("utf-8", "surrogateescape")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def is_sparse(x: Value) -> bool:
+    return hasattr(x, "toarray")
+
+
+def matrix(x: Value) -> Array:
+    """Any value as an array of two or more dimensions."""
+    if type(x) is not np.ndarray:
+        x = _as_array(x)
+    if x.dtype.char == _DEFAULT_INTEGER:
+        x = x.astype(float)
+    if x.ndim == 2:
+        return x
+    return x.reshape(-1, 1) if x.ndim < 2 else x.reshape(trimmed(x.shape))
+
+
+def _as_array(x: Value) -> Array:
+    if type(x) in REAL:
+        return np.array(x, float, ndmin=2)
+    if isinstance(x, str):
+        if not x:
+            return np.empty((int(x is EMPTY_ROW), 0), CHAR)
+        return np.frombuffer(encode(x), np.uint8).astype(np.uint32).view(CHAR)[None]
+    if isinstance(x, dict):
+        record = np.empty((1, 1), [(name, object) for name in x])
+        for name, item in x.items():
+            record[name][0, 0] = item
+        return record
+    if isinstance(x, list | tuple):
+        if isinstance(x, list) and all(isinstance(item, int | float | complex | np.number) for item in x):
+            return np.array(x) if x else EMPTY
+        return cell_array([value(item) for item in x], (1, len(x)))
+    if is_sparse(x):
+        return x.toarray()
+    if x is None:
+        raise Error("value on the right hand side is undefined", "Octave:undefined-function")
+    if callable(x):
+        raise Error("wrong type argument 'function handle'")
+    return np.asarray(x)
+
+
+def trimmed(shape: Shape) -> Shape:
+    """Without the trailing sizes of 1 that Octave drops."""
+    while len(shape) > 2 and shape[-1] == 1:
+        shape = shape[:-1]
+    return shape
+
+
+def padded(a: Array, ndim: int) -> Array:
+    return a if a.ndim >= ndim else a.reshape(a.shape + (1,) * (ndim - a.ndim))
+
+
+def value(x: Value) -> Value:
+    """The canonical form: NumPy scalars, str, dict, and arrays of two or more dimensions."""
+    if type(x) is not np.ndarray:
+        if type(x) in REAL:
+            return Double(x)
+        if type(x) is bool:
+            return TRUTH[x]
+        if not isinstance(x, complex | np.complexfloating | list | tuple | np.ndarray):
+            return x
+    a = matrix(x)
+    kind = a.dtype.kind
+    if kind == "U":
+        if a.ndim == 2 and a.shape[0] == 1:
+            return decode(a.view(np.uint32).astype(np.uint8).tobytes()) or EMPTY_ROW
+        return "" if a.shape == (0, 0) else a
+    if kind == "c" and not a.imag.any():
+        a = a.real.copy()
+    if a.size != 1 or kind == "O":
+        return a
+    if kind == "V":
+        return {name: a[name][0, 0] for name in field_names(a)}
+    return a[0, 0]
+
+
+def vector(x: Value) -> Array:
+    """The elements in column-major order, as a 1-D array."""
+    return matrix(x).ravel(order="F")
+
+
+def row(x: Value) -> Array:
+    return vector(x)[None]
+
+
+def copy(x: Value) -> Value:
+    """A value that may be changed in place."""
+    if isinstance(x, np.ndarray):
+        return x.copy(order="K")
+    return x.copy() if isinstance(x, dict) else x
+
+
+def shape_of(x: Value) -> Shape:
+    if type(x) is np.ndarray:
+        return x.shape if x.ndim == 2 else (x.size, 1) if x.ndim < 2 else trimmed(x.shape)
+    if type(x) is str and x.isascii():
+        return (1, len(x)) if x else (0, 0)
+    if type(x) in REAL or isinstance(x, dict) or callable(x):
+        return (1, 1)
+    return x.shape if is_sparse(x) else matrix(x).shape
+
+
+def is_vector(shape: Shape) -> bool:
+    return len(shape) == 2 and 1 in shape
+
+
+def kind_of(x: Value) -> str:
+    """NumPy's letter for the class (b, i, u, f, c; U text, O cell, V struct), or @ for a handle."""
+    if isinstance(x, str):
+        return "U"
+    if isinstance(x, dict):
+        return "V"
+    if callable(x):
+        return "@"
+    return "f" if type(x) in REAL else (x if is_sparse(x) else matrix(x)).dtype.kind
+
+
+def is_text(x: Value) -> bool:
+    return kind_of(x) == "U"
+
+
+def is_cell(x: Value) -> bool:
+    return kind_of(x) == "O"
+
+
+def is_empty(x: Value) -> bool:
+    return 0 in shape_of(x)
+
+
+def numeric(x: Value) -> Array:
+    """As an array to compute on: text and logicals become doubles."""
+    a = matrix(x)
+    kind = a.dtype.kind
+    if kind == "b":
+        return a.astype(float)
+    if kind == "U":
+        return a.view(np.uint32).astype(float)
+    if kind in "OV":
+        raise Error(f"wrong type argument '{'cell array' if kind == 'O' else 'struct'}'")
+    return a
+
+
+def floating(x: Value) -> Array:
+    """As `numeric`, with integers as doubles too."""
+    a = numeric(x)
+    return a.astype(float) if a.dtype.kind in "iu" else a
+
+
+def number(x: Value) -> float:
+    """An argument that must be one real number."""
+    if type(x) in REAL:
+        return float(x)
+    a = numeric(x)
+    if a.size != 1 or a.dtype.kind == "c":
+        raise Error("argument must be a real scalar")
+    return float(a[0, 0])
+
+
+def whole(x: Value) -> int:
+    """An argument that must be one whole number."""
+    amount = number(x)
+    if not amount.is_integer():
+        raise Error(f"conversion of {amount:g} to int value failed")
+    return int(amount)
+
+
+def wholes(x: Value) -> list[int]:
+    return [whole(item) for item in vector(numeric(x)).tolist()]
+
+
+def text(x: Value) -> str:
+    """An argument that must be text."""
+    if isinstance(x, str):
+        return x
+    if not is_text(x):
+        raise Error("argument must be a string")
+    return value(row(x))
+
+
+def text_rows(x: Value) -> list[str]:
+    """The rows of a char matrix, or the texts in a cell."""
+    if isinstance(x, str):
+        return [x]
+    if is_cell(x):
+        return [text(item) for item in vector(x)]
+    return [text(line) for line in matrix(x)]
+
+
+def char_matrix(lines: list[str]) -> Array:
+    """Rows of text, padded with blanks."""
+    rows = [encode(line) for line in lines]
+    width = max(map(len, rows), default=0)
+    codes = np.frombuffer(b"".join(line.ljust(width) for line in rows), np.uint8)
+    return codes.astype(np.uint32).view(CHAR).reshape(len(rows), width)
+
+
+def cell_array(items: list[Value], shape: Shape | None = None) -> Array:
+    """A cell of `items` in column-major order; a row, unless a shape is given."""
+    cells = np.fromiter(items, object, len(items))
+    return cells.reshape(shape or (1, len(items)), order="F")
+
+
+def field_names(a: Array) -> tuple[str, ...]:
+    return a.dtype.names or ()
+
+
+def blank(shape: Shape, dtype: np.dtype[Any]) -> Array:
+    """An array of what Octave pads with: zeros, or [] in cells and fields."""
+    a = np.zeros(shape, dtype)
+    if dtype.kind == "O":
+        a.fill(EMPTY)
+    for name in field_names(a):
+        a[name].fill(EMPTY)
+    return a
+
+
+def sizes(arguments: tuple[Value, ...]) -> Shape:
+    """The shape that `zeros(n)`, `zeros(m, n, ...)` or `zeros([m n ...])` asks for."""
+    if len(arguments) == 1:
+        counts = [whole(arguments[0])] if type(arguments[0]) in REAL else wholes(arguments[0])
+        if len(counts) < 2:
+            counts = (counts or [0]) * 2
+    else:
+        counts = [whole(n) if type(n) in REAL else _one_size(n) for n in arguments] or [1, 1]
+    return trimmed(tuple([max(count, 0) for count in counts]))
+
+
+def _one_size(x: Value) -> int:
+    # Octave 7 takes the first element of `ones(size(z), 1)`'s vector; later versions refuse it.
+    return 0 if is_empty(x) else whole(vector(x)[0])
+
+
+def axis_of(a: Array, dim: Value = None) -> int:
+    """The axis that Octave's `dim` names; by default the first whose size is not 1."""
+    if dim is None:
+        return next((axis for axis, size in enumerate(a.shape) if size != 1), 0)
+    if whole(dim) < 1:
+        raise Error("DIM must be a valid dimension")
+    return whole(dim) - 1
+
+
+def along(a: Array, dim: Value = None) -> tuple[Array, int]:
+    """`a` with enough dimensions for `dim`, and the axis."""
+    axis = axis_of(a, dim)
+    return padded(a, axis + 1), axis
