@@ -89,7 +89,7 @@ class Lexer:
         """Count the line ends in `text`, which was just read."""
         if "\n" in text:
             self.line += text.count("\n")
-            self.line_start = self.text.rindex("\n", 0, self.position) + 1
+            self.line_start = self.text.rfind("\n", 0, self.position) + 1
 
     def _rest_of_line(self) -> str:
         text = self.text[self.position : self.text.find("\n", self.position) + 1 or len(self.text)]
@@ -99,12 +99,18 @@ class Lexer:
 
     def _comment(self, token: Token) -> Iterator[Token]:
         inside = bool(self.nesting) or self.continued
-        if self.text[self.line_start : self.line_start + token.column - 1].strip():
-            yield token._replace(kind="inner" if inside else "trailing")
-            return
-        self._rest_of_line()
+        after_code = self.text[self.line_start : self.line_start + token.column - 1].strip()
         mark = _BLOCK_MARK.fullmatch(token.text)
         depth = int(bool(mark and mark[1] == "{"))
+        if after_code and not depth:
+            yield token._replace(kind="inner" if inside else "trailing")
+            return
+        if after_code and not inside and self.position < len(self.text):
+            # Octave lets `%{` open a block after code too.
+            self.position += 1
+            yield from self._newline(token._replace(kind="newline"))
+        else:
+            self._rest_of_line()
         if not depth:
             yield token._replace(kind="inner" if inside else "comment")
         while depth and self.position < len(self.text):

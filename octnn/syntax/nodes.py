@@ -150,7 +150,7 @@ class AssignExpression(Expression):
 
 @dataclass(eq=False)
 class Increment(Expression):
-    """`++x` or `x--` inside a larger expression. As a statement it is read as `x += 1;`."""
+    """`++x` or `x--` whose value is used or printed. The statement `x++;` is read as `x += 1;`."""
 
     target: Expression
     operator: str  # + -

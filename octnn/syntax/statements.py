@@ -103,7 +103,7 @@ class StatementParser(ExpressionParser):
         prints = self.token.kind != ";"
         if isinstance(value, nodes.AssignExpression):
             return nodes.Assign(value.target, value.value, value.operator, prints)
-        if isinstance(value, nodes.Increment):
+        if isinstance(value, nodes.Increment) and not prints:
             return nodes.Assign(value.target, at(start, nodes.Number(1.0, "1")), value.operator)
         return nodes.ExpressionStatement(value, prints)
 
