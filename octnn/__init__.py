@@ -7,7 +7,7 @@ _HOMES = {
     "Octave": "bridge.session",
     "OctaveError": "bridge.failures",
     "OctnnError": "errors",
-    "load": "files",
+    "load": "loading",
     "save": "files",
 }
 _SUBMODULES = {"testing"}

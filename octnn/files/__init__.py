@@ -8,9 +8,9 @@ from octnn.files.atomic import write_atomically
 
 def load(path: str | PathLike[str]) -> Any:
     """The variables of a file that Octave saved, as a dict; the array, for a plain table of numbers."""
-    from octnn.files.mat import read_mat
+    from octnn.files.formats import as_loaded, read_file
 
-    return read_mat(path)
+    return as_loaded(read_file(path))
 
 
 def save(path: str | PathLike[str], /, **variables: Any) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from octnn.errors import InputError
-from octnn.files.limits import check_nesting
+from octnn.files.limits import check_nesting, check_size
 
 _ESCAPED_BYTES = 0xDC00
 
@@ -98,6 +98,16 @@ def sparse_value(values: np.ndarray, rows: np.ndarray, starts: np.ndarray, shape
     matrix = csc_array((values, rows, starts), shape=tuple(shape))
     matrix.check_format()
     return matrix
+
+
+def sparse_from_triples(
+    values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: Sequence[int]
+) -> Any:
+    """`sparse(rows, columns, values)`, counting from 1 as Octave does."""
+    from scipy.sparse import csc_array
+
+    check_size(8 * shape[1])
+    return csc_array((values, (rows.astype(np.int64) - 1, columns.astype(np.int64) - 1)), shape=tuple(shape))
 
 
 def _normalise(value: Any, int64_is_double: bool, depth: int) -> Any:

@@ -1,6 +1,5 @@
 """Reading a MAT-file of version 6 or 7."""
 
-import zlib
 from math import prod
 from os import PathLike
 from typing import Any
@@ -9,8 +8,9 @@ import numpy as np
 
 from octnn.errors import InputError
 from octnn.files import values
+from octnn.files.compression import inflate
 from octnn.files.cursor import Cursor, blaming, complex_from, read_whole, usable
-from octnn.files.limits import MAX_BYTES, check_nesting, check_size
+from octnn.files.limits import check_nesting
 from octnn.files.mat import codes
 
 _BYTE_ORDERS = {b"\0\1IM": "<", b"\1\0MI": ">"}
@@ -36,9 +36,8 @@ def parse_mat(data: memoryview) -> dict[str, Any]:
     while file.remaining:
         kind, size = file.unpack("II")
         if kind == codes.COMPRESSED:
-            unpacked = _inflate(file.take(size), MAX_BYTES - unpacked_size)
+            unpacked = inflate(file.take(size), unpacked_size)
             unpacked_size += len(unpacked)
-            check_size(unpacked_size)
             name, value = _Reader(unpacked, file.byte_order).matrix(0)
         else:
             file.position -= 8
@@ -49,15 +48,6 @@ def parse_mat(data: memoryview) -> dict[str, Any]:
 
 def _mark(data: memoryview) -> bytes:
     return bytes(data[codes.HEADER_SIZE - 4 : codes.HEADER_SIZE])
-
-
-def _inflate(packed: memoryview, limit: int) -> memoryview:
-    inflater = zlib.decompressobj()
-    try:
-        unpacked = inflater.decompress(packed, limit + 1)
-    except zlib.error as error:
-        raise ValueError(error) from error
-    return memoryview(unpacked)
 
 
 class _Reader(Cursor):

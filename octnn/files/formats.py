@@ -1,0 +1,56 @@
+"""Telling a file's format from its content: Octave's text files are often named `.mat`."""
+
+from os import PathLike
+from typing import Any
+
+from octnn.errors import InputError
+from octnn.files.compression import inflate, is_gzip
+from octnn.files.cursor import blaming, read_whole
+from octnn.files.mat.reader import is_mat, parse_mat
+from octnn.files.mat.version4 import is_version4, parse_version4
+from octnn.files.native.binary import is_binary, parse_binary
+from octnn.files.native.text import is_text, parse_text
+from octnn.files.source import decode_source
+from octnn.files.table import Table, parse_table
+
+_PARSERS = (
+    (is_mat, parse_mat),
+    (is_binary, parse_binary),
+    (is_version4, parse_version4),
+    (is_text, parse_text),
+)
+_UNREADABLE = {
+    b"MATLAB 7.3": "this is a MAT-file of version 7.3; in MATLAB, save it again with -v7",
+    b"MATLAB 5.0": "this MAT-file ends within its header: it was cut short or is damaged",
+    b"PK\x03\x04": "this is a workbook or a zip archive; save the table as CSV, or unpack it",
+    b"version https://git-lfs": "this is a Git LFS pointer, not the data; run `git lfs pull`",
+}
+
+
+class NeedsOctaveError(InputError):
+    """A file that only Octave reads."""
+
+
+def read_file(path: str | PathLike[str]) -> dict[str, Any] | Table:
+    """The variables of a file that names them, or else the table that it holds."""
+    with blaming(path):
+        data = read_whole(path)
+        if is_gzip(data):
+            data = inflate(data)
+        for recognises, parse in _PARSERS:
+            if recognises(data):
+                return parse(data)
+        start = bytes(data[:4096])
+        if start.startswith(b"\x89HDF"):
+            raise NeedsOctaveError("this is an HDF5 file, which takes Octave to read; save it with -v7")
+        for signature, cause in _UNREADABLE.items():
+            if start.startswith(signature):
+                raise InputError(cause)
+        if b"\0" in start:
+            raise InputError("this is neither a file that Octave saves nor UTF-8 text; save a table as UTF-8")
+        return parse_table(decode_source(data), path)
+
+
+def as_loaded(content: dict[str, Any] | Table) -> Any:
+    """What Octave's `load` returns: the variables, or a table's numbers."""
+    return content.numbers(range(content.width)) if isinstance(content, Table) else content

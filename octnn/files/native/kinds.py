@@ -1,0 +1,68 @@
+"""The types that both of Octave's own formats name, and the values of the compact ones."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from octnn.errors import InputError
+from octnn.files import values
+from octnn.files.limits import check_size
+
+STRINGS = {"string", "sq_string", "null_string", "null_sq_string"}
+RANGES = {"range", "double_range"}
+
+_NUMERIC = re.compile(
+    r"(?P<sparse>sparse )?(?P<element>bool|u?int(?:8|16|32|64)|float complex|float|complex|)"
+    r" ?(?P<form>scalar|matrix|null_matrix|diagonal matrix|)"
+)
+_DTYPES = {"": "float64", "float": "float32", "complex": "complex128", "float complex": "complex64"}
+
+
+def numeric_kind(kind: str, name: str) -> tuple[str, np.dtype]:
+    """The form (scalar, matrix, diagonal matrix or sparse) and the dtype of a type that Octave names."""
+    match = _NUMERIC.fullmatch(kind)
+    if not kind or not match:
+        raise InputError(f"{name} has the type {kind!r}, which has no Python form; save the file without it")
+    form = "sparse" if match["sparse"] else match["form"].removeprefix("null_") or "scalar"
+    return form, np.dtype(_DTYPES.get(match["element"], match["element"]))
+
+
+def range_value(base: float, limit: float, step: float) -> Any:
+    """The row `base:step:limit`, whose last element may miss the limit by a rounding error."""
+    if step == 0:  # How Octave 6 and earlier store a constant row: the limit is its length.
+        count, limit = int(limit), base
+    else:
+        steps = (limit - base) / step
+        nearest = round(steps)
+        slack = 3 * np.finfo(float).eps * max(abs(limit), abs(step) * (nearest + 1))
+        reaches = nearest > 0 and abs(base + nearest * step - limit) < slack
+        count = max((nearest if reaches else math.floor(steps)) + 1, 0)
+    check_size(8 * count)
+    row = base + step * np.arange(count)
+    row[:1] = base  # Keeps the sign of a zero.
+    if count > 1 and (row[-1] - limit) * step > 0:
+        row[-1] = limit
+    return values.array_value(row, (1, count))
+
+
+def diagonal_value(diagonal: np.ndarray, shape: Sequence[int]) -> Any:
+    check_size(math.prod(shape) * diagonal.itemsize)
+    matrix = np.zeros(shape, diagonal.dtype)
+    np.fill_diagonal(matrix, diagonal)
+    return values.normalise(matrix)
+
+
+def permutation_value(order: np.ndarray, of_columns: bool) -> Any:
+    """`I(:, order)` or `I(order, :)`, with `order` counted from 0."""
+    check_size(8 * len(order) ** 2)
+    matrix = np.zeros((len(order), len(order)))
+    matrix[np.arange(len(order)), order] = 1
+    return values.normalise(matrix.T if of_columns else matrix)
+
+
+def struct_array_value(cells: dict[str, Any], shape: Sequence[int]) -> Any:
+    """A struct array is stored as one cell for each field."""
+    return values.struct_value({name: list(np.ravel(cell, "F")) for name, cell in cells.items()}, shape)

@@ -1,0 +1,81 @@
+"""Finding a table's separator, its columns of numbers, and the lines around its data."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from octnn.files.table.cells import is_missing, is_number
+
+BLANKS = " "
+_SEPARATORS = "\t", ";", ",", "|", BLANKS  # The earlier wins a tie.
+_SAMPLE_SIZE = 25
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's cells, with the number of lines read so far: a quoted cell may span several."""
+    if separator == BLANKS:
+        lines = (line.replace("\t", " ").strip(" ;") for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        yield reader.line_num, [cell.strip() for cell in row]
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    numeric: list[bool]  # For each column, whether it mostly holds numbers.
+
+    @property
+    def width(self) -> int:
+        return len(self.numeric)
+
+    def fit(self, row: list[str]) -> list[str]:
+        """The row without the empty cells that separators at its end leave."""
+        return row if any(row[self.width :]) else row[: self.width]
+
+    def is_data(self, row: list[str]) -> bool:
+        if len(row) != self.width:
+            return False
+        cells = [cell for cell, numeric in zip(row, self.numeric, strict=True) if numeric]
+        return any(cells) and all(is_number(cell) or is_missing(cell) for cell in cells)
+
+    def is_prose(self, row: list[str]) -> bool:
+        """Whether it is a title, a header or a note, and so no faulty row of data."""
+        filled = [cell for cell in row if cell]
+        numbers = sum(map(is_number, filled))
+        if not numbers:
+            return True
+        starts_with_word = self.numeric[0] and not is_number(filled[0]) and not is_missing(row[0])
+        return starts_with_word and len(filled) != self.width and 2 * numbers <= len(filled)
+
+
+def find_layout(lines: list[str]) -> Layout:
+    """The separator that makes the largest share of the cells numbers."""
+    sample = lines[:: -max(len(lines) // _SAMPLE_SIZE, 1)]
+    best_share, best = 0.0, Layout(BLANKS, [True])
+    for separator in _SEPARATORS:
+        if separator != BLANKS and not any(separator in line for line in sample):
+            continue
+        rows = [row for line in sample for _, row in split([line], separator) if any(map(is_number, row))]
+        if not rows:
+            continue
+        width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+        fitting = [row for row in rows if len(row) == width]
+        columns = [[cell for cell in column if cell] for column in zip(*fitting, strict=True)]
+        numbers = [sum(map(is_number, column)) for column in columns]
+        share = sum(numbers) / sum(map(len, columns)) * len(fitting)
+        if width > 1 and share > best_share:
+            numeric = [2 * count >= len(cells) > 0 for count, cells in zip(numbers, columns, strict=True)]
+            best_share, best = share, Layout(separator, numeric)
+    return best
+
+
+def numbers_the_columns(row: list[str], later_lines: list[str]) -> bool:
+    """Whether the row is a header such as `,0,1,2` or `0,1,label`: pandas numbers columns that have no names."""
+    numbers = [cell for cell in row if is_number(cell)]
+    if not 1 < len(numbers) < len(row) or numbers != [str(index) for index in range(len(numbers))]:
+        return False
+    if not row[0] and later_lines and later_lines[0].startswith("0"):
+        row = row[1:]
+    return not any(cell in line for cell in row if not is_number(cell) for line in later_lines)

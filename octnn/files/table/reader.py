@@ -1,0 +1,130 @@
+"""Reading a delimited table."""
+
+import csv
+import re
+from dataclasses import replace
+from os import PathLike
+
+import numpy as np
+
+from octnn.errors import InputError
+from octnn.files.table import cells
+from octnn.files.table.content import Table
+from octnn.files.table.layout import BLANKS, Layout, find_layout, numbers_the_columns, split
+
+_EMPTY_OR_COMMENT = re.compile(rf"[\s,;|\"\x1a]*+$|\s*+(?!{cells.SPREADSHEET_ERROR})[#%]")
+_TRAILING_COMMENT = re.compile(r"(?<=[\d.;])[ \t]++[#%]++ *[A-Za-z][^,;\t\"]*$")
+
+
+def parse_table(text: str, path: str | PathLike[str]) -> Table:
+    """The table in `text`, without its title, comments and empty rows and columns."""
+    kept = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not _EMPTY_OR_COMMENT.match(line)]
+    if not kept:
+        raise InputError("it holds no data")
+    numbers = [number for number, _ in kept]
+    lines = [_TRAILING_COMMENT.sub("", line) if "#" in line or "%" in line else line for _, line in kept]
+    try:
+        layout = find_layout(lines)
+        header, start = _find_header(lines, layout)
+        end = _find_end(lines, layout)
+        if start >= end:
+            raise InputError("it holds no rows of numbers")
+        blank = Table(path, header, np.empty((0, 0)), {}, numbers[start:end])
+        table = _read_plain(blank, lines[start:end], layout) or _read_cells(blank, lines[start:end], layout)
+    except csv.Error as error:
+        raise InputError(f"it cannot be read as a table; is a quote left open? ({error})") from None
+    return _without_empty_columns(table)
+
+
+def _find_header(lines: list[str], layout: Layout) -> tuple[list[str] | None, int]:
+    """The columns' names, and the index of the first line of data."""
+    header, start = None, 0
+    for lines_read, row in split(lines, layout.separator):
+        row = layout.fit(row)
+        if len(row) == layout.width and not header and numbers_the_columns(row, lines[lines_read:]):
+            return row, lines_read
+        if layout.is_data(row):
+            break
+        if layout.is_prose(row):
+            start = lines_read
+            filled = sum(map(bool, row))
+            if len(row) <= layout.width and filled >= max(sum(layout.numeric) - 1, min(layout.width, 2)):
+                padded = row + [""] * (layout.width - len(row))
+                header = padded if len(row) == layout.width or layout.separator != BLANKS else header
+    return header, start
+
+
+def _find_end(lines: list[str], layout: Layout) -> int:
+    """The index after the last line of data: notes may follow it."""
+    end = len(lines)
+    while end and layout.numeric[0] and layout.width > 1:
+        _, row = next(split(lines[end - 1 : end], layout.separator))
+        filled = [cell for cell in row if cell]
+        if len(filled) == layout.width or not re.match(r"[^\W\d]{2}", row[0]) or not layout.is_prose(row):
+            break
+        end -= 1
+    return end
+
+
+def _read_plain(table: Table, lines: list[str], layout: Layout) -> Table | None:
+    """Read it with NumPy's fast parser, if its columns of numbers hold plain numbers only."""
+    words: dict[int, list[str]] = {column: [] for column in range(layout.width) if not layout.numeric[column]}
+    try:
+        values = np.loadtxt(
+            lines,
+            delimiter=None if layout.separator == BLANKS else layout.separator,
+            converters={
+                column: lambda cell, found=found: found.append(cell.strip()) or np.nan
+                for column, found in words.items()
+            },
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+    except ValueError:
+        return None
+    odd_words = (cells.is_number(word) or '"' in word for found in words.values() for word in set(found))
+    if values.shape != (len(lines), layout.width) or any(odd_words):
+        return None
+    return replace(table, values=values, words=words)
+
+
+def _read_cells(table: Table, lines: list[str], layout: Layout) -> Table:
+    rows, row_lines, lines_read = [], [], 0
+    for next_line, row in split(lines, layout.separator):
+        line, row = table.lines[lines_read], layout.fit(row)
+        if next_line - lines_read > 1 and any(
+            layout.is_data(r) for _, r in split(lines[lines_read + 1 : next_line], layout.separator)
+        ):
+            raise InputError("a quote is opened here and not closed", line=line)
+        lines_read = next_line
+        if row == table.header:  # Tables that were joined end to end repeat it.
+            continue
+        if len(row) != layout.width and any(layout.numeric[len(row) :] or [len(row) > layout.width]):
+            raise InputError(f"this row has {len(row)} cells, but the others have {layout.width}", line=line)
+        rows.append(row + [""] * (layout.width - len(row)))
+        row_lines.append(line)
+
+    point = cells.decimal_mark(
+        (line, cell) for line, row in zip(row_lines, rows, strict=True) for cell in row
+    )
+    values, words = np.empty((len(rows), layout.width)), {}
+    for index, column in enumerate(zip(*rows, strict=True)):
+        parsed = {cell: cells.to_number(cell, point) for cell in set(column)}
+        values[:, index] = [parsed[cell] for cell in column]
+        if None in parsed.values():
+            words[index] = list(column)
+    return replace(table, values=values, words=words, lines=row_lines, point=point)
+
+
+def _without_empty_columns(table: Table) -> Table:
+    header = table.header or [""] * table.width
+    kept = [column for column in range(table.width) if header[column] or any(table.words.get(column, "1"))]
+    if len(kept) == table.width:
+        return table
+    return replace(
+        table,
+        header=table.header and [header[column] for column in kept],
+        values=table.values[:, kept],
+        words={index: table.words[column] for index, column in enumerate(kept) if column in table.words},
+    )

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+import octnn
+from octnn.errors import InputError
+from octnn.files.table import parse_table
+
+CLEAN = [[1.5, -2, 0], [1234.25, 4, 1]]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text):
+        (tmp_path / "t.csv").write_bytes(text.encode())
+        return octnn.load(tmp_path / "t.csv")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5,-2,0\n1234.25,4,1",
+        "\ufeffa,b,c\r\n1.5,-2,0\r\n\r\n1234.25,4,1\r\n,,\r\n",
+        "1.5,-2,0\r1234.25,4,1\r",
+        "  1.5   -2\t0\n1234.25 4 1 \n",
+        "1.5 -2 0;\n1234.25 4 1;\n",
+        "1.5 , -2 , 0\n1234.25 , 4 , 1\n",
+        "a|b|c\n1.5|-2|0\n1234.25|4|1\n",
+        "size, in m;b;c\n1,5;-2;0\n1234,25;4;1\n",
+        "sep=;\n1,5;\u22122;0\n1.234,25;4;1\n",
+        "1,5\t-2\t0\n1 234,25\t4\t1\n",
+        '"a","b\nb","c"\n"1.5","-2","0"\n"1,234.25","4","1"\n',
+        '"1,5",-2,0\n"1234,25",4,1\n',
+        "Exam scores of 2024\nExported,2024\n\na,b,c\n1.5,-2,0\n1234.25,4,1\n\nSource: the school\n",
+        "Scores,,\n,,\na,b,c\n1.5,-2,0\n1234.25,4,1\n",
+        "% made by hand\n1.5,-2,0 % first\n# 9,9,9\n1234.25,4,1\n",
+        ",a,b,c,\n,1.5,-2,0,\n,1234.25,4,1,\n",
+        "a,b,c\n1.5,-2,0,\n1234.25,4,1,\n",
+        "a,b,c\n1.5,-2,0\na,b,c\n1234.25,4,1\n",
+        "a,b,c\n1.5,-2,FALSE\n1.23425E+03,+4,TRUE\n",
+    ],
+)
+def test_a_table_as_people_save_it(load, text):
+    assert load(text).tolist() == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("7", [[7]]), ("1,5\n2,5\n", [[1, 5], [2, 5]]), ("y\n1\n2\n", [[1], [2]]), ("0,1,2\n", [[0, 1, 2]])],
+)
+def test_small_tables(load, text, expected):
+    assert load(text).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\n1,2\n\n3,\n", r"t\.csv:4: column 2 \(b\) is empty"),
+        ("1,x,3\n4,5,6\n7,8,9\n", ":1: column 2 holds 'x'"),
+        ("x,2,3\n4,5,6\n7,8,9\n", ":1: column 1 holds 'x'"),
+        ("?,?\n4,5\n7,8\n", r":1: column 1 holds '\?'"),
+        ("1,2\n#N/A,4\n5,6\n", ":2: column 1 holds '#N/A'"),
+        ("1,2\n4,5,6\n7,8,9\n", ":1: this row has 2 cells, but the others have 3"),
+        ("1,2,3\n4,5,6\n7,8", ":3: this row has 2 cells"),
+        ("1,2\n3,4\nTotal,6\n", ":3: column 1 holds 'Total'"),
+        ("1,234;2\n3,456;4\n", ":1: '1,234' may mean 1.234 or 1234"),
+        ("1,5;2\n3.5;4\n", ":2: column 1 holds '3.5'"),
+        ('1,2\n3,"4\n5,6\n7,8\n', ":2: a quote is opened"),
+        ("a,b\n", "no rows of numbers"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_line_and_cause(load, text, message):
+    with pytest.raises(InputError, match=message):
+        load(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ('1,2,big cat\n3,4,"dog"\n', None),
+        ("Pets\nx;y;kind\n1;2,0; big  cat\n3;4;dog\n", ["x", "y", "kind"]),
+        ("0,1,kind\n1,2,big cat\n3,4,dog\n", ["0", "1", "kind"]),
+        ('1 2 "big cat"\n3 4 dog\n', None),
+    ],
+)
+def test_a_column_of_words(text, header):
+    table = parse_table(text, "t.csv")
+    assert table.header == header
+    assert table.numbers([0, 1]).tolist() == [[1, 2], [3, 4]]
+    assert table.labels(2).tolist() == ["big cat", "dog"]
+
+
+@given(
+    arrays.arrays(float, st.tuples(st.integers(1, 5), st.integers(2, 5)), elements=st.floats()),
+    st.sampled_from([",", ";", "\t", " ", "|", ", "]),
+    st.booleans(),
+)
+def test_any_matrix_is_read_exactly(matrix, separator, has_header):
+    rows = [["name"] * matrix.shape[1]] * has_header + matrix.tolist()
+    table = parse_table("\n".join(separator.join(map(str, row)) for row in rows), "t.csv")
+    np.testing.assert_array_equal(table.numbers(range(table.width)), matrix, strict=True)
