@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from octnn.files.values import is_sparse
 from octnn.runtime.errors import Error, nonconformant, warn
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times
 from octnn.runtime.registry import builtin, quietly
-from octnn.runtime.values import DOUBLE, REAL, Array, Double, Value, floating, is_sparse, shape_of, value
+from octnn.runtime.values import DOUBLE, REAL, Array, Double, Value, floating, shape_of, value
 
 _ONE = (1, 1)
 

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from octnn.runtime.errors import Error
-from octnn.runtime.values import CHAR, DOUBLE, Array, Value, kind_of, matrix, numeric, shape_of
+from octnn.runtime.values import CHAR, DOUBLE, Array, Value, characters, kind_of, matrix, numeric, shape_of
 
 Class: TypeAlias = np.dtype[Any]
 
@@ -83,7 +83,7 @@ def convert(a: Array, dtype: Class) -> Array:
             if np.isnan(a).any():
                 raise Error("invalid conversion from NaN to character")
             codes = round_half_away(a.astype(float))
-            return np.where((codes < 0) | (codes > 255), 0, codes).astype(np.uint32).view(CHAR)
+            return characters(np.where((codes < 0) | (codes > 255), 0, codes).astype(np.uint8))
         return _saturated(a.astype(exact_float(dtype, a.dtype)), dtype)
 
 

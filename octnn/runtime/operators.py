@@ -4,6 +4,7 @@ import operator
 
 import numpy as np
 
+from octnn.files.values import is_sparse
 from octnn.runtime.classes import SINGLE, convert, exact_float, is_single, logical, type_name
 from octnn.runtime.errors import Error, nonconformant
 from octnn.runtime.registry import Function, builtin, quietly
@@ -14,7 +15,6 @@ from octnn.runtime.values import (
     Array,
     Double,
     Value,
-    is_sparse,
     kind_of,
     matrix,
     numeric,

@@ -43,8 +43,8 @@ def builtin(
     """
 
     def register(function: Function) -> Function:
-        code = function.__code__
-        least = code.co_argcount - len(function.__defaults__ or ())
+        code = inspect.unwrap(function).__code__
+        least = code.co_argcount - len(inspect.unwrap(function).__defaults__ or ())
         most = None if code.co_flags & inspect.CO_VARARGS else code.co_argcount
         for name in names or [function.__name__.rstrip("_")]:
             public = function if bare else _finished(function, name, outputs)

@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from octnn.files.values import cell_value, char_value, decode_text, encode_text, is_sparse, normalise
 from octnn.runtime.errors import Error
 
 Value: TypeAlias = Any
@@ -28,19 +29,6 @@ class _EmptyRow(str):
 EMPTY_ROW = _EmptyRow()
 
 
-def encode(string: str) -> bytes:
-    """Octave's characters are the bytes of UTF-8."""
-    return string.encode("utf-8", "surrogateescape")
-
-
-def decode(data: bytes) -> str:
-    return data.decode("utf-8", "surrogateescape")
-
-
-def is_sparse(x: Value) -> bool:
-    return hasattr(x, "toarray")
-
-
 def matrix(x: Value) -> Array:
     """Any value as an array of two or more dimensions."""
     if type(x) is not np.ndarray:
@@ -58,15 +46,15 @@ def _as_array(x: Value) -> Array:
     if isinstance(x, str):
         if not x:
             return np.empty((int(x is EMPTY_ROW), 0), CHAR)
-        return np.frombuffer(encode(x), np.uint8).astype(np.uint32).view(CHAR)[None]
+        return characters(np.frombuffer(encode_text(x), np.uint8)[None])
     if isinstance(x, dict):
         record = np.empty((1, 1), [(name, object) for name in x])
         for name, item in x.items():
             record[name][0, 0] = item
         return record
     if isinstance(x, list | tuple):
-        if isinstance(x, list) and all(isinstance(item, int | float | complex | np.number) for item in x):
-            return np.array(x) if x else EMPTY
+        if isinstance(x, list) and not any(isinstance(item, str) or callable(item) for item in x):
+            return matrix(normalise(x))
         return cell_array([value(item) for item in x], (1, len(x)))
     if is_sparse(x):
         return x.toarray()
@@ -75,6 +63,11 @@ def _as_array(x: Value) -> Array:
     if callable(x):
         raise Error("wrong type argument 'function handle'")
     return np.asarray(x)
+
+
+def characters(codes: Array) -> Array:
+    """The char array that holds these bytes, even where it is a row."""
+    return char_value(codes[..., None, None])[..., 0, 0]
 
 
 def trimmed(shape: Shape) -> Shape:
@@ -101,7 +94,7 @@ def value(x: Value) -> Value:
     kind = a.dtype.kind
     if kind == "U":
         if a.ndim == 2 and a.shape[0] == 1:
-            return decode(a.view(np.uint32).astype(np.uint8).tobytes()) or EMPTY_ROW
+            return decode_text(a.view(np.uint32).astype(np.uint8).tobytes()) or EMPTY_ROW
         return "" if a.shape == (0, 0) else a
     if kind == "c" and not a.imag.any():
         a = a.real.copy()
@@ -172,7 +165,7 @@ def numeric(x: Value) -> Array:
     if kind == "b":
         return a.astype(float)
     if kind == "U":
-        return a.view(np.uint32).astype(float)
+        return a.view(np.uint32).astype(np.uint8).astype(float)
     if kind in "OV":
         raise Error(f"wrong type argument '{'cell array' if kind == 'O' else 'struct'}'")
     return a
@@ -226,16 +219,15 @@ def text_rows(x: Value) -> list[str]:
 
 def char_matrix(lines: list[str]) -> Array:
     """Rows of text, padded with blanks."""
-    rows = [encode(line) for line in lines]
+    rows = [encode_text(line) for line in lines]
     width = max(map(len, rows), default=0)
     codes = np.frombuffer(b"".join(line.ljust(width) for line in rows), np.uint8)
-    return codes.astype(np.uint32).view(CHAR).reshape(len(rows), width)
+    return characters(codes.reshape(len(rows), width))
 
 
 def cell_array(items: list[Value], shape: Shape | None = None) -> Array:
     """A cell of `items` in column-major order; a row, unless a shape is given."""
-    cells = np.fromiter(items, object, len(items))
-    return cells.reshape(shape or (1, len(items)), order="F")
+    return cell_value(items, shape or (1, len(items)))
 
 
 def field_names(a: Array) -> tuple[str, ...]:

@@ -1,0 +1,239 @@
+"""Cells, structs, and applying a function to each element."""
+
+import itertools
+
+import numpy as np
+
+from octnn.files.values import struct_value
+from octnn.runtime.assignment import with_fields
+from octnn.runtime.calling import feval, outputs_of, str2func
+from octnn.runtime.classes import class_name
+from octnn.runtime.concatenation import joined
+from octnn.runtime.containers import assign_path
+from octnn.runtime.control import truth
+from octnn.runtime.errors import Error, Unsupported, caught, dimensions
+from octnn.runtime.indexing import content, field, index
+from octnn.runtime.operators import aligned
+from octnn.runtime.registry import BUILTINS, builtin
+from octnn.runtime.values import (
+    EMPTY, Array, Shape, Value, along, cell_array, copy, field_names, is_cell, is_empty, is_text, kind_of, matrix, padded, shape_of, text, text_rows, value, vector, wholes,
+)
+
+
+def elements(x: Value) -> list[Value]:
+    """x(1), x(2), ..."""
+    flat = vector(x)
+    return list(flat) if flat.dtype.kind in "biuf" else [value(each.copy()) for each in flat[:, None]]
+
+
+def _mapped(name: str, function: Value, arguments: tuple[Value, ...], nargout: int) -> Value:
+    uniform, handler = True, None
+    while len(arguments) > 2 and isinstance(arguments[-2], str) and len(arguments[-2]) > 1:
+        option = arguments[-2].lower()
+        if "uniformoutput".startswith(option):
+            uniform = truth(arguments[-1])
+        elif "errorhandler".startswith(option):
+            handler = arguments[-1]
+        else:
+            raise Error(f"{name}: unrecognized parameter ignored: {arguments[-2]}")
+        arguments = arguments[:-2]
+    if name == "cellfun" and not all(map(is_cell, arguments)):
+        raise Error("cellfun: C must be a cell array", "Octave:invalid-fun-call")
+    shapes = {shape_of(each) for each in arguments}
+    shapes = shapes - {(1, 1)} or shapes if name == "cellfun" else shapes
+    if len(shapes) > 1:
+        raise Error(f"{name}: all the input arguments must have the same size and shape", "Octave:invalid-fun-call")
+    shape = shapes.pop()
+    columns = [np.broadcast_to(matrix(a), shape).ravel("F") if name == "cellfun" else elements(a) for a in arguments]
+    results = [_applied(function, each, nargout, handler, n) for n, each in enumerate(zip(*columns, strict=True))]
+    if not all(results):
+        return ()
+    outputs = [[value(result[k]) for result in results] for k in range(max(nargout, 1))]
+    return tuple([_gathered(name, each, shape) if uniform else cell_array(each, shape) for each in outputs])
+
+
+def _applied(function: Value, arguments: tuple[Value, ...], nargout: int, handler: Value, n: int) -> tuple[Value, ...]:
+    try:
+        return outputs_of(function, arguments, nargout)
+    except Exception as exception:
+        if handler is None:
+            raise
+        error = caught(exception)
+        details = {"message": error["message"], "identifier": error["identifier"], "index": value(n + 1)}
+        return outputs_of(handler, (details, *arguments), nargout)
+
+
+def _gathered(name: str, results: list[Value], shape: Shape) -> Array:
+    if results and isinstance(results[0], np.generic) and len(set(map(type, results))) == 1:
+        return np.array(results, results[0].dtype).reshape(shape, order="F")
+    if any(shape_of(each) != (1, 1) or kind_of(each) in "OV@" for each in results):
+        raise Error(
+            f"{name}: all values must be scalars when UniformOutput = true; use the 'UniformOutput', false option",
+            "Octave:invalid-fun-call",
+        )
+    if len(set(map(class_name, results))) > 1:
+        raise Error(f"{name}: return values must be of the same type (class)", "Octave:invalid-fun-call")
+    return joined(tuple(results), 0).reshape(shape, order="F")
+
+
+@builtin(outputs=None)
+def cellfun(function: Value, cells: Value, *more: Value, nargout: int = 1) -> Value:
+    if isinstance(function, str) and function in ("size", "isclass") and len(more) == 1:
+        function, more = {"size": "size", "isclass": "isa"}[function], (cell_array([more[0]]),)
+    results = _mapped("cellfun", function, (cells, *more), nargout)
+    is_test = getattr(function, "__name__", function) in ("isempty", "islogical", "isnumeric", "isreal")
+    return results[0].astype(bool) if is_test and is_empty(cells) and not more else results
+
+
+@builtin(outputs=None)
+def arrayfun(function: Value, x: Value, *more: Value, nargout: int = 1) -> Value:
+    return _mapped("arrayfun", function, (x, *more), nargout)
+
+
+@builtin(outputs=None)
+def structfun(function: Value, struct: Value, *options: Value, nargout: int = 1) -> Value:
+    results = _mapped("cellfun", function, (struct2cell(struct), *options), nargout)
+    return tuple([dict(zip(struct, each.flat, strict=True)) if is_cell(each) else each for each in results])
+
+
+_BROADCASTING = "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq ne lt le gt ge and or xor"
+
+
+@builtin()
+def bsxfun(function: Value, x: Value, y: Value) -> Value:
+    function = function if callable(function) else str2func(function)
+    a, b = aligned("bsxfun", matrix(x), matrix(y))
+    if a.shape == b.shape or 1 in (a.size, b.size) or any(function is BUILTINS[n].function for n in _BROADCASTING.split()):
+        return feval(function, x, y)
+    # Any other function sees one column at a time.
+    rest = np.broadcast_shapes(a.shape, b.shape)[1:]
+    left, right = (np.broadcast_to(c, (len(c), *rest)).reshape(len(c), -1, order="F").T for c in (a, b))
+    columns = [feval(function, value(p.copy()), value(q.copy())) for p, q in zip(left, right, strict=True)]
+    return joined(tuple(columns), 1).reshape((-1, *rest), order="F")
+
+
+@builtin(outputs=None)
+def deal(first: Value, *others: Value, nargout: int = 1) -> Value:
+    if others and len(others) + 1 != max(nargout, 1):
+        raise Error("deal: nargin > 1 and nargin != nargout")
+    return (first, *others) if others else tuple([copy(first) for _ in range(max(nargout, 1))])
+
+
+@builtin()
+def num2cell(x: Value, dims: Value = None) -> Value:
+    if dims is None:
+        return cell_array(elements(x), shape_of(x))
+    return mat2cell(x, *[n if axis + 1 in wholes(dims) else np.ones(n) for axis, n in enumerate(shape_of(x))])
+
+
+@builtin()
+def mat2cell(x: Value, first: Value, *others: Value) -> Array:
+    a = padded(matrix(x), len(others) + 1)
+    counts = [wholes(each) for each in (first, *others, *a.shape[len(others) + 1 :])]
+    if tuple(map(sum, counts)) != a.shape:
+        raise Error(f"mat2cell: dimension vectors must sum to {dimensions(a.shape)}")
+    cuts = [[slice(*ends) for ends in itertools.pairwise([0, *itertools.accumulate(each)])] for each in counts]
+    blocks = [value(a[place[::-1]].copy()) for place in itertools.product(*cuts[::-1])]
+    return cell_array(blocks, tuple(map(len, counts)))
+
+
+@builtin()
+def cell2mat(cells: Value) -> Array:
+    if not is_cell(cells):
+        raise Error("cell2mat: C must be a cell array")
+    if len({{"U": "U", "O": "O", "V": "V", "b": "b"}.get(kind_of(each)) for each in vector(cells)}) > 1:
+        raise Error("cell2mat: wrong type elements or mixed cells")
+
+    def merged(part: Array) -> Array:
+        inner = list(part) if part.ndim == 1 else [merged(each) for each in part]
+        return joined(tuple(inner), len(shape_of(cells)) - part.ndim)
+
+    return EMPTY if is_empty(cells) else merged(matrix(cells))
+
+
+@builtin()
+def struct(*pairs: Value) -> Value:
+    if len(pairs) == 1 and (kind_of(pairs[0]) == "V" or shape_of(pairs[0]) == (0, 0)):
+        return pairs[0] if kind_of(pairs[0]) == "V" else np.empty((0, 0), [])
+    if len(pairs) % 2 or not all(map(is_text, pairs[::2])):
+        raise Error('struct: additional arguments must occur as "field", VALUE pairs')
+    cells = [matrix(each) if is_cell(each) else cell_array([copy(value(each))]) for each in pairs[1::2]]
+    shapes = {each.shape for each in cells} - {(1, 1)} or {(1, 1)}
+    if len(shapes) > 1:
+        raise Error("struct: dimensions of parameters do not match")
+    shape = shapes.pop()
+    columns = [list(np.broadcast_to(each, shape).ravel("F")) for each in cells]
+    return struct_value(dict(zip(pairs[::2], columns, strict=True)), shape)
+
+
+def _names(name: str, struct: Value) -> list[str]:
+    if kind_of(struct) != "V":
+        raise Error(f"{name}: Invalid input argument")
+    return list(struct if isinstance(struct, dict) else field_names(struct))
+
+
+@builtin(fresh=True)
+def fieldnames(struct: Value) -> Array:
+    return cell_array([*_names("fieldnames", struct)]).T
+
+
+@builtin(fresh=True)
+def numfields(x: Value) -> int:
+    return len(_names("numfields", x)) if kind_of(x) == "V" else 0
+
+
+@builtin(fresh=True)
+def isfield(x: Value, name: Value) -> Value:
+    if kind_of(x) == "V" and is_cell(name):
+        return np.array([isfield(x, each) for each in vector(name)], bool).reshape(shape_of(name), order="F")
+    return kind_of(x) == "V" and isinstance(name, str) and name in _names("isfield", x)
+
+
+@builtin()
+def rmfield(struct: Value, names: Value) -> Array:
+    present, unwanted = _names("rmfield", struct), text_rows(names)
+    for name in set(unwanted) - set(present):
+        raise Error(f"rmfield: structure does not contain remove field {name}")
+    return with_fields(matrix(struct), [name for name in present if name not in unwanted])
+
+
+@builtin()
+def orderfields(struct: Value) -> Array:
+    return with_fields(matrix(struct), sorted(_names("orderfields", struct)))
+
+
+@builtin()
+def getfield(x: Value, first: Value, *others: Value) -> Value:
+    for step in (first, *others):
+        x = index(x, *vector(step)) if is_cell(step) else field(x, step)
+    return x
+
+
+@builtin()
+def setfield(x: Value, first: Value, second: Value, *others: Value) -> Value:
+    *steps, new = first, second, *others
+    return assign_path(x, new, *[tuple(vector(step)) if is_cell(step) else "." + text(step) for step in steps])
+
+
+@builtin()
+def struct2cell(struct: Value) -> Array:
+    names, records = _names("struct2cell", struct), matrix(struct)
+    return cell_array([record[name] for record in vector(records) for name in names], (len(names), *records.shape))
+
+
+@builtin()
+def cell2struct(cells: Value, names: Value, dim: Value = 1) -> Value:
+    a, axis = along(matrix(cells), dim)
+    labels = [name.rstrip() for name in text_rows(names)]
+    if not is_cell(cells) or len(labels) != a.shape[axis]:
+        raise Error("cell2struct: number of FIELDS does not match dimension")
+    layers = np.moveaxis(a, axis, 0)
+    columns = {label: list(vector(layer)) for label, layer in zip(labels, layers, strict=True)}
+    return struct_value(columns, (*layers.shape[1:], 1))
+
+
+@builtin()
+def nthargout(n: Value, function: Value, *arguments: Value) -> Value:
+    if shape_of(n) != (1, 1) or kind_of(function) not in "@U":
+        raise Unsupported("nthargout of several outputs")
+    return content(cell_array(list(outputs_of(function, arguments, wholes(n)[0]))), n)

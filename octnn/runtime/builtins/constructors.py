@@ -1,0 +1,199 @@
+"""Constants, and arrays made from sizes."""
+
+import math
+
+import numpy as np
+
+from octnn.runtime.classes import CLASSES, Class, class_name, class_named, convert, joined_class
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.values import (
+    DOUBLE, Array, Shape, Value, blank, floating, is_vector, matrix, number, numeric, sizes, value, vector, whole,
+)
+
+
+def _shape_and_class(arguments: tuple[Value, ...]) -> tuple[Shape, Class]:
+    if len(arguments) > 1 and isinstance(arguments[-2], str) and arguments[-2] == "like":
+        return sizes(arguments[:-2]), class_named(class_name(arguments[-1]))
+    if arguments and isinstance(arguments[-1], str):
+        return sizes(arguments[:-1]), class_named(arguments[-1])
+    return sizes(arguments), DOUBLE
+
+
+@builtin(fresh=True, bare=True)
+def zeros(*arguments: Value) -> Value:
+    return value(np.zeros(*_shape_and_class(arguments)))
+
+
+@builtin(fresh=True, bare=True)
+def ones(*arguments: Value) -> Value:
+    return value(np.ones(*_shape_and_class(arguments)))
+
+
+def _constant(names: str, double: Value, single: Value = None) -> None:
+    scalar = value(double)
+    for name in names.split():
+
+        @builtin(name, fresh=True, bare=True)
+        def constant(*arguments: Value) -> Value:
+            if not arguments:
+                return scalar
+            shape, dtype = _shape_and_class(arguments)
+            if dtype.kind != "f" and scalar.dtype.kind != "b":
+                raise Error("invalid data type specified")
+            filled = np.full(shape, single if single and dtype is not DOUBLE else scalar)
+            return value(filled if filled.dtype.kind == "b" else convert(filled, dtype))
+
+
+_constant("true", True)
+_constant("false", False)
+_constant("pi", math.pi)
+_constant("e", math.e)
+_constant("Inf inf", math.inf)
+_constant("NaN nan", math.nan)
+_constant("i j I J", 1j)
+_constant("realmax", np.finfo(float).max, np.finfo(np.float32).max)
+_constant("realmin", np.finfo(float).tiny, np.finfo(np.float32).tiny)
+_constant("flintmax", 2.0**53, 2.0**24)
+
+
+@builtin(fresh=True)
+def eps(*arguments: Value) -> Array:
+    if len(arguments) != 1 or isinstance(arguments[0], str):
+        shape, dtype = _shape_and_class(arguments)
+        return np.full(shape, np.finfo(dtype).eps)
+    if matrix(arguments[0]).dtype.kind not in "fc":
+        raise Error("eps: X must be of a floating point type")
+    return np.spacing(abs(floating(arguments[0])))
+
+
+def _integer_class(x: Value) -> Class:
+    return class_named(x if isinstance(x, str) else class_name(x))
+
+
+@builtin()
+def intmax(name: Value = "int32") -> Array:
+    return np.array(np.iinfo(_integer_class(name)).max, _integer_class(name))
+
+
+@builtin()
+def intmin(name: Value = "int32") -> Array:
+    return np.array(np.iinfo(_integer_class(name)).min, _integer_class(name))
+
+
+@builtin(fresh=True)
+def eye(*arguments: Value) -> Array:
+    shape, dtype = _shape_and_class(arguments)
+    if len(shape) > 2:
+        raise Error("Invalid call to eye")
+    return np.eye(shape[0], shape[1], dtype=dtype)
+
+
+@builtin(fresh=True)
+def cell(*arguments: Value) -> Array:
+    return blank(sizes(arguments or (0,)), np.dtype(object))
+
+
+@builtin(fresh=True)
+def linspace(start: Value, stop: Value, n: Value = 100) -> Array:
+    first, last = (vector(floating(bound))[:, None] for bound in (start, stop))
+    count = max(int(number(n)), 0)
+    # Each half is measured from its own end, so that a symmetric span gives symmetric points.
+    offsets = np.arange(count) * np.where(first == last, 0, (last - first) / max(count - 1, 1))
+    points = np.where(np.arange(count) < (count + 1) // 2, first + offsets, last - offsets[:, ::-1])
+    if count % 2:
+        points[:, count // 2, None] = np.where(first == -last, 0, (first + last) / 2)
+    points[:, :1], points[:, -1:] = first, last
+    return convert(points, joined_class([first.dtype, last.dtype]))
+
+
+@builtin(fresh=True)
+def logspace(start: Value, stop: Value, n: Value = 50) -> Array:
+    return 10 ** matrix(linspace(start, math.log10(math.pi) if number(stop) == math.pi else stop, n))
+
+
+def _axes(name: str, vectors: tuple[Value, ...], nargout: int) -> list[Array]:
+    if not all(is_vector(matrix(each).shape) for each in vectors):
+        raise Error(f"{name}: all input arguments must be vectors")
+    return [vector(each) for each in (vectors * max(nargout, 2) if len(vectors) == 1 else vectors)]
+
+
+@builtin(outputs=3, fresh=True)
+def meshgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
+    return tuple(np.meshgrid(*_axes("meshgrid", (x, *others), nargout)))
+
+
+@builtin(outputs=None, fresh=True)
+def ndgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
+    if not others and nargout < 2:
+        return vector(x).copy()
+    return tuple(np.meshgrid(*_axes("ndgrid", (x, *others), nargout), indexing="ij"))
+
+
+@builtin(fresh=True)
+def magic(n: Value) -> Array:
+    order = whole(n)
+    if order == 2:
+        return np.array([[4, 3], [1, 2]])
+    rows, columns = np.indices((max(order, 0),) * 2)
+    if order % 2:
+        return order * ((rows + columns + (order + 1) // 2) % order) + (rows + 2 * columns + 1) % order + 1
+    if order % 4 == 0:
+        counted = rows * order + columns + 1
+        return np.where((rows + 1) % 4 // 2 == (columns + 1) % 4 // 2, order**2 + 1 - counted, counted)
+    half, k = order // 2, order // 4
+    swapped = (columns[:half] < k) | (columns[:half] > order - k)
+    swapped[k, [0, k]] = False, True
+    square = np.tile(magic(half), (2, 2)) + half**2 * np.kron([[0, 2], [3, 1]], np.ones((half, half)))
+    return np.where(np.tile(swapped, (2, 1)), np.roll(square, half, 0), square)
+
+
+@builtin(fresh=True)
+def hilb(n: Value) -> Array:
+    return 1 / (np.indices((whole(n),) * 2).sum(0) + 1)
+
+
+@builtin(fresh=True)
+def toeplitz(column: Value, row: Value = None) -> Array:
+    down, across = vector(column), vector(column if row is None else row)
+    offsets = np.subtract.outer(np.arange(down.size), np.arange(across.size))
+    return np.concatenate([across[:0:-1], down])[offsets + across.size - 1]
+
+
+@builtin(fresh=True)
+def vander(x: Value, n: Value = None) -> Array:
+    return np.vander(vector(numeric(x)), None if n is None else whole(n))
+
+
+def _csc(a: Array) -> Value:
+    from scipy.sparse import csc_array
+
+    return csc_array(a)
+
+
+@builtin(fresh=True)
+def sparse(first: Value, *others: Value) -> Value:
+    if len(others) < 2:
+        return _csc(np.zeros(sizes((first, *others))) if others else matrix(first))
+    if len(others) not in (2, 4, 5) or any(isinstance(each, str) for each in others):
+        raise Unsupported("this form of sparse")
+    from scipy.sparse import csc_array
+
+    rows, columns, entries = np.broadcast_arrays(*[vector(numeric(each)) for each in (first, *others[:2])])
+    places = np.array([rows, columns])
+    if (places < 1).any() or (places % 1).any():
+        raise Error("sparse: subscripts must be either integers 1 to (2^63)-1 or logicals")
+    shape = sizes(others[2:4] or tuple(places.max(1, initial=0)))
+    result = csc_array((entries.astype(np.result_type(entries, float)), tuple(places.astype(int) - 1)), shape=shape)
+    result.eliminate_zeros()
+    return result.astype(CLASSES["logical"]) if class_name(others[1]) == "logical" else result
+
+
+@builtin(fresh=True)
+def speye(*arguments: Value) -> Value:
+    return _csc(matrix(eye(*arguments)))
+
+
+@builtin()
+def full(x: Value) -> Array:
+    return matrix(x)

@@ -1,0 +1,273 @@
+"""Functions of each element."""
+
+import math
+
+import numpy as np
+
+from octnn.runtime.classes import CLASSES, class_named, convert, round_half_away
+from octnn.runtime.errors import Error
+from octnn.runtime.operators import aligned, arithmetic, operands
+from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.values import REAL, Array, Double, Value, floating, is_text, kind_of, matrix, numeric, value, whole
+
+_EVERYWHERE = (-math.inf, math.inf)
+
+
+def _function(name: str, function: Function, domain: tuple[float, float] = _EVERYWHERE) -> None:
+    """Outside its real `domain` the result is complex."""
+    low, high = domain
+    quick = getattr(math, name, None)
+
+    @quietly
+    def of_array(a: Array) -> Value:
+        if a.dtype.kind == "f" and ((low > -math.inf and (a < low).any()) or (high < math.inf and (a > high).any())):
+            outside = (a < low) | (a > high)
+            return value(np.where(outside, function(a + 0j), function(a)))
+        return value(function(a))
+
+    @builtin(name, fresh=True, bare=True)
+    def apply(x: Value) -> Value:
+        if quick and type(x) in REAL:
+            try:
+                return Double(quick(x))
+            except (ValueError, OverflowError):
+                pass
+        return of_array(floating(x))
+
+
+for _name in ("exp", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh", "cbrt"):
+    _function(_name, getattr(np, _name))
+for _name in ("sqrt", "log", "log10"):
+    _function(_name, getattr(np, _name), (0, math.inf))
+_function("log1p", np.log1p, (-1, math.inf))
+_function("atan", np.arctan)
+_function("asinh", np.arcsinh)
+_function("asin", np.arcsin, (-1, 1))
+_function("acos", lambda a: np.arccos(np.where(a.real > 1, a.conj(), a) if not a.imag.any() else a), (-1, 1))
+_function("atanh", np.arctanh, (-1, 1))
+_function("acosh", np.arccosh, (1, math.inf))
+_function("deg2rad", lambda a: a * (np.pi / 180))
+_function("rad2deg", lambda a: a * (180 / np.pi))
+_function("sind", lambda a: np.where(a % 180 == 0, 0, np.sin(np.radians(a % 360))))
+_function("cosd", lambda a: np.where(a % 180 == 90, 0, np.cos(np.radians(a % 360))))
+_function("atand", lambda a: 180 / np.pi * np.arctan(a))
+_function("angle", np.angle)
+_function("arg", np.angle)
+
+
+def _special(name: str) -> None:
+    @builtin(name, fresh=True)
+    def apply(x: Value) -> Array:
+        from scipy import special
+
+        return getattr(special, name)(floating(x))
+
+
+for _name in ("erf", "erfc", "erfinv", "erfcinv"):
+    _special(_name)
+
+
+@builtin(fresh=True)
+def gamma(x: Value) -> Array:
+    from scipy import special
+
+    a = floating(x)
+    return np.where((a < 0) & (a == np.floor(a)), np.where(np.isinf(a), np.inf, np.nan), special.gamma(a)).astype(a.dtype)
+
+
+@builtin("gammaln", "lgamma", fresh=True)
+def gammaln(x: Value) -> Array:
+    from scipy import special
+
+    a = floating(x)
+    return special.gammaln(a) + np.where((special.gamma(a) < 0) & (a != 0), np.pi * 1j, 0).astype(np.result_type(a, 1j))
+
+
+@builtin(outputs=2, fresh=True)
+def log2(x: Value, *, nargout: int = 1) -> Value:
+    a = floating(x)
+    if nargout > 1:
+        fraction, exponent = np.frexp(a)
+        return fraction, exponent.astype(a.dtype)
+    return np.where(a < 0, np.log2(a + 0j), np.log2(a)) if a.dtype.kind == "f" else np.log2(a)
+
+
+def _rounding(name: str, function: Function) -> None:
+    @quietly
+    def of_array(a: Array) -> Value:
+        if a.dtype.kind == "c":
+            return value(function(a.real) + 1j * function(a.imag))
+        return value(function(a) if a.dtype.kind == "f" else a.copy())
+
+    @builtin(name, fresh=True, bare=True)
+    def apply(x: Value) -> Value:
+        if type(x) in REAL and math.isfinite(x):
+            return function(Double(x))
+        return of_array(numeric(x))
+
+
+_rounding("floor", np.floor)
+_rounding("ceil", np.ceil)
+_rounding("fix", np.trunc)
+_rounding("round", round_half_away)
+
+
+@builtin(fresh=True, bare=True)
+def abs_(x: Value) -> Value:
+    if type(x) in REAL:
+        return Double(abs(x))
+    a = numeric(x)
+    return value(np.abs(np.maximum(a, -np.iinfo(a.dtype).max) if a.dtype.kind == "i" else a).astype(a.real.dtype, copy=False))
+
+
+@builtin(fresh=True)
+def sign(x: Value) -> Array:
+    return np.sign(numeric(x))
+
+
+@builtin()
+def real(x: Value) -> Array:
+    return numeric(x).real
+
+
+@builtin(fresh=True)
+def imag(x: Value) -> Array:
+    return numeric(x).imag.copy()
+
+
+@builtin()
+def conj(x: Value) -> Array:
+    return numeric(x).conj()
+
+
+@builtin(bare=True)
+def complex_(x: Value, y: Value = 0) -> Value:
+    a, b = aligned("complex", *operands("complex", x, y))
+    result = a + np.zeros_like(b, np.result_type(b, 1j))
+    result.imag += b
+    return result[0, 0] if result.size == 1 else result
+
+
+def _remainders(a: Array, b: Array, rounding: Function) -> Array:
+    """A quotient within rounding of a whole number leaves nothing, so that mod(0.3, 0.1) is 0."""
+    if np.iscomplexobj(a) or np.iscomplexobj(b):
+        raise Error("mod and rem are not defined for complex numbers")
+    quotient = a / b
+    nearest = np.rint(quotient)
+    is_exact = (b != np.rint(b)) & (abs((quotient - nearest) / nearest) < np.finfo(quotient.dtype).eps)
+    return np.where(is_exact, 0, a - b * rounding(quotient))
+
+
+def _modulus(a: Array, b: Array) -> Array:
+    left = _remainders(a, b, np.floor)
+    return np.where(b == 0, a, np.where(a == b, left, np.copysign(left, b)))
+
+
+def _as_integers(x: Value, y: Value) -> list[Value]:
+    """Where either is of an integer class, both in that class."""
+    pair = [numeric(x), numeric(y)]
+    dtype = next((a.dtype for a in pair if a.dtype.kind in "iu"), None)
+    return pair if dtype is None else [a if a.dtype.kind in "iu" else convert(a, dtype) for a in pair]
+
+
+@builtin(fresh=True, bare=True)
+def mod(x: Value, y: Value) -> Value:
+    if type(x) in REAL and type(y) in REAL and 0 < y < 2**53 and abs(x) < 2**53 and not (x % 1 or y % 1):
+        return Double(x % y)
+    return arithmetic(_modulus, "mod", "mod", *_as_integers(x, y))
+
+
+@builtin(fresh=True)
+def rem(x: Value, y: Value) -> Value:
+    return arithmetic(lambda a, b: _remainders(a, b, np.trunc), "rem", "rem", *_as_integers(x, y))
+
+
+@builtin(fresh=True)
+def atan2(y: Value, x: Value) -> Value:
+    return arithmetic(np.arctan2, "atan2", "atan2", floating(y), floating(x))
+
+
+@builtin(fresh=True)
+def hypot(x: Value, y: Value) -> Value:
+    return arithmetic(np.hypot, "hypot", "hypot", abs(floating(x)), abs(floating(y)))
+
+
+@builtin(fresh=True)
+def nthroot(x: Value, n: Value) -> Array:
+    a, degree = floating(x), whole(n)
+    if degree % 2 == 0 and (a < 0).any():
+        raise Error("nthroot: N must be an odd integer if X contains negative values")
+    root = np.sign(a) * abs(a) ** (1 / degree)
+    return np.where(np.rint(root) ** degree == a, np.rint(root), root)
+
+
+@builtin(fresh=True)
+def pow2(x: Value, exponent: Value = None) -> Value:
+    return 2 ** floating(x) if exponent is None else arithmetic(lambda a, b: a * 2 ** np.trunc(b), "pow2", "pow2", x, exponent)
+
+
+@builtin(fresh=True)
+def nextpow2(x: Value) -> Array:
+    a = abs(floating(x))
+    return np.where(a == 0, 0, np.ceil(np.log2(a)))
+
+
+@builtin(fresh=True)
+def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
+    if kind_of(x) not in "iu" and kind_of(y) not in "iu":
+        raise Error("idivide: at least one input (A or B) must be an integer type")
+    function = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[rounding]
+    return arithmetic(lambda a, b: function(a / b), "./", "quotient", x, y)
+
+
+def _bitwise(name: str, function: Function) -> None:
+    def of_arrays(a: Array, b: Array) -> Array:
+        return function(a.astype(np.longlong), b.astype(np.longlong)).astype(a.dtype)
+
+    @builtin(name, fresh=True)
+    def apply(x: Value, y: Value) -> Value:
+        if is_text(x) or is_text(y):
+            raise Error(f"{name}: invalid class")
+        a, b = aligned(name, *_as_integers(x, y))
+        if kind_of(x) == kind_of(y) == "b":
+            return function(matrix(x), matrix(y))
+        if a.dtype.kind in "iu":
+            return function(a, b).astype(a.dtype)
+        return arithmetic(of_arrays, name, name, np.maximum(a, 0), np.maximum(b, 0))
+
+
+_bitwise("bitand", np.bitwise_and)
+_bitwise("bitor", np.bitwise_or)
+_bitwise("bitxor", np.bitwise_xor)
+
+
+@builtin(fresh=True)
+def bitshift(x: Value, n: Value) -> Array:
+    a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
+    bits = a if a.dtype.kind in "iu" else convert(a, CLASSES["uint64"])
+    left, right = (np.clip(sign * steps, 0, 64).astype(bits.dtype) for sign in (1, -1))
+    shifted = bits << left >> right
+    if a.dtype.kind == "i":
+        return np.where(a < 0, shifted, shifted & np.iinfo(a.dtype).max).astype(a.dtype)
+    return (shifted & (2**53 - 1) if a.dtype.kind == "f" else shifted).astype(a.dtype)
+
+
+def _conversion(name: str) -> None:
+    dtype = CLASSES[name]
+
+    @builtin(name, bare=True)
+    def apply(x: Value) -> Value:
+        if name == "double" and type(x) in REAL:
+            return Double(x)
+        if name == "logical" and is_text(x):
+            raise Error("logical: wrong type argument 'string'")
+        return value(convert(matrix(x), dtype))
+
+
+for _name in CLASSES.keys() - {"char"}:
+    _conversion(_name)
+
+
+@builtin()
+def cast(x: Value, name: Value) -> Array:
+    return convert(matrix(x), class_named(name))

@@ -1,0 +1,185 @@
+"""Inverses, norms and decompositions."""
+
+import numpy as np
+
+from octnn.runtime.algebra import inverted, is_singular, square
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.values import Array, Value, along, floating, is_vector, kind_of, matrix, number, vector
+
+
+def _plane(x: Value, name: str) -> Array:
+    if kind_of(x) in "iuU" or matrix(x).ndim > 2:
+        raise Error(f"{name}: argument must be a 2-D matrix of floating-point numbers")
+    return floating(x)
+
+
+@builtin("inv", "inverse", outputs=2, fresh=True)
+def inv(x: Value, *, nargout: int = 1) -> Value:
+    a = square(_plane(x, "inverse"), "inverse")
+    inverse, rcond = inverted(a)
+    if nargout < 2:
+        is_singular(a, rcond)
+    return inverse, rcond
+
+
+def _tolerance(a: Array, singular: Array, given: Value = None) -> float:
+    return max(a.shape) * singular.max(initial=0) * np.finfo(a.dtype).eps if given is None else number(given)
+
+
+@builtin(fresh=True)
+def pinv(x: Value, tolerance: Value = None) -> Array:
+    a = _plane(x, "pinv")
+    if not np.isfinite(a).all():
+        return np.full(a.shape[::-1], np.nan, a.dtype)
+    left, singular, right = np.linalg.svd(a, full_matrices=False)
+    kept = (singular >= _tolerance(a, singular, tolerance)) & (singular > 0)
+    return right[kept].conj().T / singular[kept] @ left[:, kept].conj().T
+
+
+@builtin(fresh=True)
+def det(x: Value) -> Value:
+    from scipy import linalg
+
+    # NumPy goes through logarithms, which spoils whole results.
+    a = square(_plane(x, "det"), "det")
+    return np.asarray(linalg.det(a, check_finite=False), a.dtype)
+
+
+@builtin(fresh=True)
+def trace(x: Value) -> Value:
+    return np.trace(square(x, "trace"))
+
+
+@builtin(fresh=True)
+def rank(x: Value, tolerance: Value = None) -> Value:
+    a = _plane(x, "rank")
+    singular = np.linalg.svd(a, compute_uv=False)
+    return (singular > _tolerance(a, singular, tolerance)).sum()
+
+
+def _order(p: Value) -> Value:
+    if not isinstance(p, str):
+        return number(p)
+    if p.lower() not in ("fro", "inf", "-inf"):
+        raise Error(f"norm: unrecognized option: {p}")
+    return "fro" if p == "fro" else float(p)
+
+
+def _vector_norms(a: Array, p: Value, axis: int) -> Array:
+    sizes = abs(a)
+    if p in (2, "fro"):
+        # Scaled by a power of 2, which is exact, so that squares neither overflow nor vanish.
+        scale = np.frexp(sizes.max(axis, keepdims=True, initial=0))[1]
+        return np.ldexp(np.sqrt((np.ldexp(sizes, -scale) ** 2).sum(axis, keepdims=True)), scale)
+    return np.linalg.norm(sizes, p, axis, keepdims=True)
+
+
+@builtin(fresh=True)
+def norm(x: Value, p: Value = 2, direction: Value = None) -> Value:
+    a = _plane(x, "norm")
+    if isinstance(p, str) and p in ("rows", "columns", "cols"):
+        p, direction = 2, p
+    p = _order(p)
+    if direction is not None:
+        return _vector_norms(a, p, {"rows": 1, "columns": 0, "cols": 0}[direction])
+    if not a.size:
+        return 0
+    if is_vector(a.shape) or p == "fro":
+        return _vector_norms(vector(a), p, 0)
+    if p not in (1, 2, np.inf):
+        raise Unsupported(f"the {p}-norm of a matrix")
+    return np.linalg.norm(a, p) if np.isfinite(a).all() else abs(a).sum()
+
+
+@builtin(fresh=True)
+def vecnorm(x: Value, p: Value = 2, dim: Value = None) -> Array:
+    a, axis = along(floating(x), dim)
+    return _vector_norms(a, _order(p), axis)
+
+
+@builtin(fresh=True)
+def cond(x: Value, p: Value = 2) -> Value:
+    return np.linalg.cond(_plane(x, "cond"), _order(p))
+
+
+def _finite(a: Array, name: str) -> Array:
+    if not np.isfinite(a).all():
+        raise Error(f"{name}: cannot take {name.upper()} of matrix containing Inf or NaN values")
+    return a
+
+
+@builtin(outputs=3, fresh=True)
+def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
+    a = _finite(_plane(x, "svd"), "svd")
+    if nargout < 2:
+        return np.linalg.svd(a, compute_uv=False)
+    from scipy import linalg
+
+    # Octave's own driver, so that singular vectors come out with the same signs.
+    left, singular, right = linalg.svd(a, full_matrices=economy is None, lapack_driver="gesvd")
+    middle = np.zeros((left.shape[1], len(right)), singular.dtype)
+    np.fill_diagonal(middle, singular)
+    return left, middle, right.conj().T
+
+
+@builtin(outputs=2, fresh=True)
+def eig(x: Value, *, nargout: int = 1) -> Value:
+    a = _finite(square(_plane(x, "eig"), "eig"), "eig")
+    if not a.size:
+        return a.copy(), a.copy()
+    if np.array_equal(a, a.conj().T):
+        from scipy import linalg
+
+        roots, vectors = linalg.eigh(a, lower=False, driver="ev")
+    else:
+        roots, vectors = np.linalg.eig(a)
+    return roots if nargout < 2 else (vectors, np.diag(roots))
+
+
+@builtin(fresh=True)
+def chol(x: Value, side: Value = "upper") -> Array:
+    try:
+        return np.linalg.cholesky(square(x, "chol"), upper={"upper": True, "lower": False}[side])
+    except np.linalg.LinAlgError:
+        raise Error("chol: input matrix must be positive definite") from None
+
+
+@builtin(outputs=2, fresh=True)
+def qr(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
+    if economy is not None and economy not in (0, "0", "econ"):
+        raise Unsupported("this form of qr")
+    q, r = np.linalg.qr(_plane(x, "qr"), "complete" if economy is None else "reduced")
+    return (q, r) if nargout > 1 else r
+
+
+@builtin(outputs=3, fresh=True)
+def lu(x: Value, *, nargout: int = 1) -> Value:
+    from scipy import linalg
+
+    if nargout < 2:
+        return linalg.lu_factor(_plane(x, "lu"))[0]
+    permutation, lower, upper = linalg.lu(_plane(x, "lu"))
+    return (permutation @ lower, upper) if nargout == 2 else (lower, upper, permutation.T)
+
+
+def _matrix_function(name: str) -> None:
+    @builtin(name, fresh=True)
+    def apply(x: Value) -> Array:
+        from scipy import linalg
+
+        return getattr(linalg, name)(square(x, name))
+
+
+for _name in ("expm", "logm", "sqrtm"):
+    _matrix_function(_name)
+
+
+@builtin(fresh=True)
+def cross(x: Value, y: Value) -> Array:
+    a, b = floating(x), floating(y)
+    if is_vector(a.shape) and a.shape == b.shape[::-1]:
+        a, b = vector(a)[:, None], vector(b)[:, None]
+    if a.shape != b.shape or 3 not in a.shape:
+        raise Error("cross: must have at least one dimension with 3 elements")
+    return np.cross(a, b, axis=a.shape.index(3))

@@ -1,0 +1,135 @@
+"""Questions about a value: its size, its class, and whether it equals another."""
+
+import math
+
+import numpy as np
+
+from octnn.files.values import is_sparse
+from octnn.runtime.classes import class_name
+from octnn.runtime.errors import Error
+from octnn.runtime.registry import Function, builtin
+from octnn.runtime.subscripts import folded
+from octnn.runtime.values import (
+    REAL, TRUTH, Double, Value, field_names, is_cell, is_empty, is_text, is_vector, kind_of, matrix, numeric, shape_of, value, vector, whole, wholes,
+)
+
+
+@builtin(outputs=None, fresh=True, bare=True)
+def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
+    shape = shape_of(x)
+    if dims:
+        asked = [whole(dims[0])] if len(dims) == 1 and type(dims[0]) in REAL else [n for d in dims for n in wholes(d)]
+        if min(asked, default=1) < 1:
+            raise Error(f"size: requested dimension DIM (= {min(asked)}) out of range")
+        shape = tuple([shape[dim - 1] if dim <= len(shape) else 1 for dim in asked])
+        if nargout > len(shape):
+            raise Error(f"size: nargout > {len(shape)} while requesting {len(shape)} dimensions")
+    if nargout > 1:
+        return tuple(map(Double, shape[:nargout] if dims else folded(shape, nargout)))
+    return Double(shape[0]) if len(shape) == 1 else np.array([shape], float)
+
+
+@builtin(fresh=True, bare=True)
+def numel(x: Value) -> Value:
+    return Double(math.prod(shape_of(x)))
+
+
+@builtin(fresh=True, bare=True)
+def length(x: Value) -> Value:
+    shape = shape_of(x)
+    return Double(0 if 0 in shape else max(shape))
+
+
+@builtin(fresh=True)
+def ndims(x: Value) -> int:
+    return len(shape_of(x))
+
+
+@builtin(fresh=True)
+def rows(x: Value) -> int:
+    return shape_of(x)[0]
+
+
+@builtin(fresh=True)
+def columns(x: Value) -> int:
+    return shape_of(x)[1]
+
+
+@builtin(fresh=True)
+def size_equal(*values: Value) -> bool:
+    return len(set(map(shape_of, values))) < 2
+
+
+@builtin("class")
+def class_(x: Value) -> str:
+    return class_name(x)
+
+
+def _predicate(name: str, holds: Function) -> None:
+    @builtin(name, fresh=True, bare=True)
+    def predicate(x: Value) -> Value:
+        return TRUTH[holds(x)]
+
+
+def is_cell_of_text(x: Value) -> bool:
+    return is_cell(x) and all(map(is_text, vector(x)))
+
+
+for _name, _kinds in {
+    "isnumeric": "iufc", "isreal": "biufU", "isfloat": "fc", "isinteger": "iu", "iscomplex": "c", "islogical": "b",
+    "isbool": "b", "ischar": "U", "iscell": "O", "isstruct": "V", "is_function_handle": "@", "isstring": "", "isobject": "",
+}.items():  # fmt: skip
+    _predicate(_name, lambda x, kinds=_kinds: kind_of(x) in kinds)
+_predicate("isempty", is_empty)
+_predicate("issparse", is_sparse)
+_predicate("iscellstr", is_cell_of_text)
+_predicate("isscalar", lambda x: shape_of(x) == (1, 1))
+_predicate("isvector", lambda x: is_vector(shape_of(x)))
+_predicate("ismatrix", lambda x: len(shape_of(x)) == 2)
+_predicate("isrow", lambda x: shape_of(x)[:-1] == (1,))
+_predicate("iscolumn", lambda x: shape_of(x)[1:] == (1,))
+_predicate("issquare", lambda x: shape_of(x)[:1] == shape_of(x)[1:])
+_predicate("issymmetric", lambda x: kind_of(x) in "biufc" and np.array_equal(matrix(x), matrix(x).T))
+
+
+def _test(name: str, of_number: Function, of_array: Function) -> None:
+    @builtin(name, fresh=True, bare=True)
+    def test(x: Value) -> Value:
+        return TRUTH[of_number(x)] if type(x) in REAL else value(of_array(numeric(x)))
+
+
+_test("isnan", math.isnan, np.isnan)
+_test("isinf", math.isinf, np.isinf)
+_test("isfinite", math.isfinite, np.isfinite)
+
+
+@builtin(fresh=True)
+def isa(x: Value, name: Value) -> Value:
+    if is_cell(name):
+        return np.array([isa(x, each) for each in vector(name)]).reshape(shape_of(name), order="F")
+    return name == class_name(x) or kind_of(x) in {"numeric": "iufc", "integer": "iu", "float": "fc"}.get(name, "")
+
+
+def are_equal(x: Value, y: Value, equal_nan: bool = False) -> bool:
+    kinds = {kind_of(x), kind_of(y)}
+    if shape_of(x) != shape_of(y) or (len(kinds) > 1 and kinds & set("OV@")):
+        return False
+    if "@" in kinds:
+        return x is y or x.__name__ == y.__name__ != "<lambda>"
+    a, b = matrix(x), matrix(y)
+    if "V" in kinds:
+        names = field_names(a)
+        return set(names) == set(field_names(b)) and all(are_equal(a[n], b[n], equal_nan) for n in names)
+    if "O" in kinds:
+        return all(are_equal(p, q, equal_nan) for p, q in zip(a.flat, b.flat, strict=True))
+    return np.array_equal(numeric(a), numeric(b), equal_nan)
+
+
+@builtin(fresh=True)
+def isequal(x: Value, y: Value, *more: Value) -> bool:
+    return all(are_equal(x, other) for other in (y, *more))
+
+
+@builtin(fresh=True)
+def isequaln(x: Value, y: Value, *more: Value) -> bool:
+    return all(are_equal(x, other, equal_nan=True) for other in (y, *more))

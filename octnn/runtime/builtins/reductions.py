@@ -1,0 +1,186 @@
+"""Sums, products, extremes and differences along a dimension."""
+
+import numpy as np
+
+from octnn.runtime.classes import convert, exact_float, joined_class
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.operators import aligned, minus
+from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.values import (
+    DOUBLE, EMPTY, REAL, TRUTH, Array, Double, Value, along, axis_of, floating, is_empty, is_vector, kind_of, matrix, numeric, value, vector, whole,
+)
+
+
+def reducible(a: Array, dim: Value) -> tuple[Array, int]:
+    """As `along`; but [] reduces to one value, as if it were a column."""
+    return along(a.reshape(0, 1) if a.shape == (0, 0) and dim is None else a, dim)
+
+
+def _in_class(function: Function, a: Array, axis: int, **options: bool) -> Array:
+    if a.dtype.kind in "fc":
+        return function(a, axis, **options)
+    return convert(function(a.astype(exact_float(a.dtype)), axis, **options), a.dtype)
+
+
+def _total(name: str, function: Function, cumulative: bool = False) -> Function:
+    @builtin(name, fresh=True, bare=True)
+    @quietly
+    def total(x: Value, *options: Value) -> Value:
+        if not options and type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 2 and x.size and not cumulative:
+            return function(x, None) if 1 in x.shape else function(x, 0, keepdims=True)
+        words = [option for option in options if isinstance(option, str)]
+        dims = [option for option in options if not isinstance(option, str)] or [None]
+        if set(words) - {"native", "double", "extra"} or len(dims) > 1:
+            raise Error(f"{name}: unrecognized type argument")
+        a = numeric(x)
+        if "double" in words or "extra" in words:
+            a = convert(a, DOUBLE)
+        if cumulative:
+            return value(_in_class(function, *along(a, dims[0])))
+        result = _in_class(function, *reducible(a, dims[0]), keepdims=True)
+        return value(result != 0 if "native" in words and kind_of(x) == "b" else result)
+
+    return total
+
+
+sum_ = _total("sum", np.add.reduce)
+_total("prod", np.multiply.reduce)
+_total("cumsum", np.add.accumulate, cumulative=True)
+_total("cumprod", np.multiply.accumulate, cumulative=True)
+
+
+@builtin(fresh=True)
+def sumsq(x: Value, dim: Value = None) -> Array:
+    a, axis = reducible(floating(x), dim)
+    return (a * a.conj()).real.sum(axis, keepdims=True)
+
+
+def _quantifier(name: str, function: Function) -> None:
+    @builtin(name, fresh=True, bare=True)
+    def quantify(x: Value, dim: Value = None) -> Value:
+        if type(x) is np.bool_ and dim is None:
+            return x
+        a = matrix(x)
+        if a.dtype.kind != "b":
+            a = numeric(a) != 0
+        if dim is None and is_vector(a.shape):
+            return TRUTH[bool(function(a, None))]
+        return value(function(*reducible(a, dim), keepdims=True))
+
+
+_quantifier("any", np.logical_or.reduce)
+_quantifier("all", np.logical_and.reduce)
+
+
+@builtin(fresh=True)
+def nnz(x: Value) -> int:
+    return int(np.count_nonzero(numeric(x)))
+
+
+def _comparable(x: Value) -> Array:
+    a = matrix(x)
+    return a if a.dtype.kind == "b" else numeric(a)
+
+
+def _magnitudes(a: Array) -> Array:
+    return abs(a) if a.dtype.kind == "c" else a
+
+
+def _best(a: Array, axis: int, choose: Function, locate: Function) -> tuple[Array, Array]:
+    """The extremes and their first positions. NaN counts only where there is nothing else."""
+    keys = _magnitudes(a)
+    positions = locate(keys, axis, keepdims=True)
+    best = np.take_along_axis(a, positions, axis)
+    if (best != best).any():
+        positions = (keys == choose.reduce(keys, axis, keepdims=True)).argmax(axis, keepdims=True)
+        best = np.take_along_axis(a, positions, axis)
+    return best, positions + 1.0
+
+
+def _pairwise(name: str, choose: Function, x: Value, y: Value) -> Value:
+    a, b = aligned(name, _comparable(x), _comparable(y))
+    dtype = joined_class([a.dtype, b.dtype])
+    a, b = convert(a, dtype), convert(b, dtype)
+    if "c" in (a.dtype.kind, b.dtype.kind):
+        return value(np.where(choose(abs(a), abs(b)) == abs(a), a, b))
+    return value(choose(a, b).astype(dtype, copy=False))
+
+
+def _extreme(name: str, choose: Function, locate: Function, of_numbers: Function) -> None:
+    @builtin(name, outputs=2, fresh=True, bare=True)
+    def extreme(x: Value, y: Value = None, dim: Value = None, *, nargout: int = 1) -> Value:
+        if y is not None and dim is None:
+            if nargout > 1:
+                raise Error(f"{name}: 2 output arguments are not supported for two input arrays")
+            if type(x) in REAL and type(y) in REAL:
+                return Double(of_numbers(x, y) if x == x else y)
+            return _pairwise(name, choose, x, y)
+        if y is not None and not is_empty(y):
+            raise Error(f"{name}: DIM must be a valid dimension")
+        a = _comparable(x)
+        if dim is None and a.size and is_vector(a.shape) and a.dtype.kind != "c":
+            position = locate(a)
+            if (found := a.flat[position]) == found:
+                return (found, Double(position + 1)) if nargout > 1 else found
+        a, axis = along(a, dim)
+        best, positions = _best(a, axis, choose, locate) if a.shape[axis] else (a.copy(), np.zeros(a.shape))
+        return (value(best), value(positions)) if nargout > 1 else value(best)
+
+    @builtin(f"cum{name}", outputs=2, fresh=True)
+    def running(x: Value, dim: Value = None) -> Value:
+        a, axis = along(numeric(x), dim)
+        if a.dtype.kind == "c":
+            raise Unsupported(f"cum{name} of complex numbers")
+        best = choose.accumulate(a, axis).astype(a.dtype)
+        is_new = (best != np.roll(best, 1, axis)) & (best == best)
+        return best, np.maximum.accumulate(np.where(is_new, np.indices(a.shape)[axis], 0), axis) + 1
+
+
+_extreme("max", np.fmax, np.ndarray.argmax, max)
+_extreme("min", np.fmin, np.ndarray.argmin, min)
+
+
+@builtin()
+def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
+    a = numeric(x)
+    for _ in range(1 if is_empty(order) else whole(order)):
+        if a.size == 1 and dim is None:
+            return np.empty((0, 0), a.dtype)
+        a, axis = along(a, dim)
+        before = (slice(None),) * axis
+        a = matrix(minus(a[(*before, slice(1, None))], a[(*before, slice(-1))]))
+    return a
+
+
+@builtin(fresh=True)
+def dot(x: Value, y: Value, dim: Value = None) -> Value:
+    a, b = numeric(x), numeric(y)
+    if dim is None and is_vector(a.shape) and is_vector(b.shape):
+        a, b = vector(a)[:, None], vector(b)[:, None]
+    if a.shape != b.shape:
+        raise Error("dot: sizes of X and Y must match")
+    products = convert(floating(a).conj() * floating(b), joined_class([a.dtype, b.dtype]))
+    return sum_(products, axis_of(a, dim) + 1)
+
+
+def _trapezoids(x: Value, y: Value, dim: Value) -> tuple[Array, int]:
+    heights, axis = along(floating(x if y is None else y), dim)
+    heights = np.moveaxis(heights, axis, -1)
+    widths = floating(1 if y is None else x)
+    if widths.size > 1:
+        widths = np.diff(vector(widths) if is_vector(widths.shape) else np.moveaxis(widths, axis, -1))
+        if widths.shape[-1] != heights.shape[-1] - 1:
+            raise Error("trapz: X and Y must have same shape")
+    return np.moveaxis(0.5 * widths * (heights[..., 1:] + heights[..., :-1]), -1, axis), axis
+
+
+@builtin(fresh=True)
+def trapz(x: Value, y: Value = None, dim: Value = None) -> Array:
+    areas, axis = _trapezoids(x, y, dim)
+    return areas.sum(axis, keepdims=True)
+
+
+@builtin(fresh=True)
+def cumtrapz(x: Value, y: Value = None, dim: Value = None) -> Array:
+    areas, axis = _trapezoids(x, y, dim)
+    return np.insert(areas.cumsum(axis), 0, 0, axis)

@@ -1,0 +1,199 @@
+"""Rearranging the elements of an array."""
+
+import math
+
+import numpy as np
+
+from octnn.runtime.classes import convert, joined_class
+from octnn.runtime.errors import Error, dimensions
+from octnn.runtime.registry import builtin
+from octnn.runtime.subscripts import folded, found_shape, listed, resolve
+from octnn.runtime.values import (
+    Array, Value, along, blank, floating, is_empty, is_vector, matrix, number, numeric, padded, shape_of, sizes, value, vector, whole, wholes,
+)
+
+
+@builtin(bare=True)
+def reshape(x: Value, first: Value, *others: Value) -> Value:
+    a = matrix(x)
+    if not others:
+        shape = wholes(first)
+        if len(shape) < 2:
+            raise Error("reshape: SIZE must have 2 or more dimensions")
+    else:
+        given = [None if is_empty(size) else whole(size) for size in (first, *others)]
+        known = math.prod([size for size in given if size is not None])
+        if given.count(None) > 1:
+            raise Error("reshape: only a single dimension can be unknown")
+        if None in given and known and a.size % known:
+            raise Error(f"reshape: SIZE is not divisible by the product of known dimensions (= {known})")
+        shape = [a.size // (known or 1) if size is None else size for size in given]
+    if min(shape) < 0:
+        raise Error("reshape: SIZE must be non-negative")
+    if math.prod(shape) != a.size:
+        raise Error(f"reshape: can't reshape {dimensions(a.shape)} array to {dimensions(tuple(shape))} array")
+    return value(a.reshape(shape, order="F"))
+
+
+@builtin()
+def vec(x: Value) -> Array:
+    return vector(x)
+
+
+@builtin(fresh=True)
+def repmat(x: Value, first: Value, *others: Value) -> Array:
+    counts = [max(n, 0) for each in (first, *others) for n in wholes(each)] if others else sizes((first,))
+    a = padded(matrix(x), len(counts))
+    return np.tile(a, (*counts, *[1] * (a.ndim - len(counts))))
+
+
+@builtin(fresh=True)
+def repelem(x: Value, first: Value, *others: Value) -> Array:
+    a = matrix(x)
+    if not others:
+        if not is_vector(a.shape):
+            raise Error("repelem: when only two inputs are given, X must be a vector")
+        return a.repeat(wholes(first), int(len(a) == 1))
+    for axis, counts in enumerate((first, *others)):
+        a = padded(a, axis + 1).repeat(wholes(counts), axis)
+    return a
+
+
+def _order(name: str, a: Array, order: Value) -> list[int]:
+    axes = [dim - 1 for dim in wholes(order)]
+    if sorted(axes) != list(range(max(a.ndim, len(axes)))):
+        raise Error(f"{name}: PERM is not a valid permutation vector")
+    return axes
+
+
+@builtin()
+def permute(x: Value, order: Value) -> Array:
+    axes = _order("permute", matrix(x), order)
+    return padded(matrix(x), len(axes)).transpose(axes)
+
+
+@builtin()
+def ipermute(x: Value, order: Value) -> Value:
+    return permute(x, np.argsort(_order("ipermute", matrix(x), order)) + 1)
+
+
+@builtin()
+def squeeze(x: Value) -> Array:
+    a = matrix(x)
+    return a if a.ndim == 2 else a.squeeze()
+
+
+@builtin()
+def flip(x: Value, dim: Value = None) -> Array:
+    return np.flip(*along(matrix(x), dim))
+
+
+@builtin()
+def fliplr(x: Value) -> Array:
+    return matrix(x)[:, ::-1]
+
+
+@builtin()
+def flipud(x: Value) -> Array:
+    return matrix(x)[::-1]
+
+
+@builtin()
+def rot90(x: Value, turns: Value = 1) -> Array:
+    return np.rot90(matrix(x), whole(turns))
+
+
+@builtin(fresh=True)
+def circshift(x: Value, steps: Value, dim: Value = None) -> Array:
+    counts = wholes(steps)
+    a, axis = along(matrix(x), dim)
+    return np.roll(a, counts, axis if len(counts) == 1 else tuple(range(len(counts))))
+
+
+def _kept(a: Array, mask: Array) -> Array:
+    result = blank(a.shape, a.dtype)
+    result[mask] = a[mask]
+    return result
+
+
+@builtin(fresh=True)
+def tril(x: Value, k: Value = 0) -> Array:
+    rows, columns = shape_of(x)
+    return _kept(matrix(x), np.tri(rows, columns, whole(k), bool))
+
+
+@builtin(fresh=True)
+def triu(x: Value, k: Value = 0) -> Array:
+    rows, columns = shape_of(x)
+    return _kept(matrix(x), ~np.tri(rows, columns, whole(k) - 1, bool))
+
+
+@builtin(fresh=True)
+def diag(x: Value, k: Value = 0) -> Array:
+    a = matrix(x)
+    if a.ndim > 2:
+        raise Error("diag: requires vector of proper dimension")
+    if is_vector(a.shape):
+        return np.diag(vector(a), whole(k))
+    return a.copy() if a.shape == (0, 0) else a.diagonal(whole(k)).copy()
+
+
+@builtin(fresh=True)
+def blkdiag(first: Value, *others: Value) -> Array:
+    blocks = [numeric(each) for each in (first, *others)]
+    ends = np.cumsum([block.shape for block in blocks], 0)
+    result = np.zeros(ends[-1], np.result_type(*blocks))
+    for block, (bottom, right) in zip(blocks, ends, strict=True):
+        result[bottom - len(block) : bottom, right - block.shape[1] : right] = block
+    return result
+
+
+@builtin(fresh=True)
+def kron(x: Value, y: Value, *more: Value) -> Value:
+    a, b = floating(x), floating(y)
+    product = convert(np.kron(a, b), joined_class([a.dtype, b.dtype]))
+    return kron(product, *more) if more else product
+
+
+@builtin(outputs=3, fresh=True)
+def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: int = 1) -> Value:
+    a = matrix(x)
+    elements = vector(a if a.dtype.kind == "b" else numeric(a))
+    positions = elements.nonzero()[0]
+    if limit is not None:
+        count = whole(min(number(limit), a.size + 1))
+        if count < 1 or direction not in ("first", "last"):
+            raise Error('find: N must be an integer, and DIRECTION "first" or "last"')
+        positions = positions[:count] if direction == "first" else positions[-count:]
+    shape = found_shape(a.shape, positions.size) if a.ndim == 2 else (positions.size, 1)
+    if nargout < 2:
+        return (positions + 1.0).reshape(shape)
+    columns, rows = np.divmod(positions, max(len(a), 1))
+    return (rows + 1).reshape(shape), (columns + 1).reshape(shape), elements[positions].reshape(shape)
+
+
+@builtin(fresh=True)
+def nonzeros(x: Value) -> Array:
+    return vector(x)[vector(numeric(x)) != 0]
+
+
+@builtin(fresh=True)
+def sub2ind(size: Value, first: Value, *others: Value) -> Array:
+    subscripts = (first, *others)
+    if len(set(map(shape_of, subscripts))) > 1:
+        raise Error("sub2ind: all subscripts must be of the same size")
+    extents = folded(tuple(wholes(size)), len(subscripts))
+    resolved = [resolve(numeric(each), 0) for each in subscripts]
+    if any(each.top > extent for each, extent in zip(resolved, extents, strict=True)):
+        raise Error("sub2ind: index out of range", "Octave:index-out-of-bounds")
+    positions = np.ravel_multi_index(tuple(map(listed, resolved)), extents, order="F")
+    return positions.reshape(shape_of(first), order="F") + 1
+
+
+@builtin(outputs=None, fresh=True)
+def ind2sub(size: Value, positions: Value, *, nargout: int = 1) -> Value:
+    extents, where = folded(tuple(wholes(size)), max(nargout, 1)), resolve(numeric(positions), 0)
+    if where.top > math.prod(extents):
+        raise Error("ind2sub: index out of range", "Octave:index-out-of-bounds")
+    subscripts = np.unravel_index(listed(where), extents, order="F")
+    return tuple([each.reshape(where.shape, order="F") + 1 for each in subscripts])

@@ -1,0 +1,182 @@
+"""Sorting, and sets."""
+
+import numpy as np
+
+from octnn.files.values import encode_text
+from octnn.runtime.concatenation import joined
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.values import (
+    Array, Value, along, cell_array, is_cell, is_empty, is_text, is_vector, matrix, numeric, shape_of, text, text_rows, vector, wholes,
+)
+
+
+def _keys(a: Array) -> Array:
+    """Real numbers that sort as the elements do."""
+    if a.dtype.kind == "O":
+        if not all(map(is_text, a.flat)):
+            raise Error("only cell arrays of character strings may be sorted")
+        return _ranks([encode_text(text(item)) for item in a.flat]).reshape(a.shape)
+    if a.dtype.kind == "c":
+        ranks = _ranks([(abs(z), np.angle(z)) if z == z else (np.inf, 4) for z in a.flat])
+        return np.where(a == a, ranks.reshape(a.shape), np.nan)
+    return numeric(a)
+
+
+def _ranks(items: list[Value]) -> Array:
+    places = {item: place for place, item in enumerate(sorted(set(items)))}
+    return np.array([places[item] for item in items], float)
+
+
+def _stable_order(keys: Array, axis: int, descending: bool) -> Array:
+    if not descending:
+        return keys.argsort(axis, kind="stable")
+    return keys.shape[axis] - 1 - np.flip(np.flip(keys, axis).argsort(axis, kind="stable"), axis)
+
+
+@builtin(outputs=2, fresh=True)
+def sort(x: Value, first: Value = None, second: Value = None) -> Value:
+    way, dim = (first, second) if isinstance(first, str) else (second or "ascend", first)
+    if text(way).lower() not in ("ascend", "descend"):
+        raise Error('sort: MODE must be either "ascend" or "descend"')
+    a, axis = along(matrix(x), dim)
+    order = _stable_order(_keys(a), axis, way.lower() == "descend")
+    return np.take_along_axis(a, order, axis), order + 1
+
+
+def _row_order(keys: Array, columns: list[int]) -> Array:
+    order = np.arange(len(keys))
+    for column in reversed(columns):
+        if not 1 <= abs(column) <= keys.shape[1]:
+            raise Error("sortrows: all elements of C must be in the range [1, columns (A)]")
+        order = order[_stable_order(keys[order, abs(column) - 1], 0, column < 0)]
+    return order
+
+
+@builtin(outputs=2, fresh=True)
+def sortrows(x: Value, columns: Value = None) -> Value:
+    a = matrix(x)
+    order = _row_order(_keys(a), list(range(1, a.shape[1] + 1)) if columns is None else wholes(columns))
+    return a[order], order + 1
+
+
+@builtin(fresh=True)
+def issorted(x: Value) -> bool:
+    keys = vector(_keys(matrix(x)))
+    return np.array_equal(keys, np.sort(keys), equal_nan=True)
+
+
+def _options(name: str, given: tuple[Value, ...], *known: str) -> set[str]:
+    if unknown := set(map(text, given)) - set(known):
+        raise Unsupported(f"{name} with the option '{unknown.pop()}'")
+    return set(given)
+
+
+def _groups(members: Array) -> Array:
+    """For each row, its rank among the distinct rows. NaN equals nothing."""
+    keys = _keys(members)
+    order = _row_order(keys, list(range(1, keys.shape[1] + 1)))
+    groups = np.zeros(len(keys), int)
+    groups[order[1:]] = (keys[order[1:]] != keys[order[:-1]]).any(1).cumsum()
+    return groups
+
+
+def _representatives(groups: Array, options: set[str]) -> Array:
+    if "last" in options:
+        return groups.size - 1 - np.unique(groups[::-1], return_index=True)[1]
+    firsts = np.unique(groups, return_index=True)[1]
+    return np.sort(firsts) if "stable" in options else firsts
+
+
+@builtin(outputs=3, fresh=True)
+def unique(x: Value, *words: Value) -> Value:
+    options = _options("unique", words, "rows", "first", "last", "sorted", "stable")
+    a = matrix(x)
+    if not a.size:
+        return a.copy() if "rows" in options or is_vector(a.shape) or a.shape == (0, 0) else vector(a), [], []
+    members = a if "rows" in options else vector(a)[:, None]
+    groups = _groups(members)
+    picks = _representatives(groups, options if options & {"first", "stable"} else options | {"last"})
+    results = members[picks], picks[:, None] + 1, np.argsort(groups[picks])[groups, None] + 1
+    return tuple([each.T for each in results]) if a.shape[:-1] == (1,) and "rows" not in options else results
+
+
+class _Pair:
+    """Two sets in one array of members, one to a row."""
+
+    def __init__(self, name: str, x: Value, y: Value, words: tuple[Value, ...]) -> None:
+        self.options = _options(name, words, "rows", "sorted", "stable")
+        if is_cell(x) or is_cell(y):
+            x, y = (cell_array(text_rows(each)) if is_text(each) else each for each in (x, y))
+        self.by_rows = "rows" in self.options
+        self.shapes = shape_of(x), shape_of(y)
+        first, second = (matrix(each) if self.by_rows else vector(each)[:, None] for each in (x, y))
+        self.members = joined((first, second), 0, skipped=())
+        self.split = len(first)
+        self.groups = _groups(self.members)
+        self.left, self.right = self.groups[: self.split], self.groups[self.split :]
+
+    def picks(self, wanted: Array) -> Array:
+        """One position for each distinct member among those `wanted`."""
+        places = np.flatnonzero(wanted)
+        return places[_representatives(self.groups[places], self.options)]
+
+    def result(self, picks: Array, as_row: bool) -> Array:
+        return self.members[picks].T if as_row and not self.by_rows else self.members[picks]
+
+    def sides(self, picks: Array) -> tuple[Array, Array]:
+        return picks[picks < self.split] + 1, picks[picks >= self.split] - self.split + 1
+
+    def are_rows(self) -> bool:
+        return all(shape[:-1] == (1,) or shape == (0, 0) for shape in self.shapes)
+
+    def shared(self) -> Array:
+        return np.concatenate([np.isin(self.left, self.right), np.isin(self.right, self.left)])
+
+    def in_first(self) -> Array:
+        return np.arange(self.groups.size) < self.split
+
+    def places_in_second(self, groups: Array) -> Array:
+        """Where each group is in the second set, from 1; 0 where it is not."""
+        table = np.zeros(self.groups.size, int)
+        table[self.right] = np.arange(1, self.right.size + 1)
+        return table[groups]
+
+
+@builtin(outputs=2, fresh=True)
+def ismember(x: Value, y: Value, *words: Value) -> Value:
+    if is_cell(y) and is_text(x):
+        x = np.transpose(cell_array(text_rows(x)))
+    pair = _Pair("ismember", x, y, words)
+    places = pair.places_in_second(pair.left).reshape((-1, 1) if pair.by_rows else pair.shapes[0], order="F")
+    return places > 0, places
+
+
+@builtin(fresh=True)
+def union(x: Value, y: Value, *words: Value) -> Value:
+    pair = _Pair("union", x, y, words)
+    return pair.result(pair.picks(pair.groups >= 0), pair.are_rows())
+
+
+@builtin(outputs=3, fresh=True)
+def intersect(x: Value, y: Value, *words: Value) -> Value:
+    pair = _Pair("intersect", x, y, words)
+    if is_empty(x) or is_empty(y):
+        return np.empty((0, 0), object if is_cell(x) or is_cell(y) else float), [], []
+    picks = pair.picks(pair.shared() & pair.in_first())
+    return pair.result(picks, pair.are_rows()), picks + 1, pair.places_in_second(pair.groups[picks])
+
+
+@builtin(outputs=2, fresh=True)
+def setdiff(x: Value, y: Value, *words: Value) -> Value:
+    pair = _Pair("setdiff", x, y, words)
+    if is_empty(x):
+        return matrix(x).copy(), []
+    picks = pair.picks(~pair.shared() & pair.in_first())
+    return pair.result(picks, pair.shapes[0][:-1] == (1,)), picks + 1
+
+
+@builtin(fresh=True)
+def setxor(x: Value, y: Value, *words: Value) -> Value:
+    pair = _Pair("setxor", x, y, words)
+    return pair.result(pair.picks(~pair.shared()), pair.are_rows())

@@ -1,0 +1,186 @@
+"""Means, spreads, counts and groups."""
+
+import math
+
+import numpy as np
+
+from octnn.runtime.builtins.reductions import reducible
+from octnn.runtime.calling import feval
+from octnn.runtime.classes import convert
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.subscripts import listed, resolve
+from octnn.runtime.values import (
+    EMPTY, Array, Value, along, blank, floating, is_cell, is_empty, is_vector, matrix, number, numeric, row, shape_of, vector, whole, wholes,
+)
+
+
+def _samples(name: str, x: Value, dim: Value) -> tuple[Array, int]:
+    if isinstance(dim, str):
+        raise Unsupported(f"{name} with the option '{dim}'")
+    return reducible(floating(x), dim)
+
+
+@builtin(fresh=True)
+def mean(x: Value, dim: Value = None) -> Array:
+    a, axis = _samples("mean", x, dim)
+    return np.add.reduce(a, axis, keepdims=True) / a.shape[axis]
+
+
+@builtin(fresh=True)
+def meansq(x: Value, dim: Value = None) -> Value:
+    return mean(abs(floating(x)) ** 2, dim)
+
+
+@builtin(fresh=True)
+def median(x: Value, dim: Value = None) -> Array:
+    a, axis = _samples("median", x, dim)
+    if not a.size:
+        raise Error("median: X cannot be an empty matrix")
+    return convert(np.median(a, axis, keepdims=True), numeric(x).dtype)
+
+
+@builtin(outputs=2, fresh=True)
+def mode(x: Value, dim: Value = None) -> Value:
+    a, axis = reducible(numeric(x), dim)
+    if not a.size:
+        raise Unsupported("mode of an empty array")
+    ordered, steps = np.sort(a, axis), np.indices(a.shape)[axis]
+    starts = np.maximum.accumulate(np.where(ordered != np.roll(ordered, 1, axis), steps, 0), axis)
+    counts = steps - starts + 1
+    return np.take_along_axis(ordered, counts.argmax(axis, keepdims=True), axis), counts.max(axis, keepdims=True)
+
+
+@builtin(fresh=True)
+def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
+    a, axis = _samples("var", x, dim)
+    if not is_empty(normalisation) and (shape_of(normalisation) != (1, 1) or number(normalisation) not in (0, 1)):
+        raise Unsupported("var or std with weights")
+    count = a.shape[axis]
+    centred = a - a.sum(axis, keepdims=True) / count
+    divisor = count - (count > 1 and (is_empty(normalisation) or number(normalisation) == 0))
+    return (centred * centred.conj()).real.sum(axis, keepdims=True) / divisor
+
+
+@builtin(fresh=True)
+def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
+    return np.sqrt(var(x, normalisation, dim))
+
+
+@builtin(fresh=True)
+def range_(x: Value, dim: Value = None) -> Array:
+    a, axis = along(numeric(x), dim)
+    spread = floating(np.fmax.reduce(a, axis, keepdims=True)) - floating(np.fmin.reduce(a, axis, keepdims=True))
+    return convert(spread, a.dtype)
+
+
+@builtin(fresh=True)
+def center(x: Value, dim: Value = None) -> Array:
+    a, axis = along(floating(x), dim)
+    return a - a.sum(axis, keepdims=True) / a.shape[axis]
+
+
+@builtin(outputs=3, fresh=True)
+def zscore(x: Value, normalisation: Value = 0, dim: Value = None) -> Value:
+    spread = matrix(std(x, normalisation, dim))
+    return matrix(center(x, dim)) / np.where(spread == 0, 1, spread), mean(x, dim), spread
+
+
+def _centred_columns(x: Value) -> Array:
+    a = floating(x)
+    return matrix(center(a.T if len(a) == 1 else a, 1))
+
+
+@builtin(fresh=True)
+def cov(x: Value, normalisation: Value = 0) -> Array:
+    if shape_of(normalisation) != (1, 1):
+        raise Unsupported("cov(x, y), which differs between versions of Octave,")
+    a = _centred_columns(x)
+    return a.conj().T @ a / max(len(a) - 1 + whole(normalisation), 1)
+
+
+@builtin(fresh=True)
+def corr(x: Value, y: Value = None) -> Array:
+    a, b = _centred_columns(x), _centred_columns(x if y is None else y)
+    return a.T @ b / np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0))
+
+
+@builtin(fresh=True)
+def corrcoef(x: Value, y: Value = None) -> Value:
+    return corr(x if y is None else np.column_stack([vector(x), vector(y)]))
+
+
+@builtin(fresh=True)
+def quantile(x: Value, fractions: Value, dim: Value = None) -> Array:
+    a, axis = along(floating(x), dim)
+    return np.moveaxis(np.nanquantile(a, vector(numeric(fractions)), axis, method="hazen"), 0, axis)
+
+
+@builtin(fresh=True)
+def prctile(x: Value, percents: Value, dim: Value = None) -> Value:
+    return quantile(x, numeric(percents) / 100, dim)
+
+
+@builtin(outputs=2, fresh=True)
+def histc(x: Value, edges: Value, dim: Value = None) -> Value:
+    a, axis = along(floating(x), dim)
+    bounds = np.sort(vector(floating(edges)))
+    bins = np.where(a <= bounds[-1], np.searchsorted(bounds, a, "right"), 0)
+    counts = blank((*a.shape[:axis], bounds.size + 1, *a.shape[axis + 1 :]), np.dtype(float))
+    places = list(np.indices(a.shape))
+    places[axis] = bins
+    np.add.at(counts, tuple(places), 1)
+    return np.delete(counts, 0, axis), bins
+
+
+@builtin(fresh=True)
+def lookup(table: Value, x: Value) -> Array:
+    bounds, a = vector(floating(table)), floating(x)
+    way = -1 if bounds.size > 1 and bounds[0] > bounds[-1] else 1
+    return np.searchsorted(way * bounds, way * a, "right")
+
+
+@builtin(fresh=True)
+def accumarray(subscripts: Value, values: Value, size: Value = EMPTY, function: Value = EMPTY, fill: Value = 0) -> Array:
+    columns = [vector(each) for each in vector(subscripts)] if is_cell(subscripts) else list(numeric(subscripts).T)
+    resolved = [resolve(column, 0) for column in columns]
+    shape = tuple([each.top for each in resolved] if is_empty(size) else wholes(size))
+    extents = (math.prod(shape),) if len(columns) == 1 else shape
+    shape = shape if len(shape) > 1 else (*shape, 1)
+    places = np.ravel_multi_index(tuple(map(listed, resolved)), extents, order="F")
+    entries = np.broadcast_to(vector(numeric(values)), places.shape)
+    order = places.argsort(kind="stable")
+    used, starts = np.unique(places[order], return_index=True)
+    if is_empty(function):
+        results = np.add.reduceat(entries[order], starts)
+    else:
+        results = [feval(function, group) for group in np.split(entries[order], starts[1:])] if used.size else []
+        results = np.concatenate([vector(each) for each in results] or [entries])
+    if results.size != used.size:
+        raise Error("accumarray: the function must give one value for each group")
+    table = blank((math.prod(shape),), results.dtype)
+    if results.dtype.kind != "O":
+        table[:] = 0 if is_empty(fill) else number(fill)
+    table[used] = results
+    return table.reshape(shape, order="F")
+
+
+@builtin(fresh=True)
+def nchoosek(x: Value, k: Value) -> Value:
+    from itertools import combinations
+
+    if shape_of(x) == (1, 1):
+        return float(math.comb(whole(x), whole(k)))
+    if not is_vector(shape_of(x)):
+        raise Error("nchoosek: first argument must be a scalar or a vector")
+    items = vector(x)
+    picks = np.array(list(combinations(range(items.size), whole(k))), int)
+    return items[picks.reshape(len(picks), whole(k))]
+
+
+@builtin(fresh=True)
+def perms(x: Value) -> Array:
+    from itertools import permutations
+
+    items = row(x)[0]
+    return items[np.array(list(permutations(reversed(range(items.size)))), int)]
