@@ -85,7 +85,7 @@ async def _fetch(folder: Path, downloads: Path, report: Report) -> None:
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    progress = _Progress(records, report)
+    progress = _Progress(records, report)  # type: ignore[abstract]  # The other hooks may stay empty.
     await rattler.install(records, folder, cache_dir=downloads / "packages", reporter=progress)
 
 

@@ -11,7 +11,7 @@ from octnn.cli.output import console
 def progress_bar(
     otherwise: Callable[[str, float], None] = lambda step, share: None,
 ) -> Iterator[Callable[[str, float], None]]:
-    """Yields the function that takes the current step and the share done. Off a terminal, that is `otherwise`."""
+    """Yields the function that takes the current step and the share done. Off a terminal: `otherwise`."""
     if not sys.stderr.isatty():
         yield otherwise
         return

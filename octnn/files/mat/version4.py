@@ -8,7 +8,7 @@ from octnn.files import values
 from octnn.files.cursor import Cursor, complex_from, usable
 
 _DTYPES = "f8", "f4", "i4", "i2", "u2", "u1"
-_TEXT, _SPARSE = 1, 2
+_FULL, _TEXT, _SPARSE = 0, 1, 2
 _HEADER_SIZE = 20
 
 
@@ -27,7 +27,7 @@ def parse_version4(data: memoryview) -> dict[str, Any]:
         name = values.decode_text(file.take(name_size)).rstrip("\0")
         dtype, kind = _DTYPES[code % 1000 // 10], code % 10
         entries = usable(file.numbers(dtype, rows * columns), np.float64)
-        if is_complex:
+        if is_complex and kind == _FULL:
             entries = complex_from(entries, file.numbers(dtype, rows * columns))
         if kind == _TEXT:
             variables[name] = values.char_value(entries.astype(np.uint8).reshape(rows, columns, order="F"))

@@ -45,8 +45,15 @@ class _Reader(Cursor):
         if dtype.kind in "iu":
             return usable(self.numbers(dtype.str[1:], count), dtype)
         stored_dtype = _STORED_DTYPES[self.take(1)[0]]
-        parts = self.numbers(stored_dtype, count * (2 if dtype.kind == "c" else 1))
+        size = count * (2 if dtype.kind == "c" else 1) * np.dtype(stored_dtype).itemsize
+        parts = np.frombuffer(self.take_aligned(size), self.byte_order + stored_dtype)
         return usable(parts, np.finfo(dtype).dtype).view(dtype)
+
+    def take_aligned(self, size: int) -> memoryview:
+        """Slide the bytes back over their header to a multiple of 8, which is far cheaper than a copy."""
+        start = self.position - self.position % 8
+        self.data[start : start + size] = self.take(size)
+        return self.data[start : start + size]
 
     def variable(self, depth: int) -> tuple[str, Any]:
         check_nesting(depth)
@@ -91,5 +98,5 @@ class _Reader(Cursor):
         if form == "matrix":
             return values.array_value(self.entries(dtype, prod(shape)), shape)
         count = self.count()
-        starts, rows = (usable(self.numbers("i4", size), np.int32) for size in (shape[1] + 1, count))
+        starts, rows = (self.numbers("i4", size).astype(np.int32) for size in (shape[1] + 1, count))
         return values.sparse_value(self.entries(dtype, count), rows, starts, shape)

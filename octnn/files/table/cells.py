@@ -7,6 +7,7 @@ from octnn.errors import InputError
 
 SPREADSHEET_ERROR = r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"
 _MISSING = re.compile(rf"|\?|-+|n/?a|nan|null|{SPREADSHEET_ERROR}", re.IGNORECASE)
+TRUTH = {"true": 1.0, "false": 0.0}
 _GROUP_MARKS = "'\u2019\u00a0\u202f "
 
 

@@ -10,8 +10,6 @@ import numpy as np
 from octnn.errors import InputError
 from octnn.files.table import cells
 
-_TRUTH = {"true": 1.0, "false": 0.0}
-
 
 @dataclass(frozen=True)
 class Table:
@@ -40,8 +38,8 @@ class Table:
         numbers = self.values if list(columns) == list(range(self.width)) else self.values[:, columns]
         for place, column in enumerate(columns):
             for row, cell in enumerate(self.words.get(column, ())):
-                if cell.lower() in _TRUTH:
-                    numbers[row, place] = _TRUTH[cell.lower()]
+                if cell.lower() in cells.TRUTH:
+                    numbers[row, place] = cells.TRUTH[cell.lower()]
                 elif cells.to_number(cell, self.point) is None:
                     cause = f"holds {cell[:40]!r}, which is not a number" if cell else "is empty"
                     raise self.error(row, column, cause)

@@ -71,11 +71,12 @@ def find_layout(lines: list[str]) -> Layout:
     return best
 
 
-def numbers_the_columns(row: list[str], later_lines: list[str]) -> bool:
-    """Whether the row is a header such as `,0,1,2` or `0,1,label`: pandas numbers columns that have no names."""
+def numbers_the_columns(row: list[str], lines: list[str], next_line: int) -> bool:
+    """Whether the row is a header such as `,0,1,2` or `0,1,label`, as pandas writes for unnamed columns."""
     numbers = [cell for cell in row if is_number(cell)]
     if not 1 < len(numbers) < len(row) or numbers != [str(index) for index in range(len(numbers))]:
         return False
+    later_lines = lines[next_line:]
     if not row[0] and later_lines and later_lines[0].startswith("0"):
         row = row[1:]
     return not any(cell in line for cell in row if not is_number(cell) for line in later_lines)

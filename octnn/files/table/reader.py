@@ -41,7 +41,7 @@ def _find_header(lines: list[str], layout: Layout) -> tuple[list[str] | None, in
     header, start = None, 0
     for lines_read, row in split(lines, layout.separator):
         row = layout.fit(row)
-        if len(row) == layout.width and not header and numbers_the_columns(row, lines[lines_read:]):
+        if len(row) == layout.width and not header and numbers_the_columns(row, lines, lines_read):
             return row, lines_read
         if layout.is_data(row):
             break
@@ -69,12 +69,20 @@ def _find_end(lines: list[str], layout: Layout) -> int:
 def _read_plain(table: Table, lines: list[str], layout: Layout) -> Table | None:
     """Read it with NumPy's fast parser, if its columns of numbers hold plain numbers only."""
     words: dict[int, list[str]] = {column: [] for column in range(layout.width) if not layout.numeric[column]}
+    point = "."
+    if (
+        layout.separator != ","
+        and any("," in line for line in lines)
+        and not any("." in line for line in lines)
+    ):
+        rows = split(lines, layout.separator)
+        point = cells.decimal_mark((table.lines[count - 1], cell) for count, row in rows for cell in row)
     try:
         values = np.loadtxt(
-            lines,
+            (line.replace(point, ".") for line in lines),
             delimiter=None if layout.separator == BLANKS else layout.separator,
             converters={
-                column: lambda cell, found=found: found.append(cell.strip()) or np.nan
+                column: lambda cell, found=found: found.append(cell.strip().replace(".", point)) or np.nan
                 for column, found in words.items()
             },
             comments=None,
@@ -86,7 +94,7 @@ def _read_plain(table: Table, lines: list[str], layout: Layout) -> Table | None:
     odd_words = (cells.is_number(word) or '"' in word for found in words.values() for word in set(found))
     if values.shape != (len(lines), layout.width) or any(odd_words):
         return None
-    return replace(table, values=values, words=words)
+    return replace(table, values=values, words=words, point=point)
 
 
 def _read_cells(table: Table, lines: list[str], layout: Layout) -> Table:

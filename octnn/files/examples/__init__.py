@@ -1,0 +1,1 @@
+"""Finding the examples and their labels in a data file."""
