@@ -16,8 +16,11 @@ function __octnn_serve__ ()
   end
   builtin ("cd", request.folder);
   printed = builtin ("evalc", "reply = __octnn_attempt__ (request.name, request.arguments, request.nout);");
-  used_path = builtin ("path");
   builtin ("cd", home);
+  for folder = request.path
+    builtin ("rmpath", folder{1});
+  end
+  used_path = builtin ("path");
   reply.added = {};
   if (! builtin ("strcmp", used_path, plain_path))
     builtin ("path", plain_path);

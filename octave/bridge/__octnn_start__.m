@@ -8,6 +8,9 @@ function __octnn_start__ ()
   warning ("off", "backtrace");
   % oct2py raises this limit so far that endless recursion crashes Octave.
   max_recursion_depth (256);
+  % Taken now, as a hook may later stand in front of these.
+  __octnn_state__ ("fminunc", @fminunc);
+  __octnn_state__ ("fminsearch", @fminsearch);
 
   % The kernel's @pause and @input folders would beat the files in unattended/.
   folders = strsplit (path (), pathsep ());

@@ -1,0 +1,18 @@
+function outcomes = __octnn_cases__ (name, cases, count, seeds, settings)
+  % Call a function on each case. settings{k} is what the hooks of case k are told; they answer in "notes".
+  outcomes = {};
+  for k = 1:builtin ("numel", cases)
+    builtin ("rand", "state", seeds{k});
+    builtin ("randn", "state", seeds{k});
+    __octnn_state__ ("draws", {});
+    __octnn_state__ ("notes", {});
+    __octnn_state__ ("tally", builtin ("struct"));
+    __octnn_state__ ("setting", settings{k});
+    printed = builtin ("evalc", "outcome = __octnn_attempt__ (name, cases{k}, count);");
+    outcome.printed = printed(1:builtin ("min", end, 4000));
+    outcome.draws = __octnn_state__ ("draws");
+    outcome.notes = __octnn_state__ ("notes");
+    outcome.tally = __octnn_state__ ("tally");
+    outcomes{k} = outcome;
+  end
+end

@@ -1,0 +1,3 @@
+function varargout = rand (varargin)
+  varargout = __octnn_draw__ ("rand", varargin, nargout);
+end

@@ -1,0 +1,3 @@
+function varargout = randg (varargin)
+  varargout = __octnn_draw__ ("randg", varargin, nargout);
+end

@@ -1,0 +1,3 @@
+function varargout = randp (varargin)
+  varargout = __octnn_draw__ ("randp", varargin, nargout);
+end

@@ -1,0 +1,1 @@
+"""The one comparison engine: inputs -> both sides run -> differences -> diagnosis -> report."""

@@ -1,0 +1,111 @@
+"""One run of `octnn compare`: pair the files, find inputs for each pair, and compare them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from octnn.compare.describe import count
+from octnn.compare.engine import compare
+from octnn.compare.inputs import case_from_expressions, cases_from_file, catalogue_cases, handle_among
+from octnn.compare.model import Case, Result, Side
+from octnn.compare.octave_side import Calls, OctaveFunction, record_calls
+from octnn.compare.pairing import Reference, pair_up
+from octnn.compare.recording import Recorded
+from octnn.compare.workbench import Workbench
+from octnn.errors import InputError
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What the user gave: `--args`, `--arg` and `--from`."""
+
+    files: Sequence[Path] = ()
+    expressions: Sequence[str] = ()
+    script: Path | None = None
+
+
+@dataclass
+class Batch:
+    compared: list[tuple[Side, Result]] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for _, result in self.compared]
+
+
+def compare_paths(
+    bench: Workbench,
+    octave: Path,
+    python: Path,
+    name: str | None,
+    inputs: Inputs,
+    allow: Sequence[str],
+    recorded: dict[str, Calls] | None = None,
+) -> Batch:
+    """`recorded` holds the calls of an earlier run of the script; if empty, it is filled."""
+    pairing = pair_up(bench, octave, python, name)
+    functions = {each.source.path: each for each, _ in pairing.pairs if isinstance(each, OctaveFunction)}
+    if inputs != Inputs() and not functions:
+        raise InputError("only a function takes --args, --arg or --from", octave)
+    calls = {} if recorded is None else recorded
+    if inputs.script and not calls:
+        calls |= record_calls(bench, inputs.script, list(functions))
+    batch = Batch(skipped=pairing.skipped)
+    for reference, candidate in pairing.pairs:
+        bench.progress(f"Comparing {reference.name}")
+        try:
+            cases, notes = cases_for(reference, inputs, calls, is_named=not octave.is_dir())
+        except InputError as error:
+            failed = Result(
+                reference.name,
+                "error",
+                error=str(error),
+                reference=reference.source,
+                candidate=candidate.source,
+            )
+            batch.compared.append((reference, failed))
+            continue
+        result = compare(reference, candidate, cases, allow=allow)
+        result.notes[:0] = notes
+        batch.compared.append((reference, result))
+    return batch
+
+
+def cases_for(
+    reference: Reference, inputs: Inputs, calls: dict[str, Calls], is_named: bool = True
+) -> tuple[list[Case], list[str]]:
+    """A reference's cases, with notes on where they came from."""
+    if isinstance(reference, Recorded):
+        return reference.cases, []
+    if not isinstance(reference, OctaveFunction):
+        return [Case(label="the whole script")], []
+    if inputs.expressions:
+        cases = [
+            case_from_expressions(reference, inputs.expressions, file) for file in inputs.files or [None]
+        ]
+    else:
+        cases = [case for file in inputs.files for case in cases_from_file(reference, file)]
+    notes = []
+    if inputs.script and (got := calls.get(reference.name)):
+        cases += got.cases
+        notes.append(
+            f"{inputs.script.name} made {count(got.total, 'call')}, of which {len(got.cases)} were compared."
+        )
+    elif inputs.script and not cases:
+        if is_named or not reference.entry:
+            raise InputError(f"it never calls {reference.name}", inputs.script)
+        notes.append(f"{inputs.script.name} never calls it, so it got generated inputs.")
+    if reason := handle_among(reference, cases):
+        raise InputError(f"{reason}; compare a function that calls it instead", reference.source.path)
+    if cases:
+        return cases, notes
+    if reference.entry:
+        return catalogue_cases(reference.entry), notes
+    if not reference.parameters:
+        return [Case(label="no arguments")], notes
+    example = " ".join(f"--arg {name}=..." for name in reference.parameters[:2])
+    raise InputError(
+        f"there are no inputs, as it is not one of the course's functions: give {example}, --args FILE.mat or --from SCRIPT.m",
+        reference.source.path,
+    )

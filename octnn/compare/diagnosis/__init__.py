@@ -1,0 +1,1 @@
+"""Where and why a port differs, and which edit mends it."""

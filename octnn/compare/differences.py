@@ -1,0 +1,179 @@
+"""The one rule for when two values agree: shapes before values, and never broadcasting."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from octnn.compare.describe import brief, number, place, size
+from octnn.files.values import cell_value, is_sparse, normalise
+
+RELATIVE_TOLERANCE = 1e-10
+SINGLE_TOLERANCE = 1e-5
+# Where Octave has an exact zero, another order of the same sums leaves this much of the largest entry.
+ZERO_TOLERANCE = 16 * np.finfo(float).eps
+
+Allowances = Mapping[str, Any]
+"""For the numeric parts of a value, by name: how much further each entry may be off."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    aspect: Literal["absent", "type", "shape", "values"]
+    summary: str
+    wrong: np.ndarray | None = None  # a mask in the shape of the expected value
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    output: str  # a part of a struct or a cell reads `model.w` or `parts{2}`
+    expected: Any
+    actual: Any
+    difference: Difference
+
+
+def difference(expected: Any, actual: Any) -> Difference | None:
+    first = next(mismatches("", normalise(expected), normalise(actual), {}), None)
+    return first.difference if first else None
+
+
+def relative_gap(expected: Any, actual: Any) -> float:
+    """The largest difference, as a share of the largest entry. Infinite where the shapes differ."""
+    expected, actual = dense(normalise(expected)), dense(normalise(actual))
+    if not same_shape(expected, actual):
+        return np.inf
+    largest = float(gaps(expected, actual.reshape(expected.shape)).max(initial=0))
+    return largest and largest / max(magnitude(expected), magnitude(actual), np.finfo(float).tiny)
+
+
+def is_numeric(value: Any) -> bool:
+    return (isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufc") or is_sparse(value)
+
+
+def dense(value: Any) -> np.ndarray:
+    """A numeric value as an array of two or more dimensions."""
+    return value.toarray() if is_sparse(value) else np.atleast_2d(value)
+
+
+def same_shape(expected: np.ndarray, actual: np.ndarray) -> bool:
+    """A row and a column count as one vector, and all empty arrays as one."""
+    if expected.ndim == actual.ndim == 2 and 1 in expected.shape and 1 in actual.shape:
+        return expected.size == actual.size
+    return expected.shape == actual.shape or expected.size == actual.size == 0
+
+
+def magnitude(array: np.ndarray) -> float:
+    """The size of the largest finite entry."""
+    sizes = np.abs(_inexact(array))
+    return float(sizes.max(initial=0, where=np.isfinite(sizes)))
+
+
+def gaps(expected: np.ndarray, actual: np.ndarray) -> np.ndarray:
+    """How far apart the entries are. NaN is at no distance from NaN, and infinitely far from all else."""
+    with np.errstate(all="ignore"):
+        apart = np.abs(_inexact(expected) - _inexact(actual))
+    equal = (expected == actual) | (np.isnan(expected) & np.isnan(actual))
+    return np.where(equal, 0, np.where(np.isnan(apart), np.inf, apart))
+
+
+def numeric_parts(name: str, value: Any) -> Iterator[tuple[str, np.ndarray]]:
+    """The arrays inside a value, under the names that `mismatches` gives them."""
+    value = _without_struct_arrays(value)
+    if is_numeric(value):
+        yield name, dense(value)
+    elif isinstance(value, dict):
+        for key, part in value.items():
+            yield from numeric_parts(f"{name}.{key}", part)
+    elif _is_cell(value):
+        for index, part in enumerate(value.ravel("F"), 1):
+            yield from numeric_parts(f"{name}{{{index}}}", part)
+
+
+def mismatches(name: str, expected: Any, actual: Any, allowances: Allowances) -> Iterator[Mismatch]:
+    """Each part in which two values of the value model differ."""
+    expected = _without_struct_arrays(expected)
+    actual = _in_the_form_of(expected, _without_struct_arrays(actual))
+    found = None
+    if is_numeric(expected) and is_numeric(actual):
+        found = _numeric_difference(dense(expected), dense(actual), allowances.get(name, 0))
+    elif isinstance(expected, dict) and isinstance(actual, dict) and expected.keys() == actual.keys():
+        for key in expected:
+            yield from mismatches(f"{name}.{key}", expected[key], actual[key], allowances)
+    elif _is_cell(expected) and _is_cell(actual) and same_shape(expected, actual):
+        for index, pair in enumerate(zip(expected.ravel("F"), actual.ravel("F"), strict=True), 1):
+            yield from mismatches(f"{name}{{{index}}}", pair[0], pair[1], allowances)
+    elif not _is_same_text(expected, actual):
+        found = Difference("type", f"expected {brief(expected)}, got {brief(actual)}")
+    if found:
+        yield Mismatch(name, expected, actual, found)
+
+
+def _numeric_difference(expected: np.ndarray, actual: np.ndarray, allowance: Any) -> Difference | None:
+    if not same_shape(expected, actual):
+        return Difference("shape", f"expected size {size(expected)}, got {size(actual)}")
+    actual = actual.reshape(expected.shape)
+    if (expected == actual).all():
+        return None
+    apart = gaps(expected, actual)
+    if expected.dtype.kind in "biu":
+        wrong = expected != actual
+    else:
+        is_single = np.finfo(expected.dtype).bits == 32
+        tolerated = (SINGLE_TOLERANCE if is_single else RELATIVE_TOLERANCE) * np.abs(expected)
+        # Two whole numbers that a double tells apart are two counts, not one value rounded twice.
+        if not is_single and actual.dtype.kind != "c" and expected.dtype.kind != "c":
+            tolerated[(np.round(expected) == expected) & (np.round(actual) == actual) & (tolerated < 1e4)] = 0
+        tolerated[expected == 0] = ZERO_TOLERANCE * magnitude(expected)
+        wrong = (apart > np.fmax(tolerated + allowance, 0)) | np.isinf(apart)
+    if not wrong.any():
+        return None
+    worst = np.unravel_index(np.argmax(np.where(wrong, apart + 1e-320, 0)), apart.shape)
+    digits = 6 if number(expected[worst], 6) != number(actual[worst], 6) else 17
+    values = f"expected {number(expected[worst], digits)}, got {number(actual[worst], digits)}"
+    if expected.size > 1:
+        values = (
+            f"{wrong.sum()} of {wrong.size} entries differ; most at {place(worst, wrong.shape)}: {values}"
+        )
+    return Difference("values", values, wrong)
+
+
+def _inexact(array: np.ndarray) -> np.ndarray:
+    return array.astype(np.result_type(array, np.float64), copy=False)
+
+
+def _is_cell(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype == object
+
+
+def _is_chars(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "U"
+
+
+def _is_same_text(expected: Any, actual: Any) -> bool:
+    if _is_chars(expected) and _is_chars(actual):
+        return np.array_equal(expected, actual)
+    return isinstance(expected, str) and isinstance(actual, str) and expected == actual
+
+
+def _without_struct_arrays(value: Any) -> Any:
+    """A struct array as a cell of structs, which is what a list of dicts becomes."""
+    if not (isinstance(value, np.ndarray) and value.dtype.names is not None):
+        return value
+    names = value.dtype.names
+    return cell_value([{name: row[name] for name in names} for row in value.ravel("F")], value.shape)
+
+
+def _in_the_form_of(expected: Any, actual: Any) -> Any:
+    """Python's lists and tuples stand for vectors, cells and char matrices alike; `expected` says which."""
+    if _is_cell(expected) and is_numeric(actual) and not is_sparse(actual):
+        return cell_value(list(dense(actual).ravel("F")), dense(actual).shape)
+    if not _is_cell(actual):
+        return actual
+    parts = list(actual.ravel("F"))
+    if is_numeric(expected) and all(isinstance(part, np.generic) for part in parts):
+        return np.array(parts).reshape(actual.shape, order="F")
+    if _is_chars(expected) and expected.ndim == 2 and all(isinstance(part, str) for part in parts):
+        rows = ["".join(row).rstrip() for row in expected]
+        return expected if rows == [part.rstrip() for part in parts] else actual
+    return actual

@@ -1,0 +1,83 @@
+"""Where the cases come from: the catalogue, a file of arguments, or Octave expressions."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import octnn
+from octnn.bridge.failures import OctaveError
+from octnn.bridge.opaque import Opaque
+from octnn.compare.model import Case
+from octnn.compare.octave_side import OctaveFunction
+from octnn.course import CourseFunction
+from octnn.errors import InputError
+
+
+def catalogue_cases(entry: CourseFunction, seed: int = 0) -> list[Case]:
+    inputs = entry.inputs(np.random.default_rng(seed))
+    return [
+        Case(arguments, f"generated input {number}", number) for number, arguments in enumerate(inputs, 1)
+    ]
+
+
+def variables_in(path: Path) -> dict[str, Any]:
+    variables = octnn.load(path)
+    if not isinstance(variables, dict):
+        raise InputError("this is a plain table; the arguments need a file of named variables", path)
+    return variables
+
+
+def cases_from_file(function: OctaveFunction, path: Path) -> list[Case]:
+    """The case in a file that holds one variable for each parameter."""
+    return [_case(function, variables_in(path), path)]
+
+
+def case_from_expressions(
+    function: OctaveFunction, assignments: Sequence[str], path: Path | None = None
+) -> Case:
+    """The case that `NAME=EXPR` assignments make in Octave, in order, on top of the variables in `path`."""
+    for turn, assignment in enumerate(assignments):
+        name, _, expression = (part.strip() for part in assignment.partition("="))
+        if not (re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) and expression):
+            raise InputError(f"--arg {assignment!r} is not NAME=EXPRESSION")
+        if name not in function.parameters and not re.search(
+            rf"\b{name}\b", " ".join(assignments[turn + 1 :])
+        ):
+            raise InputError(
+                f"it has no parameter {name}, only {', '.join(function.parameters)}", function.source.path
+            )
+    bench, mirror = function.bench, function.bench.mirror("octave")
+    code = "rand ('state', 1); randn ('state', 1);\n" + "".join(f"{each};\n" for each in assignments)
+    folder = mirror.add(function.source.path, code).parent
+    job = code, variables_in(path) if path else {}
+    try:
+        reply = bench.start_octave().request("__octnn_run__", job, 1, [folder], bench.timeout)
+    except OctaveError as error:
+        raise InputError(f"--arg failed in Octave: {mirror.hide_in(str(error))}") from None
+    return _case(function, reply.outputs[0], None)
+
+
+def handle_among(function: OctaveFunction, cases: Sequence[Case]) -> str | None:
+    """Why these cases cannot go to Python, if one holds a function handle or an object."""
+    for case in cases:
+        for name, value in zip(function.parameters, case.arguments, strict=False):
+            if isinstance(value, Opaque):
+                return f"its argument {name} is a {value.description[:60]}, which Python cannot be given"
+    return None
+
+
+def _case(function: OctaveFunction, variables: dict[str, Any], path: Path | None) -> Case:
+    names = [name for name in function.parameters if name != "varargin"]
+    if re.search(r"\b(nargin|exist)\b", function.source.text):  # It may be called with fewer.
+        while names and names[-1] not in variables:
+            names.pop()
+    if missing := [name for name in names if name not in variables and name != "~"]:
+        given = f"; there are {', '.join(variables)}" if variables else ""
+        raise InputError(f"{function.name} needs a value for {', '.join(missing)}{given}", path)
+    arguments = [variables.get(name, np.float64(0)) for name in names]
+    if "varargin" in function.parameters and "varargin" in variables:
+        arguments += list(np.ravel(variables["varargin"], order="F"))
+    return Case(tuple(arguments), path.name if path else "the given arguments")

@@ -1,0 +1,76 @@
+"""Holding a candidate's outcomes against the reference's."""
+
+from octnn.compare import meanings, rounding
+from octnn.compare.model import Outcome, Side, Trial
+from octnn.compare.python import jobs
+from octnn.compare.python.sandbox import SandboxEndedError
+from octnn.compare.python_side import PythonSide
+from octnn.compare.standard import Standard
+from octnn.course import CourseFunction
+
+
+class Judge:
+    """The reference has run; any number of candidates can be held to it."""
+
+    def __init__(self, reference: Side, standard: Standard, entry: CourseFunction | None) -> None:
+        self.reference, self.standard, self.entry = reference, standard, entry
+
+    @property
+    def free_choices(self) -> set[str]:
+        return getattr(self.reference, "free_choices", set())
+
+    def trials(self, candidate: Side) -> list[Trial]:
+        cases, nout = self.standard.cases, len(self.standard.outputs)
+        if isinstance(candidate, PythonSide):
+            outcomes = candidate.run(cases, nout, [expected.draws for expected in self.standard.expected])
+        else:
+            outcomes = candidate.run(cases, nout)
+        trials = [self.trial(index, outcome) for index, outcome in enumerate(outcomes)]
+        if self.free_choices and isinstance(candidate, PythonSide):
+            return self._with_same_choices(candidate, trials)
+        return trials
+
+    def trial(self, index: int, actual: Outcome) -> Trial:
+        standard = self.standard
+        case, expected = standard.cases[index], standard.expected[index]
+        trial = Trial(case, expected, actual, standard.mismatches(index, actual))
+        if index not in standard.allowances and any(
+            rounding.could_be_rounding(mismatch, case, expected.outputs) for mismatch in trial.mismatches
+        ):
+            standard.allowances[index] = rounding.measure(self.reference, standard, index)
+            strict, trial.mismatches = trial.mismatches, standard.mismatches(index, actual)
+            trial.notes += [rounding.NOTE] * (len(trial.mismatches) < len(strict))
+        can_rerun = hasattr(self.reference, "run_like")
+        if self.entry and not (
+            can_rerun or expected.failure or actual.failure or (expected.draws and trial.agrees)
+        ):
+            return meanings.by_catalogue(self.entry, trial)
+        return trial
+
+    def _with_same_choices(self, candidate: PythonSide, trials: list[Trial]) -> list[Trial]:
+        nout = len(self.standard.outputs)
+        open_ones = [
+            index
+            for index, trial in enumerate(trials)
+            if any(each.difference.aspect == "values" for each in trial.mismatches)
+        ]
+        if not open_ones:
+            return trials
+        cases = [trials[index].case for index in open_ones]
+        try:
+            rivals = [
+                candidate.ask(
+                    jobs.free_choices,
+                    trials[index].case,
+                    nout,
+                    candidate.calling,
+                    trials[index].expected.draws,
+                )
+                for index in open_ones
+            ]
+        except SandboxEndedError:
+            return trials
+        reruns = self.reference.run_like(cases, nout, rivals)  # type: ignore[attr-defined]
+        for index, (rerun, notes) in zip(open_ones, reruns, strict=True):
+            trials[index] = meanings.with_same_choices(self.standard, index, trials[index], rerun, notes)
+        return trials

@@ -1,0 +1,94 @@
+"""Results that have more than one right value: singular vectors' signs, and optimisers' end points."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from octnn.compare.differences import Difference, Mismatch, dense, gaps, magnitude, mismatches, numeric_parts
+from octnn.compare.model import Outcome, Trial
+from octnn.compare.standard import Standard
+from octnn.course import CourseFunction
+
+SIGNS_NOTE = "The signs of singular vectors and eigenvectors are free, so they were matched before comparing."
+END_POINT_NOTE = (
+    "The optimisers end at different points, which were judged by their cost in Octave's objective; "
+    "all that follows from them was compared from Python's point."
+)
+
+# Shares of the way from the starting cost to the least: within the first, a point is at the minimum,
+# and within the second, an optimiser has merely stopped by its tolerance.
+_AT_MINIMUM = 2e-7
+_NEAR_MINIMUM = 1e-4
+
+
+def with_same_choices(
+    standard: Standard, index: int, trial: Trial, rerun: Outcome, notes: list[dict[str, Any]]
+) -> Trial:
+    """The trial against a rerun of Octave that made Python's free choices, if that is what they were."""
+    ends = [note for note in notes if note["hook"] == "end point"]
+    if complaint := next(filter(None, map(_end_point_complaint, ends)), None):
+        return replace(trial, end_point=complaint)
+    if rerun.failure or not notes:
+        return trial
+    allowances = dict(standard.allowances.get(index, {}))
+    if ends:  # Rounding error was measured at Octave's own end point, and says little about this one.
+        for name, value in standard.named(rerun).items():
+            allowances |= {
+                path: allowances.get(path, 0) + 1e-10 * magnitude(part)
+                for path, part in numeric_parts(name, value)
+            }
+    again = replace(standard, cases=[trial.case], expected=[rerun], allowances={0: allowances})
+    said = [END_POINT_NOTE] * bool(ends) + [SIGNS_NOTE] * (len(ends) < len(notes))
+    return Trial(trial.case, rerun, trial.actual, again.mismatches(0, trial.actual), trial.notes + said)
+
+
+def _end_point_complaint(note: dict[str, Any]) -> str | None:
+    octave, python, least = note["octave"], note["python"], note["least"]
+    scale = max(abs(least), note["start"] - least)
+    if abs(python - octave) <= _AT_MINIMUM * scale:
+        return None
+    if note["polished"] and python - least <= _AT_MINIMUM * scale:
+        return None
+    if note["polished"] and python - least <= 2 * (octave - least) <= 2 * _NEAR_MINIMUM * scale:
+        return None
+    complaint = f"Octave's objective is {octave:.10g} at Octave's end point and {python:.10g} at Python's"
+    if note["polished"] and octave - least > _NEAR_MINIMUM * scale:
+        return f"{complaint}. Neither is at the minimum, {least:.10g}, so raise both iteration limits"
+    return complaint
+
+
+def by_catalogue(entry: CourseFunction, trial: Trial) -> Trial:
+    """The trial as the catalogue's entry judges it, for a reference that cannot be run again with Python's choices."""
+    variables = {variable.name: variable for variable in entry.outputs}
+    arguments, remaining, notes = trial.case.arguments, [], list(trial.notes)
+    if entry.properties and len(trial.actual.outputs) == len(entry.outputs):
+        complaints = entry.properties(arguments, trial.actual.outputs)
+        first = entry.outputs[0].name, trial.expected.outputs[0], trial.actual.outputs[0]
+        remaining = [Mismatch(*first, Difference("type", complaint)) for complaint in complaints]
+        return replace(
+            trial, mismatches=remaining, notes=["Many answers are right, so its properties were judged."]
+        )
+    for mismatch in trial.mismatches:
+        variable = variables.get(mismatch.output)
+        if variable is None or mismatch.difference.aspect != "values":
+            remaining.append(mismatch)
+            continue
+        expected = dense(mismatch.expected)
+        actual = dense(mismatch.actual).reshape(expected.shape)
+        if variable.sign_free:
+            turned = actual * np.where(np.sum(expected * actual, axis=0) < 0, -1, 1)
+            remaining += mismatches(variable.name, expected, turned, {variable.name: 1e-9})
+            notes.append(SIGNS_NOTE)
+        elif variable.tolerance:
+            if variable.objective:
+                expected, actual = (dense(variable.objective(arguments, each)) for each in (expected, actual))
+            if gaps(expected, actual).max() > variable.tolerance * magnitude(expected):
+                remaining.append(mismatch)
+            what = "its cost" if variable.objective else "it"
+            notes.append(
+                f"{variable.name} comes from an optimiser, so {what} was held to {variable.tolerance:g}."
+            )
+        else:
+            remaining.append(mismatch)
+    return replace(trial, mismatches=remaining, notes=notes)

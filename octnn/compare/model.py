@@ -1,0 +1,171 @@
+"""What the engine takes and gives."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+from octnn.compare.differences import Mismatch
+from octnn.course import CourseFunction
+from octnn.errors import OctnnError
+
+Verdict = Literal["same", "different", "error"]
+Draws = list[tuple[str, Any]]
+"""The random numbers that a run drew, in order, each batch with its generator's name."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One call's arguments, in the value model of `octnn.files.values`. `seed` starts the random draws."""
+
+    arguments: tuple[Any, ...] = ()
+    label: str = ""
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Literal["raised", "syntax", "timeout", "exit", "input", "missing"]
+    message: str
+    file: Path | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return str(OctnnError(self.message, self.file, self.line))
+
+
+@dataclass
+class Outcome:
+    """What one side made of one case. A script's one output is the dict of its variables."""
+
+    outputs: list[Any] = field(default_factory=list)
+    failure: Failure | None = None
+    printed: str = ""
+    seconds: float = 0.0
+    changed: tuple[int, ...] = ()  # which arguments the call changed
+    draws: Draws = field(default_factory=list)
+    unshared_draws: str | None = None  # why this side could not be given the other's draws
+
+
+@dataclass
+class Trial:
+    """One case on both sides."""
+
+    case: Case
+    expected: Outcome
+    actual: Outcome
+    mismatches: list[Mismatch]
+    notes: list[str] = field(default_factory=list)  # what was judged by its meaning, and how
+    end_point: str | None = None  # how the two optimisers' end points differ, where they do
+
+    @property
+    def absent(self) -> list[str]:
+        """The outputs, or a script's variables, that the candidate does not have."""
+        return [each.output for each in self.mismatches if each.difference.aspect == "absent"]
+
+    @property
+    def has_wrong_values(self) -> bool:
+        return not self.expected.failure and bool(
+            self.actual.failure or len(self.mismatches) > len(self.absent)
+        )
+
+    @property
+    def agrees_where_present(self) -> bool:
+        return self.agrees or bool(self.absent and not self.has_wrong_values and not self.actual.changed)
+
+    @property
+    def agrees(self) -> bool:
+        if self.expected.failure or self.actual.failure:
+            return all(
+                side.failure and side.failure.kind == "raised" for side in (self.expected, self.actual)
+            )
+        return not (self.mismatches or self.actual.changed)
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    message: str
+    line: int | None = None  # in the candidate's text
+    patch: str | None = None  # a unified diff, which mends all the findings of its result together
+    convention: str | None = None  # the name that --allow takes
+
+
+class Assignment(NamedTuple):
+    """A value that a line gave to a variable."""
+
+    line: int
+    name: str
+    value: Any
+
+
+class Divergence(NamedTuple):
+    """The first variable that differs."""
+
+    expected: Assignment
+    actual: Assignment
+
+
+@dataclass(frozen=True)
+class Source:
+    """A side's code. A notebook's text is its code cells, one after the other."""
+
+    path: Path
+    text: str
+    language: Literal["octave", "python"]
+
+
+class Side(Protocol):
+    """Code, or a record of code, that turns cases into outcomes."""
+
+    name: str
+    source: Source
+    parameters: tuple[str, ...]
+    outputs: tuple[str, ...]
+    entry: CourseFunction | None
+
+    def run(self, cases: list[Case], nout: int) -> list[Outcome]: ...
+
+
+@dataclass
+class Result:
+    name: str
+    verdict: Verdict
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    error: str | None = None
+    trials: list[Trial] = field(default_factory=list)
+    reference: Source | None = None
+    candidate: Source | None = None
+    parameters: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    divergence: Divergence | None = None
+    mended: str | None = None  # the candidate's text with the proven patch applied
+
+    @property
+    def agreeing_inputs(self) -> int:
+        """On how many inputs both sides gave the same values."""
+        return sum(trial.agrees and not trial.expected.failure for trial in self.trials)
+
+    def as_json(self) -> dict[str, Any]:
+        from octnn.compare.report.data import result_as_json
+
+        return result_as_json(self)
+
+    def __str__(self) -> str:
+        from octnn.compare.report.terminal import plain_text
+
+        return plain_text(self)
+
+    def __repr__(self) -> str:
+        return f"<Result {self.name}: {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        from octnn.compare.report.page import fragment
+
+        return fragment([self])
+
+
+def overall(results: list[Result]) -> Verdict:
+    """Nothing compared is an error, never "same"."""
+    verdicts = {result.verdict for result in results}
+    return "same" if verdicts == {"same"} else "different" if "different" in verdicts else "error"

@@ -1,0 +1,1 @@
+"""The Octave side: users' code, run and watched through the bridge."""

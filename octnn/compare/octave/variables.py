@@ -1,0 +1,39 @@
+"""Which of the variables that an Octave script leaves are its results."""
+
+from typing import Any
+
+import numpy as np
+
+from octnn.bridge.drawing import HANDLE
+from octnn.bridge.opaque import Opaque
+from octnn.compare.model import Source
+from octnn.syntax import SourceError, nodes, parse
+
+# What these give is a setting, a clock reading or a handle, which no two runs or languages share.
+_NOT_RESULTS = {"optimset", "tic", "toc", "clock", "cputime", "time", "now", "fopen", "pwd", "tempname"}
+
+
+def results_among(variables: dict[str, Any], source: Source) -> dict[str, Any]:
+    """The variables that a port should leave too, in the order in which the script first assigns them."""
+    last_role: dict[str, bool] = {"ans": False}
+    try:
+        statements = list(nodes.walk(parse(source.text)))
+    except SourceError:
+        statements = []
+    for statement in statements:
+        match statement:
+            case nodes.For(target=nodes.Name(name=name)):
+                last_role[name] = False
+            case nodes.Assign(target=nodes.Name(name=name), value=value):
+                called = getattr(getattr(value, "base", value), "name", None)
+                last_role[name] = called not in _NOT_RESULTS or called in variables
+    return {
+        name: variables[name]
+        for name in dict.fromkeys([*last_role, *variables])
+        if name in variables and last_role.get(name, True) and not _is_handle(variables[name])
+    }
+
+
+def _is_handle(value: Any) -> bool:
+    is_float = isinstance(value, np.ndarray | np.generic) and value.dtype == float
+    return isinstance(value, Opaque) or bool(is_float and value.size and np.all(value == HANDLE))

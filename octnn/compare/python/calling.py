@@ -1,0 +1,154 @@
+"""How Octave's arguments are handed to a Python function, and how its results are read back."""
+
+import copy
+from dataclasses import dataclass, is_dataclass
+from types import SimpleNamespace
+from typing import Any, Literal
+
+import numpy as np
+
+from octnn.bridge.opaque import Opaque
+from octnn.compare.differences import is_numeric
+from octnn.course import CourseFunction, Variable
+from octnn.errors import InputError
+from octnn.files.values import cell_value, is_sparse, normalise
+
+
+@dataclass(frozen=True)
+class Calling:
+    """By default vectors are 1-D, and scalars are Python numbers: int where they are whole."""
+
+    entry: CourseFunction | None = None
+    two_dimensional: frozenset[int] = frozenset()  # vectors that keep the shape they have in Octave
+    numbers: Literal["python", "integer arrays", "numpy scalars"] = "python"
+    as_matrix: bool = False
+    rows: frozenset[int] = frozenset()  # columns that are passed as rows
+    order: tuple[int, ...] | None = None  # which of Octave's arguments each Python parameter takes
+    labels_in: Literal["from 1", "from 0", "one-hot"] = "from 1"
+    labels_out_from_0: bool = False
+    row_major: bool = False
+    like: tuple[Any, ...] | None = None  # a caller's own Python arguments, whose types and shapes are kept
+
+    def arguments(self, octave_arguments: tuple[Any, ...]) -> list[Any]:
+        """New objects, so that a function which changes them harms no other run."""
+        passed = []
+        for index in self.positions(len(octave_arguments)):
+            value, variable = octave_arguments[index], self._variable("parameters", index)
+            if self.labels_in != "from 1" and _holds_labels(value, variable, lowest=1) and np.size(value) > 1:
+                classes = self._size(variable and variable.highest, octave_arguments) or int(value.max())
+                value = (
+                    value - 1
+                    if self.labels_in == "from 0"
+                    else np.eye(classes)[value.ravel().astype(int) - 1]
+                )
+            if self.row_major and variable and variable.parts:
+                value = value.ravel()[self._row_major_order(variable, octave_arguments)].reshape(value.shape)
+            is_matrix = (
+                variable is not None and len(variable.shape or ()) == 2 and 1 not in (variable.shape or ())
+            )
+            flat = not (is_matrix or self.as_matrix or index in self.two_dimensional)
+            is_usual = not (self.as_matrix or index in self.two_dimensional or index in self.rows)
+            if self.like and is_usual and np.shape(value) == np.shape(octave_arguments[index]):
+                passed.append(_like(self.like[index], value))
+            else:
+                passed.append(self._converted(value.T if index in self.rows else value, flat))
+        return passed
+
+    def positions(self, count: int) -> tuple[int, ...]:
+        return tuple(range(count)) if self.order is None else self.order
+
+    def outputs(self, values: list[Any], octave_arguments: tuple[Any, ...]) -> list[Any]:
+        read = []
+        for index, value in enumerate(map(from_python, values)):
+            variable = self._variable("outputs", index)
+            if self.labels_out_from_0 and _holds_labels(value, variable, lowest=0):
+                value = value + 1
+            if self.row_major and variable and variable.parts and is_numeric(value):
+                order = self._row_major_order(variable, octave_arguments)
+                value = np.reshape(value, (-1, 1))[np.argsort(order)] if value.size == order.size else value
+            read.append(value)
+        return read
+
+    def _converted(self, value: Any, flat: bool) -> Any:
+        if isinstance(value, dict):
+            return {name: self._converted(field, flat) for name, field in value.items()}
+        if isinstance(value, np.generic):
+            if self.numbers == "numpy scalars" or value.dtype not in (float, complex, bool):
+                return value
+            return (
+                int(value)
+                if is_whole(value) and abs(value) < 2**53 and not np.signbit(value) * (value == 0)
+                else value.item()
+            )
+        if not isinstance(value, np.ndarray):
+            return value.copy() if is_sparse(value) else value
+        array = value.copy(order="C")
+        if array.dtype == object:
+            array = cell_value([self._converted(each, flat) for each in value.ravel("F")], value.shape)
+        elif self.numbers == "integer arrays" and is_whole(array):
+            array = array.astype(int)
+        if flat and array.ndim == 2 and 1 in array.shape and array.dtype.kind != "U":
+            return list(array.flat) if array.dtype == object else array.reshape(-1).copy()
+        return np.matrix(array) if self.as_matrix and array.ndim == 2 else array
+
+    def _variable(self, role: str, index: int) -> Variable | None:
+        variables = getattr(self.entry, role, ())
+        return variables[index] if index < len(variables) else None
+
+    def _size(self, size: int | str | None, octave_arguments: tuple[Any, ...]) -> int | None:
+        """A size from the catalogue, where the call's counts settle it."""
+        if not (isinstance(size, str) and self.entry):
+            return size if isinstance(size, int) else None
+        pairs = zip(self.entry.parameters, octave_arguments, strict=False)
+        counts = {parameter.name: int(value) for parameter, value in pairs if parameter.kind == "count"}
+        try:
+            return eval(size, {}, counts)
+        except NameError:
+            return None
+
+    def _row_major_order(self, variable: Variable, octave_arguments: tuple[Any, ...]) -> np.ndarray:
+        pieces, start = [], 0
+        for part in variable.parts:
+            rows, columns = (self._size(size, octave_arguments) or 0 for size in part.shape or ())
+            pieces.append(start + np.arange(rows * columns).reshape(rows, columns, order="F").ravel())
+            start += rows * columns
+        return np.concatenate(pieces)
+
+
+def _like(model: Any, value: Any) -> Any:
+    if not (isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufc"):
+        return copy.deepcopy(model)
+    if isinstance(model, np.ndarray):
+        passed = model.copy(order="K")
+        passed[...] = value.reshape(model.shape)
+        return passed
+    return (
+        type(model)(value) if isinstance(model, int | float | complex | np.generic) else copy.deepcopy(model)
+    )
+
+
+def is_whole(value: Any) -> bool:
+    """Whether this is a double, or an array of doubles, with no fraction."""
+    is_double = isinstance(value, np.ndarray | np.generic) and value.dtype == float
+    return bool(is_double and np.all(np.isfinite(value) & (np.round(value) == value)))
+
+
+def _holds_labels(value: Any, variable: Variable | None, lowest: int) -> bool:
+    if variable and variable.kind not in ("labels", "indices"):
+        return False
+    is_integer = isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "iu"
+    return bool((is_integer or is_whole(value)) and value.size and value.min() >= lowest)
+
+
+def from_python(value: Any, depth: int = 0) -> Any:
+    """A copy of a Python result in the value model. What Octave has no value for becomes an `Opaque`."""
+    if depth < 50:
+        if isinstance(value, SimpleNamespace) or (is_dataclass(value) and hasattr(value, "__dict__")):
+            value = vars(value)
+        if isinstance(value, dict):
+            return {str(name): from_python(field, depth + 1) for name, field in value.items()}
+    try:
+        value = normalise(value)
+    except (InputError, ValueError, TypeError):
+        return Opaque("None" if value is None else f"a Python {type(value).__name__}")
+    return value.copy() if isinstance(value, np.ndarray) else value

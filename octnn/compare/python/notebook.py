@@ -1,0 +1,106 @@
+"""A notebook as one Python text, so that lines, traces and patches work as they do for a file."""
+
+import ast
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from octnn.errors import InputError
+from octnn.files.source import read_source
+
+_HEADING = "# %% notebook cell "
+_HEADINGS = re.compile(rf"^{_HEADING}(\d+)\n", re.MULTILINE)
+_NOT_PYTHON = "# (not Python) "
+_MAGIC = re.compile(r"^(?=\s*(%[%a-zA-Z]|![^=]))", re.MULTILINE)
+# What a constant may call: these only build values from their arguments.
+_PURE = re.compile(
+    r"(np|numpy|math)\.(?!load|save|fromfile|fromregex|genfromtxt|memmap|random|lib|ctypeslib|set|test)[\w.]+"
+    r"|(np|numpy)\.random\.(default_rng|RandomState)"
+    r"|abs|bool|dict|float|frozenset|int|len|list|max|min|range|round|set|slice|sorted|str|sum|tuple|zip"
+)
+
+
+def notebook_text(path: Path) -> str:
+    """The code cells, each under a heading. Magics, and cells that are not Python, become comments."""
+    return "".join(
+        f"{_HEADING}{number}\n{_as_python(''.join(cell['source']))}\n"
+        for number, cell in enumerate(_read(path)["cells"], 1)
+        if cell["cell_type"] == "code"
+    )
+
+
+def with_text(path: Path, text: str) -> bytes:
+    """The notebook's file, with the code of `text` in its cells."""
+    notebook = _read(path)
+    parts = _HEADINGS.split(text)[1:]
+    for number, code in zip(parts[::2], parts[1::2], strict=True):
+        cell = notebook["cells"][int(number) - 1]
+        code = re.sub(f"(?m)^{re.escape(_NOT_PYTHON)}", "", code.removesuffix("\n"))
+        if code != "".join(cell["source"]):
+            cell["source"] = code.splitlines(keepends=True)
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def cell_and_line(text: str, line: int) -> tuple[int, int]:
+    """Where a line of `notebook_text` is in the notebook."""
+    lines = text.split("\n")[:line]
+    start = max(index for index, each in enumerate(lines) if each.startswith(_HEADING))
+    return int(lines[start].removeprefix(_HEADING)), len(lines) - start - 1
+
+
+def definitions(tree: ast.Module) -> list[ast.stmt]:
+    """The imports, definitions and constants that a notebook's functions can rely on."""
+    kept: list[ast.stmt] = []
+    for statement in tree.body:
+        if isinstance(
+            statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
+        ) or _is_constant(statement):
+            kept.append(statement)
+        elif unknown := stored_names(statement):
+            # What a cell that is not run would have changed must not keep its earlier value.
+            forgetting = ast.parse("; ".join(f"globals().pop({name!r}, None)" for name in unknown))
+            kept += forgetting.body
+    return kept
+
+
+def _is_constant(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign) or statement.value is None:
+        return False
+    calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return isinstance(statement.value, ast.Lambda) or all(
+        _PURE.fullmatch(ast.unparse(call.func)) for call in calls
+    )
+
+
+def stored_names(statement: ast.stmt) -> list[str]:
+    names = []
+    for node in ast.walk(statement):
+        if isinstance(getattr(node, "ctx", None), ast.Store):
+            while isinstance(node, ast.Subscript):
+                node = node.value
+            if isinstance(node, ast.Name):
+                names.append(node.id)
+    return names
+
+
+def _as_python(code: str) -> str:
+    for attempt in code, _MAGIC.sub(_NOT_PYTHON, code):
+        try:
+            ast.parse(attempt)
+        except (SyntaxError, ValueError):
+            continue
+        return attempt
+    return re.sub("(?m)^", _NOT_PYTHON, code)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        notebook = json.loads(read_source(path))
+        for cell in notebook["cells"]:
+            "".join([cell["cell_type"], *cell["source"]])
+    except json.JSONDecodeError as error:
+        raise InputError(f"not a notebook: {error.msg}", path, error.lineno) from None
+    except (KeyError, TypeError, RecursionError):
+        raise InputError("not a notebook of format 4: open it in Jupyter, and save it again", path) from None
+    return notebook

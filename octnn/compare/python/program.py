@@ -1,0 +1,186 @@
+"""Users' Python, loaded inside the sandbox, with a way to run it as if its text had been edited."""
+
+import ast
+import builtins
+import contextlib
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from octnn.compare.model import Failure
+from octnn.compare.python import notebook
+from octnn.compare.python.draws import intercept_numpy
+from octnn.compare.python.unattended import WaitsForInputError, go_unattended
+
+Transform = Callable[[ast.Module], ast.Module]
+
+
+class Program:
+    """`file` is the name that its code objects carry. A script has no `functions`, and runs whole each time."""
+
+    def __init__(self, file: Path, text: str, is_script: bool = False) -> None:
+        self.file, self.text, self.is_script = file, text, is_script
+        self.printed = go_unattended(answers_prompts=is_script)
+        intercept_numpy()
+        self.functions: list[Callable[..., Any]] = []
+        self.failure: Failure | None = None
+        self._skipped: dict[str, BaseException] = {}
+        self._script: CodeType | None = None
+        self._live: list[FunctionType] = []
+
+    @classmethod
+    def from_file(cls, file: Path, text: str, names: tuple[str, ...]) -> "Program":
+        """Import a file, or load a notebook's definitions. With no names it is a script."""
+        program = cls(file, text, is_script=not names)
+        _enter_folder(file.parent)
+        try:
+            tree = ast.parse(text, str(file))
+            if names:
+                program._load(tree, names)
+            else:
+                program._script = compile(tree, str(file), "exec", dont_inherit=True)
+        except BaseException as error:
+            failure = program.failure_of(error)
+            kind = "syntax" if failure.kind == "raised" else failure.kind
+            program.failure = Failure(kind, failure.message, failure.file, failure.line)
+        return program
+
+    @classmethod
+    def from_callable(cls, function: Callable[..., Any], file: Path, text: str, edited: str) -> "Program":
+        program = cls(file, text)
+        program._adopt([function], getattr(inspect.unwrap(function), "__globals__", {}))
+        if edited != text:
+            program._swap_code(edited, None)
+            program.text = edited
+        return program
+
+    def run_script(self) -> dict[str, Any]:
+        assert self._script
+        namespace = {"__name__": "__main__", "__file__": str(self.file)}
+        sys.argv = [str(self.file)]
+        try:
+            exec(self._script, namespace)
+        except SystemExit as stop:
+            if stop.code:
+                raise
+        return {
+            name: value
+            for name, value in namespace.items()
+            if not (name.startswith("__") or callable(value) or isinstance(value, ModuleType))
+        }
+
+    @contextlib.contextmanager
+    def edited(self, text: str, transform: Transform | None = None) -> Iterator[None]:
+        """Inside, the functions run the code of `text`, after `transform`. Nothing is imported again."""
+        originals, script = [function.__code__ for function in self._live], self._script
+        try:
+            self._swap_code(text, transform)
+            yield
+        finally:
+            self._script = script
+            for function, code in zip(self._live, originals, strict=True):
+                function.__code__ = code
+
+    def failure_of(self, error: BaseException) -> Failure:
+        """An exception, placed at the innermost line of the user's own code."""
+        frames = traceback.walk_tb(error.__traceback__)
+        places = [(Path(frame.f_code.co_filename), line) for frame, line in frames]
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            places.append((Path(error.filename), error.lineno))
+        own = [place for place in places if place[0] == self.file or place[0].parent == self.file.parent]
+        file, line = own[-1] if own else (self.file, None)
+        if isinstance(error, WaitsForInputError):
+            return Failure(
+                "input", "the code waits for someone to type, and this run is unattended", file, line
+            )
+        if isinstance(error, SystemExit):
+            return Failure("exit", "the code calls exit, which would end Python", file, line)
+        detail = error.msg if isinstance(error, SyntaxError) else str(error)[:1000]
+        message = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
+        if isinstance(error, NameError) and self.file.suffix == ".ipynb":
+            cause = self._skipped.get(error.name or "", "only imports, definitions and constants are run")
+            return Failure("missing", f"{message} (in the notebook: {cause})", file, line)
+        return Failure("raised", message, file, line)
+
+    def _load(self, tree: ast.Module, names: tuple[str, ...]) -> None:
+        module = ModuleType(self.file.stem)
+        module.__file__ = str(self.file)
+        if self.file.stem not in sys.stdlib_module_names:
+            sys.modules.setdefault(self.file.stem, module)
+        if self.file.suffix == ".ipynb":
+            self._load_notebook(tree, vars(module))
+        else:
+            exec(compile(tree, str(self.file), "exec", dont_inherit=True), vars(module))
+        for name in names:
+            if not callable(getattr(module, name, None)):
+                self.failure = Failure("missing", f"it has no function named {name}", self.file)
+        self._adopt([getattr(module, name, None) for name in names], vars(module))
+
+    def _load_notebook(self, tree: ast.Module, namespace: dict[str, Any]) -> None:
+        for statement in notebook.definitions(tree):
+            try:
+                exec(
+                    compile(ast.Module([statement], []), str(self.file), "exec", dont_inherit=True), namespace
+                )
+            except (
+                Exception
+            ) as error:  # It matters only if the function needs it, and then its name is missing.
+                aliases = [node for node in ast.walk(statement) if isinstance(node, ast.alias)]
+                self._skipped |= {(each.asname or each.name).partition(".")[0]: error for each in aliases}
+                for name in notebook.stored_names(statement):
+                    namespace.pop(name, None)
+
+    def _adopt(self, functions: list[Any], namespace: dict[str, Any]) -> None:
+        self.functions = functions
+        found = (
+            getattr(each, "__wrapped__", each) for each in [*functions, *namespace.values()] if callable(each)
+        )
+        own = (each for each in found if isinstance(each, FunctionType))
+        self._live = list({each: None for each in own if each.__code__.co_filename == str(self.file)})
+
+    def _swap_code(self, text: str, transform: Transform | None) -> None:
+        vars(builtins).setdefault(
+            "np", sys.modules["numpy"]
+        )  # An edit may use it before its patch imports it.
+        tree = ast.parse(text)
+        code = compile(transform(tree) if transform else tree, str(self.file), "exec", dont_inherit=True)
+        if self.is_script:
+            self._script = code
+            return
+        new, old = _code_objects(code), _original_code(self.text, str(self.file))
+        for function in self._live:
+            name, line = function.__code__.co_qualname, function.__code__.co_firstlineno
+            # A notebook may define one name twice, and an edit may move lines: go by the order.
+            for before, after in zip(old.get(name, []), new.get(name, []), strict=False):
+                if before.co_firstlineno == line and after.co_freevars == function.__code__.co_freevars:
+                    function.__code__ = after
+
+
+@lru_cache(maxsize=1)
+def _original_code(text: str, file: str) -> dict[str, list[CodeType]]:
+    return _code_objects(compile(text, file, "exec", dont_inherit=True))
+
+
+def _code_objects(code: CodeType) -> dict[str, list[CodeType]]:
+    found: dict[str, list[CodeType]] = {}
+    pending = [code]
+    for each in pending:
+        found.setdefault(each.co_qualname, []).append(each)
+        pending += [constant for constant in each.co_consts if isinstance(constant, CodeType)]
+    return found
+
+
+def _enter_folder(folder: Path) -> None:
+    """Make the folder's modules importable, in place of any of the same name that the caller had imported."""
+    os.chdir(folder)
+    sys.path.insert(0, str(folder))
+    for sibling in folder.glob("*.py"):
+        loaded = getattr(sys.modules.get(sibling.stem), "__file__", None)
+        if loaded and not loaded.startswith((sys.prefix, sys.base_prefix)) and sibling.stem != "octnn":
+            del sys.modules[sibling.stem]

@@ -1,0 +1,148 @@
+"""A Python function or script as one side of a comparison."""
+
+import ast
+import copy
+import inspect
+import linecache
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from octnn.compare.model import Case, Draws, Failure, Outcome, Source
+from octnn.compare.python import jobs
+from octnn.compare.python.calling import Calling
+from octnn.compare.python.notebook import cell_and_line, notebook_text
+from octnn.compare.python.program import Program
+from octnn.compare.python.sandbox import Sandbox, SandboxEndedError
+from octnn.compare.workbench import Workbench
+from octnn.course import CourseFunction, name_key
+from octnn.errors import InputError
+
+Answer = TypeVar("Answer")
+
+
+class PythonSide:
+    parameters: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    entry: CourseFunction | None = None
+    is_script = False
+    function_names: tuple[str, ...] = ()
+
+    def __init__(self, bench: Workbench, name: str, source: Source) -> None:
+        self.bench, self.name, self.source = bench, name, source
+        self.calling = Calling()
+        self._callable: Callable[..., Any] | None = None
+        self._original_text = source.text
+        self._sandbox: Sandbox | None = None
+        self._mirror = bench.mirror("python")
+
+    def variant(self, text: str | None = None, calling: Calling | None = None) -> Self:
+        """The same side with other text, or called another way. It gets a process of its own."""
+        other = copy.copy(self)
+        other.source = replace(self.source, text=self.source.text if text is None else text)
+        other.calling, other._sandbox = calling or self.calling, None
+        return other
+
+    def start(self) -> Sandbox:
+        """Its process, which loads the code in the background."""
+        if not (self._sandbox and self._sandbox.is_alive):
+            path, text = self.source.path, self.source.text
+            if self._callable:
+                make = partial(Program.from_callable, self._callable, path, self._original_text, text)
+            else:
+                self._mirror = self.bench.new_mirror() if self.is_script else self._mirror
+                make = partial(Program.from_file, self._mirror.add(path, text), text, self.function_names)
+            self._sandbox = Sandbox(make)
+            self.bench.cleanups.callback(self._sandbox.close)
+        return self._sandbox
+
+    def close(self) -> None:
+        if self._sandbox:
+            self._sandbox.close()
+
+    def ask(self, job: Callable[..., Answer], *arguments: Any, extra_seconds: float = 0) -> Answer:
+        """`job(program, *arguments)` in its process. Raises `SandboxEndedError` if that hangs or dies."""
+        return self.start().ask(self.bench.timeout + extra_seconds, job, *arguments)
+
+    def run(self, cases: list[Case], nout: int, draws: list[Draws] | None = None) -> list[Outcome]:
+        try:
+            outcomes = self.ask(jobs.run_cases, cases, nout, self.calling, draws or [[] for _ in cases])
+        except SandboxEndedError as ended:
+            return [Outcome(failure=replace(ended.failure, file=self.source.path)) for _ in cases]
+        for outcome in outcomes:
+            outcome.failure = outcome.failure and self._in_users_terms(outcome.failure)
+        return outcomes
+
+    def steps(self, case: Case, nout: int) -> int:
+        """How many lines and calls one call runs."""
+        try:
+            return self.ask(jobs.count_steps, case, nout, self.calling)
+        except SandboxEndedError as ended:
+            raise InputError(ended.failure.message, self.source.path) from None
+
+    def _in_users_terms(self, failure: Failure) -> Failure:
+        file = failure.file and self._mirror.original_of(failure.file)
+        message = self._mirror.hide_in(failure.message)
+        if file and file.suffix == ".ipynb" and failure.line:
+            message += " (cell {}, line {})".format(*cell_and_line(self.source.text, failure.line))
+        return replace(failure, file=file, message=message)
+
+
+class PythonFunction(PythonSide):
+    """A callable, or a function in a `.py` file or a notebook. `name` may be `cost,gradient`: one for each output."""
+
+    def __init__(self, bench: Workbench, origin: Path | Callable[..., Any], name: str | None = None) -> None:
+        if isinstance(origin, Path):
+            super().__init__(bench, name or origin.stem, read_python(origin))
+            defined = defined_functions(self.source)
+            self.function_names = tuple(find_function(each, defined) or each for each in self.name.split(","))
+        else:
+            code = getattr(inspect.unwrap(origin), "__code__", None)
+            file = code.co_filename if code else "<callable>"
+            source = Source(Path(file), "".join(linecache.getlines(file)), "python")
+            super().__init__(bench, getattr(origin, "__name__", "function"), source)
+            self._callable, self.function_names = origin, (self.name,)
+
+
+class PythonScript(PythonSide):
+    is_script = True
+
+    def __init__(self, bench: Workbench, path: Path) -> None:
+        super().__init__(bench, path.stem, read_python(path))
+
+
+def read_python(path: Path) -> Source:
+    if path.suffix == ".ipynb":
+        return Source(path, notebook_text(path), "python")
+    try:
+        return Source(path, decode_source(path.read_bytes()), "python")
+    except (SyntaxError, UnicodeDecodeError) as error:
+        raise InputError(f"Python cannot read this file: {error}", path) from None
+
+
+def defined_functions(source: Source) -> list[str]:
+    """The functions at the top of a file, found without running it. None where it is not Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            body = ast.parse(source.text).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    names = []
+    for statement in body:
+        match statement:
+            case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda()):
+                names.append(name)
+    return list(dict.fromkeys(names))
+
+
+def find_function(name: str, defined: list[str]) -> str | None:
+    """`nnCostFunction` finds `nn_cost_function`."""
+    return (
+        name
+        if name in defined
+        else next((each for each in defined if name_key(each) == name_key(name)), None)
+    )

@@ -1,0 +1,61 @@
+"""Results as JSON. The keys are a contract."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from octnn.compare.describe import brief
+from octnn.compare.model import Assignment, Finding, Result, Source, overall
+from octnn.compare.python.notebook import cell_and_line
+
+
+def report_as_json(results: list[Result], skipped: Sequence[str] = ()) -> dict[str, Any]:
+    return {
+        "verdict": overall(results),
+        "results": [result.as_json() for result in results],
+        "skipped": list(skipped),
+    }
+
+
+def result_as_json(result: Result) -> dict[str, Any]:
+    divergence = result.divergence and {
+        "octave": _assignment(result.divergence.expected, result.reference),
+        "python": _assignment(result.divergence.actual, result.candidate),
+    }
+    return {
+        "name": result.name,
+        "verdict": result.verdict,
+        "findings": [_finding(finding, result.candidate) for finding in result.findings],
+        "first_difference": divergence,
+        "cases": len(result.trials),
+        "cases_agreeing": sum(trial.agrees for trial in result.trials),
+        "notes": result.notes,
+        "error": result.error,
+        "files": {
+            source.language: str(source.path) for source in (result.reference, result.candidate) if source
+        },
+        "seconds": {
+            "octave": sum(trial.expected.seconds for trial in result.trials),
+            "python": sum(trial.actual.seconds for trial in result.trials),
+        },
+    }
+
+
+def position(source: Source | None, line: int | None) -> dict[str, int | None]:
+    """A line of a file; in a notebook, a cell and a line in it."""
+    if source and line and source.path.suffix == ".ipynb":
+        return dict(zip(("cell", "line"), cell_and_line(source.text, line), strict=True))
+    return {"line": line}
+
+
+def _finding(finding: Finding, source: Source | None) -> dict[str, Any]:
+    optional = {"patch": finding.patch, "convention": finding.convention}
+    described = {"kind": finding.kind, **position(source, finding.line), "message": finding.message}
+    return described | {key: value for key, value in optional.items() if value}
+
+
+def _assignment(assignment: Assignment, source: Source | None) -> dict[str, Any]:
+    return {
+        "variable": assignment.name,
+        **position(source, assignment.line),
+        "value": brief(assignment.value),
+    }

@@ -1,0 +1,111 @@
+"""What the terminal and the page both show of a result."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from octnn.compare.describe import brief, count, excerpt
+from octnn.compare.differences import Difference, mismatches
+from octnn.compare.model import Outcome, Result, Source, Trial
+from octnn.compare.report.data import position
+
+_MOST_ROWS = 12
+
+
+@dataclass(frozen=True)
+class ValueRow:
+    name: str
+    expected: Any
+    actual: Any
+    difference: Difference | None
+
+    def texts(self) -> tuple[str, str]:
+        wrong = self.difference and self.difference.wrong
+        is_absent = self.difference and self.difference.aspect == "absent"
+        actual = (
+            self.actual.reshape(wrong.shape)
+            if isinstance(wrong, np.ndarray) and np.ndim(self.actual) == 2
+            else self.actual
+        )
+        return excerpt(self.expected, wrong), "(none)" if is_absent else excerpt(actual, wrong)
+
+
+def headline(result: Result) -> str:
+    if result.verdict == "error":
+        return "could not be compared"
+    if result.verdict == "same":
+        return f"same on {count(result.agreeing_inputs, 'input')}"
+    return f"different on {sum(not trial.agrees for trial in result.trials)} of {count(len(result.trials), 'input')}"
+
+
+def where(source: Source | None, line: int | None) -> str:
+    place = ", ".join(f"{unit} {number}" for unit, number in position(source, line).items() if number)
+    return f"{source.path.name}, {place}" if source and place else ""
+
+
+def divergence_sentence(result: Result) -> str:
+    if not result.divergence:
+        return ""
+    expected, actual = result.divergence
+    own_name = "" if actual.name in (expected.name, "return") else f"{actual.name} at "
+    return (
+        f"The first variable that differs is {expected.name} at {where(result.reference, expected.line)}, "
+        f"against {own_name}{where(result.candidate, actual.line)}."
+    )
+
+
+def marked_lines(result: Result) -> tuple[set[int], set[int]]:
+    """The lines to point at, in the reference and in the candidate."""
+    octave = {result.divergence.expected.line} if result.divergence else set()
+    python = {result.divergence.actual.line} if result.divergence else set()
+    return octave, python | {finding.line for finding in result.findings if finding.line}
+
+
+def shown_trial(result: Result) -> Trial | None:
+    ranked = sorted(
+        result.trials,
+        key=lambda trial: (not trial.has_wrong_values, trial.agrees, bool(trial.expected.failure)),
+    )
+    return ranked[0] if ranked and result.verdict != "error" else None
+
+
+def inputs_line(result: Result, trial: Trial) -> str:
+    pairs = zip(result.parameters, trial.case.arguments, strict=False)
+    arguments = ", ".join(f"{name} = {brief(value)}" for name, value in pairs)
+    return ": ".join(filter(None, [trial.case.label and f"On {trial.case.label}", arguments]))
+
+
+def value_rows(result: Result, trial: Trial) -> list[ValueRow]:
+    """The first variable that differs, the outputs that differ, and then those that agree."""
+    rows = [ValueRow(each.output, each.expected, each.actual, each.difference) for each in trial.mismatches]
+    if result.divergence and trial.has_wrong_values:
+        expected, actual = result.divergence
+        if expected.name not in {row.name for row in rows}:
+            rows[:0] = [
+                ValueRow(each.output, each.expected, each.actual, each.difference)
+                for each in mismatches(expected.name, expected.value, actual.value, {})
+            ][:1]
+    if trial.expected.failure or trial.actual.failure:
+        return rows
+    expected_values, actual_values = _named(result, trial.expected), _named(result, trial.actual)
+    differing = {each.output.partition(".")[0].partition("{")[0] for each in trial.mismatches}
+    agreeing = [name for name in expected_values if name in actual_values and name not in differing]
+    return (rows + [ValueRow(name, expected_values[name], actual_values[name], None) for name in agreeing])[
+        :_MOST_ROWS
+    ]
+
+
+def seconds_line(result: Result) -> str:
+    octave = sum(trial.expected.seconds for trial in result.trials)
+    python = sum(trial.actual.seconds for trial in result.trials)
+    return f"Octave took {_duration(octave)}, and Python {_duration(python)}."
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def _named(result: Result, outcome: Outcome) -> dict[str, Any]:
+    is_script = result.outputs == ("variables",) and outcome.outputs and isinstance(outcome.outputs[0], dict)
+    return outcome.outputs[0] if is_script else dict(zip(result.outputs, outcome.outputs, strict=False))

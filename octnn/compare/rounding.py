@@ -1,0 +1,122 @@
+"""How much of each result is rounding error, measured by running the reference on barely different inputs.
+
+A fixed tolerance cannot tell a probability of 1e-18 from a residual of 1e-18. The first keeps its digits when
+the inputs move by a rounding error; the second does not, and so two right programs need not share them.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from octnn.compare.differences import Mismatch, dense, gaps, magnitude, numeric_parts
+from octnn.compare.model import Case, Outcome, Side
+from octnn.compare.standard import Standard
+
+NOTE = "Some entries differ by no more than the reference's own do when its inputs move by a rounding error."
+
+_PROBES = 4
+_MARGIN = 20
+# A change this small beside the data is a cancellation's remainder.
+_CANCELLED = 1e4
+# No larger change, beside the largest entry, is put down to rounding.
+_AMPLIFIED = 1e-5
+
+
+def could_be_rounding(mismatch: Mismatch, case: Case, others: list[Any]) -> bool:
+    if mismatch.difference.aspect != "values" or dense(mismatch.expected).dtype.kind not in "fc":
+        return False
+    expected, actual = dense(mismatch.expected), dense(mismatch.actual)
+    limit = max(
+        _AMPLIFIED * magnitude(expected), _CANCELLED * _unit(expected) * _scale([*case.arguments, *others])
+    )
+    return gaps(expected, actual.reshape(expected.shape)).max() <= _MARGIN * limit
+
+
+def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
+    """The allowances for one case."""
+    case, expected = standard.cases[index], standard.expected[index]
+    if run_jittered := getattr(reference, "run_jittered", None):
+        groups = [run_jittered(case, _PROBES - 1)]
+    else:
+        groups = [reference.run(probes, len(standard.outputs)) for probes in _probe_groups(case)]
+    groups = [group for group in groups if not any(outcome.failure for outcome in group)]
+    probed = [[_parts(standard, outcome) for outcome in group] for group in groups]
+    scale = _scale([*case.arguments, *expected.outputs])
+    allowances = {}
+    for name, base in _parts(standard, expected).items():
+        if base.dtype.kind not in "fc":
+            continue
+        runs = [[parts.get(name, np.empty(0)) for parts in group] for group in probed]
+        found = [
+            _allowance(base, run, scale) for run in runs if all(each.shape == base.shape for each in run)
+        ]
+        if not found or (standard.is_script and all(np.array_equal(base, each) for each in runs[0])):
+            # No input can be moved, so all that is known is the precision of the largest entry.
+            found.append(np.full(base.shape, 16 * _unit(base) * magnitude(base)))
+        allowances[name] = np.max(found, axis=0)
+    return allowances
+
+
+def _allowance(base: np.ndarray, runs: list[np.ndarray], scale: float) -> np.ndarray:
+    change = np.max([gaps(base, run) for run in runs], axis=0)
+    # Rounding error gives each run another value. A tie or a threshold flips between two, and is no excuse.
+    values = np.sort(np.real([base, *runs]), axis=0)
+    scatters = (values[1:] != values[:-1]).sum(axis=0) >= len(runs) - 1
+    cancelled = change <= _CANCELLED * _unit(base) * scale
+    allowance = _MARGIN * change * (cancelled | (scatters & (change <= _AMPLIFIED * magnitude(base))))
+    allowance[~np.isfinite(change)] = 0
+    # An entry of a cancelled array that no probe happened to move is no more exact than its neighbours.
+    remainders = cancelled & (np.abs(base) <= allowance)
+    return np.where(base == 0, np.maximum(allowance, allowance.max(initial=0, where=remainders)), allowance)
+
+
+def _probe_groups(case: Case) -> list[list[Case]]:
+    """Whole numbers may be data or indices, so they are moved in groups of their own, which may fail."""
+    movables: list[Callable[[Any], Any]] = [
+        lambda value: value != np.round(value),
+        lambda value: np.full(value.shape, value.size > 1),
+        lambda value: np.full(value.shape, True),
+    ]
+    rng, groups, moved_before = np.random.default_rng(0), [], 0
+    floats = [
+        part for value in case.arguments for _, part in numeric_parts("", value) if part.dtype.kind in "fc"
+    ]
+    for movable in movables:
+        if (moved := sum(movable(part).sum() for part in floats)) > moved_before:
+            moved_before = moved
+
+            def nudge(value: Any, movable: Callable[[Any], Any] = movable) -> Any:
+                steps = rng.choice([-4, -3, -2, -1, 1, 2, 3, 4], value.shape) * movable(value)
+                return (value * (1 + steps * _unit(value))).astype(value.dtype)
+
+            groups.append(
+                [replace(case, arguments=with_floats(case.arguments, nudge)) for _ in range(_PROBES)]
+            )
+    return groups
+
+
+def with_floats(value: Any, change: Callable[[Any], Any]) -> Any:
+    """`value`, with `change` made to each array of floats in it."""
+    if isinstance(value, tuple):
+        return tuple(with_floats(each, change) for each in value)
+    if isinstance(value, dict):
+        return {name: with_floats(field, change) for name, field in value.items()}
+    return change(value) if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "fc" else value
+
+
+def _parts(standard: Standard, outcome: Outcome) -> dict[str, np.ndarray]:
+    return {
+        path: part
+        for name, value in standard.named(outcome).items()
+        for path, part in numeric_parts(name, value)
+    }
+
+
+def _scale(values: list[Any]) -> float:
+    return max((magnitude(part) for value in values for _, part in numeric_parts("", value)), default=0)
+
+
+def _unit(array: Any) -> float:
+    return float(np.finfo(array.dtype).eps)
