@@ -1,0 +1,82 @@
+"""What ported plots import: Octave's `hold` and figures, and each drawing function under Octave's name.
+
+A port calls matplotlib itself where the translator can see the arguments. See docs/port.md.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from octnn.runtime.plotting import charts, layout
+from octnn.runtime.plotting.data import (
+    extent,
+    flat,
+    histogram,
+    levels,
+    lowest,
+    pixels,
+    point_colours,
+    series,
+    surface,
+)
+from octnn.runtime.plotting.figures import (
+    close_figures,
+    erase,
+    ishold,
+    legends,
+    newplot,
+    pyplot,
+    redraw,
+    set_colormap,
+    set_hold,
+    shaded,
+    show_after_each_cell,
+)
+from octnn.runtime.plotting.plans import PLANS, Call
+from octnn.runtime.plotting.styles import label
+from octnn.runtime.values import Value, number, row, value
+
+__all__ = [
+    "PLANS", "charts", "close_figures", "erase", "extent", "flat", "ishold", "label", "layout", "legends",
+    "levels", "lowest", "newplot", "number", "pixels", "point_colours", "redraw", "series", "set_colormap",
+    "set_hold", "shaded", "show_after_each_cell", "surface",
+]  # fmt: skip
+
+
+def _evaluate(call: Any) -> Any:
+    if isinstance(call, list):
+        return [_evaluate(each) for each in call]
+    if not isinstance(call, Call):
+        return call
+    arguments: list[Any] = []
+    for argument in call.arguments:
+        found = _evaluate(argument)
+        arguments += found if isinstance(argument, Call) and argument.spread else [found]
+    if call.owner == "plotting":
+        function = globals()[call.name]
+    else:
+        function = getattr(pyplot() if call.owner == "plt" else pyplot().gca(), call.name)
+    return function(*arguments, **{name: _evaluate(each) for name, each in call.keywords.items()})
+
+
+def _drawing(name: str) -> Callable[..., Value]:
+    def draw(*arguments: Value, nargout: int = 0) -> Value:
+        """Make the plan's calls. The last one gives the handle."""
+        if name == "hist" and nargout:
+            counts, centres = map(value, histogram(*arguments))
+            return (counts, centres) if nargout > 1 else counts
+        if arguments and name != "set" and hasattr(arguments[0], "get_xlim"):
+            pyplot().sca(arguments[0])
+            arguments = arguments[1:]
+        result = next(reversed(_evaluate(PLANS[name](*arguments))), None)
+        if type(result) is tuple:  # limits
+            return row(list(result))
+        return result[0] if isinstance(result, list) and len(result) == 1 else result
+
+    draw.__name__ = name
+    return draw
+
+
+def __getattr__(name: str) -> Callable[..., Value]:
+    if name not in PLANS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _drawing(name)

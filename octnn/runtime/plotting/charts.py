@@ -1,0 +1,234 @@
+"""Plans for the functions that draw data."""
+
+from typing import Any
+
+import numpy as np
+
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.plotting import data, styles
+from octnn.runtime.plotting.plans import (
+    Call,
+    Unknown,
+    axes,
+    flat,
+    has_rank,
+    helper,
+    is_word,
+    known,
+    plan,
+    plt,
+    split_data,
+    spread,
+    word,
+)
+from octnn.runtime.plotting.styles import keywords, take_spec
+from octnn.runtime.values import Value, is_empty, matrix
+
+
+def _check_count(name: str, values: tuple[Value, ...], *counts: int) -> None:
+    if len(values) not in counts:
+        raise Error(f"Invalid call to {name}", "Octave:invalid-fun-call")
+
+
+def _series(values: tuple[Value, ...]) -> tuple[Value, ...]:
+    plain = len(values) == 2 and any(all(has_rank(each, rank) for each in values) for rank in (0, 1))
+    return values if plain else (spread(helper.series(*values)),)
+
+
+def _line_style(name: str, words: tuple[Value, ...]) -> tuple[list[str], dict[str, Any], tuple[Value, ...]]:
+    """matplotlib's format and keywords for one line, and the arguments that belong to the next."""
+    spec, words = take_spec(words)
+    count = 0
+    while count < len(words) and is_word(words[count]):
+        count += 2
+    style = keywords(name, words[:count], styles.LINE)
+    if "label" in spec:
+        style["label"] = styles.label(spec.pop("label"))
+    marker = style.get("marker", spec.get("marker"))
+    if marker in styles.HOLLOW_MARKERS:
+        style.setdefault("markerfacecolor", "none")
+    if marker and "linewidth" in style:
+        style["markeredgewidth"] = style["linewidth"]
+    fmt = "".join(part for role, part in spec.items() if role not in style)
+    return [fmt] if fmt else [], style, words[count:]
+
+
+@plan("plot", "semilogx", "semilogy", "loglog", "plot3")
+def lines(name: str, *arguments: Value) -> list[Call]:
+    _check_count(name, arguments[:1], 1)
+    width = 3 if name == "plot3" else 2
+    calls = [helper.newplot("3d") if width == 3 else helper.newplot()]
+    keyed = any(isinstance(each, str) and (styles.line_spec(each) or {}).get("label") for each in arguments)
+    while arguments:
+        values, _ = split_data(arguments[:width], width)
+        _check_count(name, values, *((3,) if width == 3 else (1, 2)))
+        fmt, style, arguments = _line_style(name, arguments[len(values) :])
+        if width == 3:
+            calls.append(plt.plot(*map(flat, values), *fmt, **style))
+        else:
+            calls.append(getattr(plt, name)(*_series(values), *fmt, **style))
+    return calls + [plt.legend()] * keyed
+
+
+@plan()
+def line(*arguments: Value) -> list[Call]:
+    values, words = split_data(arguments, 2)
+    _check_count("line", values, 2)
+    return [helper.newplot(keep=True), plt.plot(*_series(values), **keywords("line", words, styles.LINE))]
+
+
+@plan("stairs", "stem", "area", "fill")
+def shapes(name: str, *arguments: Value) -> list[Call]:
+    values, words = split_data(arguments)
+    _check_count(name, values, 1, 2)
+    words = tuple(each for each in words if not (isinstance(each, str) and each in ("fill", "filled")))
+    if name == "stairs":
+        fmt, style, _ = _line_style(name, words)
+        return [helper.newplot(), plt.step(*_series(values), *fmt, where="post", **style)]
+    if name == "stem":
+        fmt, style, _ = _line_style(name, words)
+        stems = plt.stem(*_series(values), **({"linefmt": fmt[0]} if fmt else {}))
+        stroke = {key: style[key] for key in ("color", "linewidth") if key in style}
+        return [helper.newplot(), plt.setp(stems, **stroke) if stroke else stems]
+    spec, words = take_spec(words)
+    style = {"facecolor": spec["color"]} if "color" in spec else {}
+    draw = plt.fill_between if name == "area" else plt.fill
+    return [helper.newplot(), draw(*_series(values), **style | keywords(name, words, styles.PATCH))]
+
+
+@plan()
+def errorbar(*arguments: Value) -> list[Call]:
+    values, words = split_data(arguments, 2)
+    _check_count("errorbar", values, 2, 3, 4)
+    points, errors = (values[:1], values[1:]) if len(values) == 2 else (values[:2], values[2:])
+    fmt, style, _ = _line_style("errorbar", words)
+    spans = [flat(each) for each in errors]
+    bars = plt.errorbar(*_series(points), yerr=spans if spans[1:] else spans[0], fmt="".join(fmt), **style)
+    return [helper.newplot(), bars]
+
+
+@plan("scatter", "scatter3")
+def points(name: str, *arguments: Value) -> list[Call]:
+    width = 3 if name == "scatter3" else 2
+    values, words = split_data(arguments, width + 1)
+    _check_count(name, values, width, width + 1, width + 2)
+    style: dict[str, Any] = {}
+    for keyword, given in zip("sc", values[width:], strict=False):
+        constant = given.constant if isinstance(given, Unknown) else given
+        if constant is None or not is_empty(constant):
+            style[keyword] = flat(given) if keyword == "s" else helper.point_colours(given, values[0])
+    words = tuple(each for each in words if not is_word(each) or word(each) not in ("fill", "filled"))
+    while words and styles.line_spec(word(words[0])):
+        spec, words = take_spec(words)
+        style |= {"c" if role == "color" else role: part for role, part in spec.items()}
+    style |= keywords(name, words, styles.SCATTER)
+    if width == 3:
+        return [helper.newplot("3d"), axes.scatter(*map(flat, values[:3]), **style)]
+    return [helper.newplot(), plt.scatter(*map(flat, values[:2]), **style)]
+
+
+@plan("contour", "contourf")
+def contours(name: str, *arguments: Value) -> list[Call]:
+    values, words = split_data(arguments, 3)
+    _check_count(name, values, 1, 2, 3, 4)
+    style: dict[str, Any] = {}
+    if len(values) % 2 == 0:
+        heights, values = values[-1], values[:-1]
+        constant = heights.constant if isinstance(heights, Unknown) else heights
+        style["levels"] = helper.levels(heights) if constant is None else data.levels(constant)
+    spec, words = take_spec(words)
+    style |= {f"{role}s": spec[role] for role in ("color", "linestyle") if role in spec}
+    shows_text = [word(each) for each in words[:1]] == ["showtext"]
+    style |= keywords(name, words[2 * shows_text :], styles.CONTOUR)
+    drawn = getattr(plt, name)(spread(helper.surface(*values)), **style)
+    return [helper.newplot(), plt.clabel(drawn) if shows_text and word(words[1]) == "on" else drawn]
+
+
+@plan("surf", "surfc", "mesh", "meshc", "pcolor")
+def surfaces(name: str, *arguments: Value) -> list[Call]:
+    values, words = split_data(arguments, 3)
+    _check_count(name, values, 1, 3)
+    grid, style = spread(helper.surface(*values)), keywords(name, words, styles.PATCH)
+    if name == "pcolor":
+        return [helper.newplot(), plt.pcolormesh(grid, **style)]
+    if name.startswith("surf"):
+        drawn = axes.plot_surface(grid, cmap=plt.get_cmap(), **style)
+    else:
+        drawn = axes.plot_wireframe(grid, **style)
+    floor = [axes.contour(grid, offset=helper.lowest(values[-1]))] if name.endswith("c") else []
+    return [helper.newplot("3d"), *floor, drawn]
+
+
+def _picture(image: Value, limits: Value, places: tuple[Value, ...] = (), **style: Any) -> Call:
+    if limits is not None and not is_empty(known(limits)):
+        style["vmin"], style["vmax"] = data.flat(known(limits)).tolist()
+    plain = has_rank(image, 2) and image.kind == "number"
+    return plt.imshow(image if plain else helper.pixels(image), **style, extent=helper.extent(image, *places))
+
+
+@plan()
+def imagesc(*arguments: Value) -> list[Call]:
+    _check_count("imagesc", arguments, 1, 2, 3, 4)
+    places = arguments[:2] if len(arguments) > 2 else ()
+    image, limits, *_ = *arguments[len(places) :], None
+    return [helper.newplot(), _picture(image, limits, places, aspect="auto")]
+
+
+@plan()
+def image(*arguments: Value) -> list[Call]:
+    """Its numbers are rows of the colour map."""
+    _check_count("image", arguments, 1, 3)
+    return imagesc(*arguments, np.array([1.0, 256.0]))
+
+
+@plan()
+def imshow(image: Value, limits: Value = None) -> list[Call]:
+    if limits is None:
+        dtype = matrix(known(image)).dtype
+        limits = np.array([0, np.iinfo(dtype).max if dtype.kind in "iu" else 1], float)
+    elif matrix(known(limits)).size not in (0, 2):
+        raise Unsupported("imshow with a colour map or with properties")
+    return [helper.newplot(), _picture(image, limits, cmap="gray"), plt.axis("off")]
+
+
+@plan("bar", "barh")
+def bars(name: str, *arguments: Value) -> list[Call]:
+    values, words = split_data(arguments)
+    _check_count(name, values, 1, 2, 3)
+    width = 0.8
+    if len(values) == 3 or (len(values) == 2 and _is_width(*values)):
+        width, values = data.flat(known(values[-1])).item(), values[:-1]
+    layout = word(words[0]) if words and word(words[0]) in ("stacked", "grouped") else ""
+    spec, words = take_spec(words[bool(layout) :])
+    style = {"color": spec["color"]} if "color" in spec else {}
+    style |= keywords(name, words, styles.PATCH)
+    draw = getattr(plt, name)
+    if len(values) == 1 and has_rank(values[0], 1):
+        return [helper.newplot(), draw(*_series(values), **style)]
+    x, heights = data.series(*map(known, values))
+    sets = np.atleast_2d(heights.T)
+    width *= np.diff(np.sort(x)).min() if len(x) > 1 else 1
+    if layout == "stacked":
+        bases = np.cumsum(sets, axis=0) - sets
+        return [
+            helper.newplot(),
+            *(draw(x, y, width, base, **style) for y, base in zip(sets, bases, strict=True)),
+        ]
+    width /= len(sets)
+    shifts = (np.arange(len(sets)) - (len(sets) - 1) / 2) * width
+    return [
+        helper.newplot(),
+        *(draw(x + shift, y, width, **style) for shift, y in zip(shifts, sets, strict=True)),
+    ]
+
+
+def _is_width(first: Value, second: Value) -> bool:
+    return matrix(known(second)).size == 1 and matrix(known(first)).size > 1
+
+
+@plan()
+def hist(*arguments: Value) -> list[Call]:
+    values, words = split_data(tuple(map(known, arguments)))
+    _check_count("hist", values, 1, 2, 3)
+    counts, centres = data.histogram(*values)
+    return bars("bar", centres, counts, 1.0, *words, "edgecolor", "k")

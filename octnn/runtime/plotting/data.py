@@ -1,0 +1,107 @@
+"""Octave's data, laid out as matplotlib takes them."""
+
+import numpy as np
+
+from octnn.runtime.errors import Error
+from octnn.runtime.plotting.styles import line_spec
+from octnn.runtime.values import Array, Value, is_text, is_vector, matrix, numeric, text, vector, whole
+
+
+def flat(values: Value) -> Array:
+    return vector(numeric(values)).real
+
+
+def columns(values: Value) -> Array:
+    """A vector as a 1-D array; a matrix as it is, with one column for each line or set of bars."""
+    table = numeric(values)
+    return vector(table) if is_vector(table.shape) or not table.size else table
+
+
+def series(first: Value, second: Value = None) -> tuple[Value, ...]:
+    """The x and y of `plot(y)` or `plot(x, y)`."""
+    if second is not None and is_text(second):
+        spec = line_spec(text(second))
+        if spec is None:
+            raise Error(f"plot: '{text(second)}' is not a line specification")
+        return *series(first), "".join(part for role, part in spec.items() if role != "label")
+    if second is None:
+        y = columns(first)
+        return (y.real, y.imag) if y.dtype.kind == "c" else (np.arange(1, len(y) + 1), y)
+    x, y = columns(first).real, columns(second).real
+    if x.size == 1 or y.size == 1:
+        return tuple(np.broadcast_arrays(x, y))
+    if len(x) != len(y) and x.ndim != y.ndim:
+        x, y = x.T, y.T
+    if len(x) != len(y):
+        raise Error("plot: vector lengths must match")
+    return x, y
+
+
+def surface(*data: Value) -> tuple[Array, Array, Array]:
+    """The x, y and z of `surf(z)` or `surf(x, y, z)`, as matrices of one size."""
+    z = numeric(data[-1]).real
+    x, y = data[:2] if len(data) == 3 else (np.arange(z.shape[1]) + 1, np.arange(len(z)) + 1)
+    x, y = columns(x), columns(y)
+    if x.ndim == 1:
+        x, y = np.meshgrid(x, y)
+    if not x.shape == y.shape == z.shape:
+        raise Error("rows (Z) must be the same as length (Y) and columns (Z) must be the same as length (X)")
+    return x, y, z
+
+
+def lowest(values: Value) -> float:
+    return np.nanmin(flat(values))
+
+
+def levels(given: Value) -> Value:
+    """A count of contour levels, or their heights: `[0 0]` is the one level 0."""
+    heights = flat(given)
+    return whole(given) if heights.size == 1 else np.unique(heights).tolist()
+
+
+def pixels(image: Value) -> Array:
+    table = matrix(image)
+    if table.ndim == 2:
+        return numeric(table)
+    return (
+        table
+        if table.dtype == np.uint8
+        else np.clip(table / (65535 if table.dtype == np.uint16 else 1), 0, 1)
+    )
+
+
+def extent(image: Value, x: Value = None, y: Value = None) -> tuple[float, ...]:
+    """The edges of an image whose pixels are centred on 1, 2, ..., or run along `x` and `y`."""
+    edges: list[float] = []
+    for count, centres in zip(matrix(image).shape[1::-1], (x, y), strict=True):
+        first, last = (1, count) if centres is None else flat(centres)[[0, -1]]
+        half = (last - first) / (count - 1) / 2 if count > 1 and last != first else 0.5
+        edges += first - half, last + half
+    return edges[0], edges[1], edges[3], edges[2]
+
+
+def point_colours(given: Value, count: Value) -> Value:
+    """A scatter's colours: a name, one RGB row, a row for each point, or a number for each point."""
+    if is_text(given):
+        return text(given)
+    table = numeric(given)
+    return table if table.shape[1] == 3 and len(table) in (1, matrix(count).size) else vector(table)
+
+
+def histogram(values: Value, bins: Value = 10, total: Value = None) -> tuple[Array, Array]:
+    """The counts and the centres of `hist`. A value on an edge falls in the lower bin."""
+    table = columns(values).astype(float)
+    centres = np.sort(flat(bins))
+    if centres.size == 1:
+        count, finite = whole(bins), table[np.isfinite(table)]
+        low, high = (finite.min(), finite.max()) if finite.size else (0, 0)
+        steps = np.arange(count)
+        centres = low + (steps - (count - 1) // 2 if low == high else (steps + 0.5) / count * (high - low))
+    edges = (centres[:-1] + centres[1:]) / 2
+    sets = [each[~np.isnan(each)] for each in np.atleast_2d(table.T)]
+    counts = np.array(
+        [np.bincount(np.searchsorted(edges, each), minlength=len(centres)) for each in sets], float
+    )
+    if total is not None:
+        counts *= numeric(total).reshape(-1, 1) / counts.sum(axis=1, keepdims=True)
+    return (counts, centres[None]) if table.ndim == 1 else (counts.T, centres[:, None])

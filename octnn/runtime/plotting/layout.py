@@ -1,0 +1,275 @@
+"""Plans for figures, axes, labels and legends."""
+
+from typing import Any
+
+import numpy as np
+
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.plotting import data, styles
+from octnn.runtime.plotting.plans import (
+    Call,
+    Unknown,
+    axes,
+    flat,
+    helper,
+    is_word,
+    known,
+    plan,
+    plt,
+    scalar,
+    split_data,
+    word,
+)
+from octnn.runtime.plotting.styles import caption, captions, keywords
+from octnn.runtime.values import Value, numeric, text, whole, wholes
+
+_COLORMAPS = {
+    *("viridis", "gray", "jet", "hsv", "hot", "cool", "bone", "copper", "pink", "spring", "summer", "autumn"),
+    *("winter", "ocean", "rainbow", "flag", "prism", "cubehelix", "turbo"),
+}
+_AXIS_WORDS = {
+    **{name: [plt.axis(name)] for name in ("on", "off", "tight", "auto", "image")},
+    "equal": [axes.set_aspect("equal")],
+    "square": [axes.set_aspect("auto"), axes.set_box_aspect(1)],
+    "normal": [axes.set_aspect("auto"), axes.set_box_aspect(None)],
+    "manual": [plt.autoscale(False)],
+    "ij": [axes.set(yinverted=True)],
+    "xy": [axes.set(yinverted=False)],
+}
+_AXES: styles.Properties = {
+    "color": ("facecolor", styles.colour),
+    "visible": styles.LINE["visible"],
+    **{f"{side}lim": (f"{side}lim", flat) for side in "xyz"},
+    **{f"{side}tick": (f"{side}ticks", flat) for side in "xyz"},
+    **{f"{side}ticklabel": (f"{side}ticklabels", captions) for side in "xyz"},
+    **{f"{side}scale": (f"{side}scale", word) for side in "xyz"},
+    **{f"{side}dir": (f"{side}inverted", lambda way: word(way) == "reverse") for side in "xy"},
+    "fontsize": ("fontsize", scalar),
+}
+_FIGURE: styles.Properties = {
+    "name": ("label", lambda name: text(known(name))),
+    "color": ("facecolor", styles.colour),
+    "position": ("size_inches", lambda place: tuple((data.flat(known(place))[2:] / 100).tolist())),
+    # These concern only the window.
+    **dict.fromkeys(("visible", "numbertitle", "menubar", "toolbar"), ("", lambda _: None)),
+}
+
+
+def _switch(name: str, state: Value) -> bool:
+    if word(state) not in ("on", "off", "all"):
+        raise Error(f'{name}: the argument must be "on" or "off"')
+    return word(state) != "off"
+
+
+@plan()
+def figure(*arguments: Value) -> list[Call]:
+    values, words = split_data(arguments)
+    numbers = [each if hasattr(each, "number") else whole(each) for each in map(known, values)]
+    style = keywords("figure", words, _FIGURE)
+    return [plt.figure(*numbers), *([plt.setp(plt.gcf(), **style)] if style else [])]
+
+
+@plan()
+def subplot(*arguments: Value) -> list[Call]:
+    if len(arguments) not in (1, 3):
+        raise Unsupported("subplot with options")
+    *counts, place = [wholes(known(each)) for each in arguments]
+    span = place[0] if len(place) == 1 else (min(place), max(place))
+    return [plt.subplot(*(count for (count,) in counts), span)]
+
+
+@plan()
+def hold(state: Value = None) -> list[Call]:
+    return [helper.set_hold() if state is None else helper.set_hold(_switch("hold", state))]
+
+
+@plan()
+def close(*which: Value) -> list[Call]:
+    return [helper.close_figures(*which)]
+
+
+@plan("gca", "gcf")
+def current(name: str) -> list[Call]:
+    return [getattr(plt, name)()]
+
+
+@plan("clf", "cla")
+def erase(name: str, *_options: Value) -> list[Call]:
+    return [helper.erase("figure" if name == "clf" else "axes")]
+
+
+@plan("drawnow", "refresh", "shg")
+def redraw(_name: str, *_options: Value) -> list[Call]:
+    return [helper.redraw()]
+
+
+@plan("title", "xlabel", "ylabel", "zlabel")
+def labels(name: str, words: Value, *pairs: Value) -> list[Call]:
+    write = axes.set_zlabel if name == "zlabel" else getattr(plt, name)
+    return [write(caption(words), **keywords(name, pairs, styles.TEXT))]
+
+
+@plan("text")
+def texts(_name: str, *arguments: Value) -> list[Call]:
+    count = 3 - len(arguments) % 2  # x, y and perhaps z; then the text, and pairs
+    places, words = arguments[:count], arguments[count]
+    style = keywords("text", arguments[count + 1 :], styles.TEXT)
+    if all(isinstance(each, Unknown) and each.rank == 0 for each in places):
+        return [(plt if count == 2 else axes).text(*places, caption(words), **style)]
+    rows = np.column_stack([data.flat(known(each)) for each in places]).tolist()
+    shown = captions(known(words)) if len(rows) > 1 else [caption(words)]
+    shown *= len(rows) if len(shown) == 1 else 1
+    return [axes.text(*row, each, **style) for row, each in zip(rows, shown, strict=True)]
+
+
+@plan()
+def legend(*arguments: Value) -> list[Call]:
+    entries = list(map(known, arguments))
+    handles = [_artists(entries.pop(0))] if entries and _artists(entries[0]) else []
+    if len(entries) == 1 and str(entries[0]) in ("off", "hide", "boxoff", "boxon", "show"):
+        return _legend_command(entries[0])
+    names = [isinstance(each, str) and each.lower() in styles.LEGEND for each in entries[:-1]]
+    count = names.index(True) if any(names) else len(entries)
+    shown = [line for each in entries[:count] for line in captions(each) or [""]]
+    return [
+        plt.legend(
+            *handles, *([shown] if shown else []), **keywords("legend", (*entries[count:],), styles.LEGEND)
+        )
+    ]
+
+
+def _legend_command(command: str) -> list[Call]:
+    if command == "show":
+        return [plt.legend()]
+    style = {"frame_on": command == "boxon"} if command.startswith("box") else {"visible": False}
+    return [plt.setp(helper.legends(), **style)]
+
+
+def _artists(handles: Value) -> list[Any]:
+    found = np.ravel(handles).tolist() if isinstance(handles, np.ndarray | list) else [handles]
+    return found if all(hasattr(each, "get_figure") for each in found) else []
+
+
+@plan()
+def axis(*arguments: Value) -> list[Call]:
+    calls = [] if arguments else [plt.axis()]
+    for argument in arguments:
+        if not is_word(argument):
+            calls += _limits("xyz", data.flat(known(argument)))
+        elif word(argument) in _AXIS_WORDS:
+            calls += _AXIS_WORDS[word(argument)]
+        else:
+            raise Unsupported(f"axis {word(argument)}")
+    return calls
+
+
+def _limits(sides: str, numbers: np.ndarray) -> list[Call]:
+    if len(numbers) not in (2, 4, 6)[: len(sides)]:
+        raise Error("axis: LIMITS vector must have 2, 4 or 6 elements")
+    ends = [None if np.isinf(each) else each for each in numbers.tolist()]
+    setters = {
+        "x": plt.xlim,
+        "y": plt.ylim,
+        "z": axes.set_zlim,
+        "c": lambda *clim: plt.setp(helper.shaded(), clim=clim),
+    }
+    return [
+        setters[side](*ends[start : start + 2])
+        for side, start in zip(sides, range(0, len(ends), 2), strict=False)
+    ]
+
+
+@plan("xlim", "ylim", "zlim", "clim", "caxis")
+def limits(name: str, ends: Value = None) -> list[Call]:
+    if ends is None and name[0] != "c":
+        return [getattr(axes, f"get_{name}")()]
+    if ends is None or (is_word(ends) and name[0] == "c"):
+        raise Unsupported(f"{name} without limits")
+    if is_word(ends):
+        return [plt.autoscale(word(ends) != "manual", axis=name[0])]
+    return _limits(name[0], data.flat(known(ends)))
+
+
+@plan("xticks", "yticks")
+def ticks(name: str, places: Value) -> list[Call]:
+    return [getattr(plt, name)(flat(places))]
+
+
+@plan("xticklabels", "yticklabels")
+def tick_labels(name: str, words: Value) -> list[Call]:
+    return [getattr(axes, f"set_{name}")(captions(known(words)))]
+
+
+@plan()
+def grid(state: Value = None) -> list[Call]:
+    if state is not None and word(state) == "minor":
+        return [plt.minorticks_on(), plt.grid(True, which="both")]
+    return [plt.grid() if state is None else plt.grid(_switch("grid", state))]
+
+
+@plan()
+def box(state: Value = None) -> list[Call]:
+    return [plt.box() if state is None else plt.box(_switch("box", state))]
+
+
+@plan()
+def view(*angles: Value) -> list[Call]:
+    numbers = [each for angle in angles for each in data.flat(known(angle)).tolist()]
+    azimuth, elevation = {(2,): (0, 90), (3,): (-37.5, 30)}.get(tuple(numbers), numbers)
+    return [helper.newplot("3d", keep=True), axes.view_init(elevation, azimuth - 90)]
+
+
+@plan()
+def colormap(colours: Value) -> list[Call]:
+    if isinstance(colours, Unknown) and colours.name in _COLORMAPS:
+        return [helper.set_colormap(colours.name)]
+    if not is_word(colours):
+        return [helper.set_colormap(numeric(known(colours)))]
+    name = word(colours).replace("default", "viridis")
+    if name not in _COLORMAPS:
+        raise Unsupported(f"the colour map '{name}'")
+    return [helper.set_colormap(name)]
+
+
+@plan()
+def colorbar(*options: Value) -> list[Call]:
+    if options:
+        raise Unsupported("colorbar with options")
+    return [plt.colorbar(helper.shaded(), ax=plt.gca())]
+
+
+@plan()
+def shading(_kind: Value) -> list[Call]:
+    return []  # a ported surface has no edges to take away
+
+
+@plan()
+def set_(handles: Value, *pairs: Value) -> list[Call]:
+    calls = []
+    for artist in _artists(known(handles)):
+        kinds = {kind.__name__ for kind in type(artist).__mro__}
+        tables = {"Axes": _AXES, "Figure": _FIGURE, "Line2D": styles.LINE, "Text": styles.TEXT}
+        tables["Legend"] = styles.LEGEND
+        style = keywords("set", pairs, next((tables[kind] for kind in kinds & set(tables)), styles.PATCH))
+        if "Axes" in kinds and "fontsize" in style:
+            calls.append(plt.tick_params(labelsize=style.pop("fontsize")))
+        if "Legend" in kinds and "fontsize" in style:
+            calls.append(plt.setp(artist.get_texts(), fontsize=style.pop("fontsize")))
+        calls += [plt.setp(artist, **style)] if style else []
+    if not _artists(handles):
+        raise Unsupported("set on anything but what a drawing function returned")
+    return calls
+
+
+@plan("print", "saveas")
+def save(name: str, *arguments: Value) -> list[Call]:
+    given = list(map(known, arguments))
+    chosen = [each if hasattr(each, "number") else whole(each) for each in given if not isinstance(each, str)]
+    words = [each for each in given if isinstance(each, str)]
+    files = [each for each in words if not each.startswith("-")]
+    if not files:
+        raise Unsupported("print to a printer")
+    formats = files[1:] if name == "saveas" else [each[2:] for each in words if each.startswith("-d")]
+    extension = "".join(formats[:1]).replace("epsc", "eps").replace("jpeg", "jpg")
+    file = files[0] if "." in files[0][1:] else f"{files[0]}.{extension or 'pdf'}"
+    return [*map(plt.figure, chosen), plt.savefig(file)]

@@ -1,0 +1,158 @@
+"""Octave's line specifications, colours, properties and TeX, in matplotlib's terms."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.plotting.plans import Unknown, flat, helper, is_word, known, scalar, word
+from octnn.runtime.values import Value, is_cell, is_text, numeric, text, text_rows, vector
+
+_COLOURS = dict(zip("red green blue cyan magenta yellow black white".split(), "rgbcmykw", strict=True))  # noqa: SIM905
+_MARKERS = {"square": "s", "diamond": "D", "d": "D", "pentagram": "*", "p": "*", "hexagram": "h"}
+_SPEC_PART = re.compile(
+    rf"(?P<color>{'|'.join(_COLOURS)}|[rgbcmykw])|(?P<linestyle>--|-\.|[-:])|;(?P<label>[^;]*);"
+    r"|(?P<marker>square|diamond|pentagram|hexagram|[+o*.xsd^v<>ph|_])|(?P<other>.)",
+    re.DOTALL,
+)
+HOLLOW_MARKERS = set("osD^v<>h")
+_SYMBOLS = (
+    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|vartheta|iota|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|upsilon"
+    "|phi|chi|psi|omega|Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Upsilon|Phi|Psi|Omega|infty|partial|nabla|pm"
+    "|times|cdot|leq|geq|neq|approx|sim|propto|circ|rightarrow|leftarrow|int|in"
+)
+_SCRIPT = rf"(?:\{{[A-Za-z0-9(),+\-= ]+\}}|\\(?:{_SYMBOLS})|[A-Za-z0-9])"
+_SCRIPTS = rf"(?:_{_SCRIPT}(?:\^{_SCRIPT})?|\^{_SCRIPT}(?:_{_SCRIPT})?)"
+# A name such as error_train is left as it is, though Octave would lower its t.
+_TEX = re.compile(rf"\\(?:{_SYMBOLS}){_SCRIPTS}?|{_SCRIPTS}(?![A-Za-z])|\\_|\$")
+_LOCATIONS = {
+    **{"north": "upper center", "south": "lower center", "east": "center right", "west": "center left"},
+    **{"northeast": "upper right", "northwest": "upper left", "southeast": "lower right"},
+    **{"southwest": "lower left", "best": "best", "none": "best"},
+}
+
+
+def line_spec(spec: str) -> dict[str, str] | None:
+    """The colour, marker, line style and label that `spec` gives; None if it is no line specification."""
+    parts: dict[str, str] = {}
+    for match in _SPEC_PART.finditer(spec):
+        role = str(match.lastgroup)
+        if role == "other" or role in parts:
+            return None
+        parts[role] = match[role] if role == "label" else {**_COLOURS, **_MARKERS}.get(match[0], match[0])
+    return parts
+
+
+def label(words: Value) -> str:
+    """Text to show: several rows become lines, and TeX becomes matplotlib's mathematics."""
+    if not is_text(words) and not is_cell(words):
+        return "\n".join(f"{each:g}" for each in vector(numeric(words)))
+    plain = {"$": r"\$", r"\_": "_"}
+    return _TEX.sub(lambda tex: plain.get(tex[0], f"${tex[0]}$"), "\n".join(text_rows(words)))
+
+
+def caption(words: Value) -> Value:
+    return helper.label(words) if isinstance(words, Unknown) else label(words)
+
+
+def captions(words: Value) -> list[str]:
+    texts = is_text(words) or is_cell(words)
+    return [label(each) for each in (text_rows(known(words)) if texts else vector(words))]
+
+
+def colour(given: Value) -> Value:
+    if not is_word(given):
+        return tuple(vector(numeric(known(given))).tolist())
+    name = word(given)
+    return None if name in ("auto", "flat") else _COLOURS.get(name, name)
+
+
+def location(given: Value) -> str:
+    name = word(given).removesuffix("outside")
+    if name not in _LOCATIONS:
+        raise Error(f"legend: unknown location '{word(given)}'")
+    return _LOCATIONS[name]
+
+
+def _shown(given: Value) -> bool:
+    return word(given) == "on"
+
+
+# Octave's property, to matplotlib's and the way to convert its value.
+Properties = dict[str, tuple[str, Callable[[Value], Value]]]
+_ANY: Properties = {"visible": ("visible", _shown), "tag": ("gid", lambda tag: text(known(tag)))}
+_STROKE: Properties = {
+    **_ANY,
+    "linewidth": ("linewidth", scalar),
+    "linestyle": ("linestyle", word),
+    "displayname": ("label", caption),
+}
+LINE: Properties = {
+    **_STROKE,
+    "color": ("color", colour),
+    "marker": ("marker", lambda name: _MARKERS.get(word(name), word(name))),
+    "markersize": ("markersize", scalar),
+    "markeredgecolor": ("markeredgecolor", colour),
+    "markerfacecolor": ("markerfacecolor", colour),
+    "xdata": ("xdata", flat),
+    "ydata": ("ydata", flat),
+}
+PATCH: Properties = {
+    **_STROKE,
+    "facecolor": ("facecolor", colour),
+    "edgecolor": ("edgecolor", colour),
+    "facealpha": ("alpha", scalar),
+}
+SCATTER: Properties = {
+    **_STROKE,
+    "marker": LINE["marker"],
+    "markerfacecolor": PATCH["facecolor"],
+    "markeredgecolor": PATCH["edgecolor"],
+}
+CONTOUR: Properties = {
+    "linewidth": ("linewidths", scalar),
+    "linestyle": ("linestyles", word),
+    **dict.fromkeys(("color", "linecolor", "edgecolor"), ("colors", lambda given: [colour(given) or "k"])),
+}
+TEXT: Properties = {
+    **_ANY,
+    "color": ("color", colour),
+    "fontsize": ("fontsize", scalar),
+    "fontweight": ("fontweight", word),
+    "fontangle": ("fontstyle", word),
+    "fontname": ("fontfamily", lambda name: text(known(name))),
+    "rotation": ("rotation", scalar),
+    "backgroundcolor": ("backgroundcolor", colour),
+    "horizontalalignment": ("horizontalalignment", word),
+    "verticalalignment": ("verticalalignment", lambda side: word(side).replace("middle", "center")),
+    "string": ("text", caption),
+    "interpreter": ("parse_math", lambda _: None),
+}
+LEGEND: Properties = {
+    "location": ("loc", location),
+    "fontsize": ("fontsize", scalar),
+    "textcolor": ("labelcolor", colour),
+    "box": ("frameon", _shown),
+    "orientation": ("ncols", lambda way: 99 if word(way) == "horizontal" else 1),
+    "interpreter": TEXT["interpreter"],
+}
+
+
+def keywords(function: str, pairs: tuple[Value, ...], properties: Properties) -> dict[str, Any]:
+    """matplotlib's keywords for Octave's pairs of a property and its value."""
+    if len(pairs) % 2 or not all(map(is_word, pairs[::2])):
+        raise Error(f"{function}: properties must come as pairs of a name and a value")
+    found = {}
+    for name, given in zip(pairs[::2], pairs[1::2], strict=True):
+        if word(name) not in properties:
+            raise Unsupported(f"{function}'s property '{text(known(name))}'")
+        keyword, convert = properties[word(name)]
+        if (converted := convert(given)) is not None:
+            found[keyword] = converted
+    return found
+
+
+def take_spec(words: tuple[Value, ...]) -> tuple[dict[str, str], tuple[Value, ...]]:
+    """The line specification at the front of `words`, if there is one, and what follows it."""
+    spec = line_spec(text(known(words[0]))) if words and is_word(words[0]) else None
+    return ({}, words) if spec is None else (spec, words[1:])
