@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from octnn.runtime import algebra, builtins, random
 from octnn.runtime.assignment import assign, delete, put
+from octnn.runtime.builtins.display import show
 from octnn.runtime.calling import handle
 from octnn.runtime.concatenation import block, cell_of, vertcat
 from octnn.runtime.containers import DELETE, assign_content, assign_field, assign_path, peek, put_content
@@ -22,7 +23,7 @@ from octnn.runtime.values import EMPTY, copy, matrix, row, value, vector
 __all__ = [
     "ALL", "BUILTINS", "DELETE", "EMPTY", "Builtin", "Error", "Unsupported", "algebra", "assign", "assign_content", "assign_field",
     "assign_path", "block", "caught", "cell_of", "content", "contents", "copy", "delete", "each", "end", "field",
-    "fields", "handle", "index", "matches", "matrix", "operand", "peek", "put", "put_content", "random", "row", "span",
+    "fields", "handle", "index", "matches", "matrix", "operand", "peek", "put", "put_content", "random", "row", "show", "span",
     "truth", "value", "vector", "vertcat",
 ]  # fmt: skip
 

@@ -1,0 +1,122 @@
+"""`disp`, and what a statement with no semicolon prints."""
+
+import sys
+
+import numpy as np
+
+from octnn.files.values import is_sparse
+from octnn.runtime.calling import func2str
+from octnn.runtime.classes import type_name
+from octnn.runtime.errors import Unsupported, dimensions
+from octnn.runtime.layout import STYLE, gap, matrix_lines, scalar_text
+from octnn.runtime.registry import builtin
+from octnn.runtime.values import Array, Value, field_names, is_empty, kind_of, matrix, shape_of, text, text_rows, value
+
+_STRUCT_LEVELS = 2  # deeper structs show only their fields' sizes
+
+
+def write(string: str, stream: Value = None) -> None:
+    """Bytes that are no character would stop a strict stream, so they print as a replacement."""
+    (stream or sys.stdout).write(string if string.isascii() else string.encode(errors="replace").decode())
+
+
+def _indented(lines: list[str], by: int) -> list[str]:
+    return [" " * by + line if line else line for line in lines]
+
+
+def _inline(x: Value) -> str | None:
+    """The text of a value that takes one line."""
+    kind, shape = kind_of(x), shape_of(x)
+    if kind == "@":
+        return func2str(x) if func2str(x).startswith("@") else "@" + func2str(x)
+    if kind == "U" and len(shape) == 2 and len(matrix(x)) < 2:
+        return text(x)
+    if kind == "V" or is_sparse(x):
+        return None
+    if is_empty(x):
+        return f"{'{}' if kind == 'O' else '[]'}({dimensions(shape)})"
+    if kind == "O":
+        return f"{{{dimensions(shape)} Cell Array}}" if len(shape) > 2 else None
+    return scalar_text(matrix(x)) if shape == (1, 1) else None
+
+
+def _named(name: str, x: Value, indent: int = 0, levels: int = _STRUCT_LEVELS) -> list[str]:
+    x = x if isinstance(x, np.generic) else value(x)
+    short = _inline(x)
+    if short is not None:
+        return [f"{name} =", *gap(), short, *gap()] if short.startswith("@(") and callable(x) else [f"{name} = {short}"]
+    body = _body(x, indent, levels)
+    if isinstance(x, dict):
+        body = ["  scalar structure containing the fields:", *gap(), *body]
+    return [f"{name} =", *([] if kind_of(x) == "O" else gap()), *body, *gap()]
+
+
+def _body(x: Value, indent: int, levels: int) -> list[str]:
+    if isinstance(x, dict):
+        if not levels:
+            return [f"    {name}: {dimensions(shape_of(item))} {type_name(item)}" for name, item in x.items()]
+        return _indented([line for name in x for line in _named(name, x[name], indent + 4, levels - 1)], 4)
+    a = matrix(x)
+    if is_sparse(x):
+        return _sparse_lines(a)
+    if a.dtype.kind == "V":
+        heading = f"  {dimensions(a.shape)} struct array containing the fields:"
+        return [heading, *gap(), *_indented(list(field_names(a)), 4)]
+    if a.dtype.kind == "O":
+        entries = [_named(f"[{i + 1},{j + 1}]", a[i, j], indent + 2, levels) for j, i in np.ndindex(a.shape[::-1])]
+        return ["{", *_indented([line for entry in entries for line in entry], 2), "}"]
+    if a.ndim > 2:
+        return _pages(a, indent)
+    return text_rows(a) if a.dtype.kind == "U" else matrix_lines(a, indent)
+
+
+def _pages(a: Array, indent: int) -> list[str]:
+    lines: list[str] = []
+    for place in np.ndindex(a.shape[:1:-1]):
+        name = f"ans(:,:,{','.join(str(n + 1) for n in place[::-1])})"
+        page = a[(..., *place[::-1])]
+        if a.dtype.kind in "iu" and page.size > 1:
+            lines += [f"{name} =", *gap(), *matrix_lines(page, indent, a), *gap()]
+        else:
+            lines += _named(name, page, indent)
+    return lines if lines[-1] else lines[:-1]
+
+
+def _sparse_lines(a: Array) -> list[str]:
+    count = np.count_nonzero(a)
+    share = f" [{100 * count / a.size:.{3 if count == a.size else 2}g}%]" if a.size else ""
+    heading = f"Compressed Column Sparse (rows = {len(a)}, cols = {a.shape[1]}, nnz = {count}{share})"
+    return [heading, *gap(), *[f"  ({i + 1}, {j + 1}) -> {scalar_text(a[i, j, None])}" for j, i in np.argwhere(a.T)]]
+
+
+def show(name: str, x: Value) -> None:
+    """Print what the statement `name = x` prints."""
+    write("\n".join([*_named(name, x), ""]))
+
+
+def displayed(x: Value) -> str:
+    short = _inline(x)
+    return "\n".join([*(_body(value(x), 0, _STRUCT_LEVELS) if short is None else [short]), ""])
+
+
+@builtin(bare=True)
+def disp(x: Value, *, nargout: int = 0) -> str | None:
+    if nargout:
+        return displayed(x)
+    write(displayed(x))
+    return None
+
+
+@builtin(outputs=0)
+def format_(*words: Value) -> None:
+    if not words:
+        STYLE.compact = False
+    for word in [text(word).lower() for word in words] or ["short"]:
+        if word in ("compact", "loose"):
+            STYLE.compact = word == "compact"
+        elif word in ("e", "g"):
+            STYLE.notation = word
+        elif word in ("short", "long", "shorte", "longe", "shortg", "longg"):
+            STYLE.long, STYLE.notation = word.startswith("long"), word.removeprefix("long").removeprefix("short")
+        else:
+            raise Unsupported(f"format {word}")

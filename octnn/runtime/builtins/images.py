@@ -1,0 +1,61 @@
+"""Pictures as arrays, and colour tables."""
+
+import numpy as np
+
+from octnn.runtime.classes import convert
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.values import Array, Value, floating, matrix, text, whole
+
+_COLOURS = 256
+
+
+@builtin(fresh=True)
+def imread(path: Value) -> Array:
+    from PIL import Image
+
+    try:
+        with Image.open(text(path)) as picture:
+            if picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
+                raise Unsupported(f"reading a picture of the mode {picture.mode}")
+            return np.array(picture.convert(picture.mode[:-1]) if picture.mode.endswith("A") else picture)
+    except FileNotFoundError:
+        raise Error(f"imread: unable to find file '{path}'") from None
+    except OSError as error:
+        raise Error(f"imread: {error}") from None
+
+
+@builtin(fresh=True)
+def im2double(x: Value) -> Array:
+    a = matrix(x)
+    if a.dtype.kind not in "iu":
+        return a.astype(float)
+    limits = np.iinfo(a.dtype)
+    return (floating(a) - limits.min) / (limits.max - limits.min)
+
+
+@builtin(fresh=True)
+def rgb2gray(x: Value) -> Array:
+    a = matrix(x)
+    if a.shape[-1] != 3:
+        raise Error("rgb2gray: the argument must be an RGB image or a colour table")
+    levels = floating(a) @ np.array([0.298936, 0.587043, 0.114021])
+    return convert(levels, a.dtype) if a.ndim > 2 else np.tile(levels[:, None], 3)
+
+
+@builtin(fresh=True)
+def gray(n: Value = _COLOURS) -> Array:
+    return np.tile(np.arange(whole(n))[:, None] / max(whole(n) - 1, 1), 3)
+
+
+@builtin(fresh=True)
+def hsv(n: Value = _COLOURS) -> Array:
+    sixths = 6 * np.arange(whole(n))[:, None] / whole(n)
+    return np.clip(abs((sixths + np.array([0, 4, 2])) % 6 - 3) - 1, 0, 1)
+
+
+@builtin(fresh=True)
+def jet(n: Value = _COLOURS) -> Array:
+    from matplotlib import colormaps
+
+    return colormaps["jet"](np.linspace(0, 1, whole(n)))[:, :3]

@@ -1,0 +1,126 @@
+"""Regular expressions."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from octnn.runtime.builtins.strings import over_cells
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.templates import as_bytes, unescaped
+from octnn.runtime.values import EMPTY, EMPTY_ROW, Value, cell_array, is_cell, shape_of, text, text_rows, value, vector
+
+_FLAGS = {"ignorecase": re.IGNORECASE, "lineanchors": re.MULTILINE, "freespacing": re.VERBOSE}
+_DEFAULT_MODES = {"matchcase", "stringanchors", "literalspacing", "dotall", "noemptymatch"}
+_MODES = {*_FLAGS, *_DEFAULT_MODES, "dotexceptnewline", "emptymatch", "once"}
+_OUTPUTS = ("start", "end", "tokenextents", "match", "tokens", "names", "split")
+_NAMED_CLASSES = {
+    "alpha": "a-zA-Z", "digit": "0-9", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s",
+    "punct": r"!-/:-@\[-`{-~", "xdigit": "0-9a-fA-F", "blank": r" \t", "word": r"\w",
+}  # fmt: skip
+_RESPELT = {r"\<": r"(?<!\w)", r"\>": r"(?!\w)", "(?<": "(?P<", r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b"}
+_PIECE = re.compile(r"\\.|\(\?<(?![=!])|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]", re.DOTALL)
+
+
+def _respelt(piece: re.Match[str]) -> str:
+    """One piece of a PCRE pattern, as Python writes it."""
+    if piece[0][0] != "[":
+        return _RESPELT.get(piece[0], piece[0])
+    members = re.sub(
+        r"\[:(\w+):\]|\\.|([\[&|~])",
+        lambda m: _NAMED_CLASSES[m[1]] if m[1] else "\\" * bool(m[2]) + m[0],
+        piece[0][1:],
+    )
+    return "[" + members
+
+
+@lru_cache(maxsize=512)
+def _compiled(pattern: str, modes: frozenset[str]) -> re.Pattern[str]:
+    if unknown := modes - _MODES:
+        raise Error(f'unknown option "{min(unknown)}" for a regular expression')
+    flags = re.ASCII | re.DOTALL * ("dotexceptnewline" not in modes) | sum(_FLAGS.get(mode, 0) for mode in modes)
+    try:
+        return re.compile(_PIECE.sub(_respelt, pattern), flags)
+    except (re.error, KeyError) as error:
+        raise Unsupported(f"the regular expression '{pattern}' ({error})") from None
+
+
+def _matches(line: str, pattern: Value, modes: frozenset[str]) -> list[re.Match[str]]:
+    found = [match for match in _compiled(text(pattern), modes).finditer(line) if match[0] or "emptymatch" in modes]
+    return found[:1] if "once" in modes else found
+
+
+def _spans(match: re.Match[str]) -> list[tuple[int, int]]:
+    """The tokens: the groups that took part, or else the whole match."""
+    return [span for span in match.regs[1:] if span[0] >= 0] or [match.span()]
+
+
+def _output(name: str, line: str, found: list[re.Match[str]], once: bool, groups: list[str]) -> Value:
+    def offset(position: int) -> int:
+        return position if line.isascii() else len(as_bytes(line[:position]))
+
+    if name == "split":
+        edges = [0, *[edge for match in found for edge in match.span()], len(line)]
+        pieces = [line[start:stop] or EMPTY_ROW for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+        return line if once and not found else cell_array([pieces[0] or "", *pieces[1:]])
+    if name == "names":
+        columns = {group: [match[group] or "" for match in found] for group in groups}
+        return {group: items[0] if len(items) == 1 else cell_array(items) for group, items in columns.items()}
+    of_match = {
+        "start": lambda match: offset(match.start()) + 1,
+        "end": lambda match: offset(match.end()),
+        "tokenextents": lambda match: value([[offset(start) + 1, offset(stop)] for start, stop in _spans(match)]),
+        "match": lambda match: match[0],
+        "tokens": lambda match: cell_array([line[start:stop] for start, stop in _spans(match)]),
+    }[name]
+    items = list(map(of_match, found))
+    if once:
+        return items[0] if items else {"match": "", "tokens": np.empty((0, 0), object)}.get(name, EMPTY)
+    return np.array([items], float) if name in ("start", "end") else cell_array(items)
+
+
+@builtin(outputs=7, fresh=True)
+def regexp(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value:
+    count = max(nargout, 1)
+    if is_cell(x) or is_cell(pattern):
+        lines, patterns = np.broadcast_arrays(*[a if is_cell(a) else cell_array([a]) for a in (x, pattern)])
+        results = [regexp(*pair, *options, nargout=max(count, 2)) for pair in zip(vector(lines), vector(patterns), strict=True)]
+        return tuple([cell_array([result[k] for result in results], shape_of(lines)) for k in range(count)])
+    words = [text(option).lower() for option in options]
+    modes = frozenset(words).difference(_OUTPUTS)
+    wanted = list(dict.fromkeys([*[word for word in words if word in _OUTPUTS], *_OUTPUTS]))[:count]
+    line, groups = text(x), list(_compiled(text(pattern), modes).groupindex)
+    found = _matches(line, pattern, modes)
+    return tuple([_output(name, line, found, "once" in modes, groups) for name in wanted])
+
+
+@builtin(outputs=7, fresh=True)
+def regexpi(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value:
+    return regexp(x, pattern, "ignorecase", *options, nargout=nargout)
+
+
+@lru_cache(maxsize=512)
+def _replacement(template: str) -> list[str | int]:
+    """Text, and the numbers of groups."""
+    pieces = re.findall(r"(\$\d)|((?:\\.|\$(?!\d)|[^$])+)", template, re.DOTALL)
+    return [int(group[1]) if group else unescaped(literal) for group, literal in pieces]
+
+
+@builtin(bare=True)
+def regexprep(x: Value, patterns: Value, replacements: Value, *options: Value) -> Value:
+    if is_cell(x):
+        return over_cells(regexprep, x, patterns, replacements, *options)
+    line, modes = text(x), frozenset([text(option).lower() for option in options])
+    searches, templates = text_rows(patterns), text_rows(replacements)
+    if len(templates) not in (1, len(searches)):
+        raise Error("regexprep: inconsistent number of patterns and replacements")
+    for pattern, template in zip(searches, templates * len(searches), strict=False):
+        parts, done = [], 0
+        for match in _matches(line, pattern, modes):
+            groups = [match[0], *match.groups(""), *[""] * 9]
+            parts += [line[done : match.start()], *[p if isinstance(p, str) else groups[p] for p in _replacement(template)]]
+            done = match.end()
+        if parts:
+            line = "".join([*parts, line[done:]]) or EMPTY_ROW
+    return line

@@ -1,0 +1,169 @@
+"""Open files, by number."""
+
+import atexit
+import itertools
+import math
+import os
+import sys
+from pathlib import Path
+
+from octnn.runtime.builtins.display import displayed, write
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.scanning import Scanner
+from octnn.runtime.templates import as_bytes, formatted, from_bytes
+from octnn.runtime.values import EMPTY_ROW, Value, is_text, text, whole
+
+
+class _Reader:
+    """A file's content, one code point to a byte."""
+
+    def __init__(self, path: str) -> None:
+        self.data, self.position = Path(path).read_bytes().decode("latin-1"), 0
+
+    def line(self, limit: Value) -> str:
+        stop = self.data.find("\n", self.position) + 1 or len(self.data)
+        start, self.position = self.position, stop if limit is None else min(stop, self.position + whole(limit))
+        return from_bytes(self.data[start : self.position])
+
+    def close(self) -> None:
+        self.data = ""
+
+
+_open: dict[int, Value] = {}
+
+
+def _stream(name: str, fid: Value) -> Value:
+    if whole(fid) not in _open:
+        raise Error(f"{name}: invalid stream number = {whole(fid)}")
+    return _open[whole(fid)]
+
+
+def _reader(name: str, fid: Value) -> _Reader:
+    if whole(fid) == 0:
+        raise Unsupported(f"{name} on stdin")
+    if not isinstance(stream := _stream(name, fid), _Reader):
+        raise Error(f"{name}: invalid input stream")
+    return stream
+
+
+def _write(name: str, fid: Value, string: str) -> None:
+    if whole(fid) in (1, 2):
+        write(string, sys.stdout if fid == 1 else sys.stderr)
+    elif isinstance(stream := _stream(name, fid), _Reader):
+        raise Error(f"{name}: invalid output stream")
+    else:
+        stream.write(as_bytes(string).encode("latin-1"))
+
+
+for _number, _name in enumerate(("stdin", "stdout", "stderr")):
+    builtin(_name)((lambda fid: lambda: fid)(_number))
+
+
+@builtin(outputs=2)
+def fopen(path: Value, mode: Value = "r") -> tuple[int, str]:
+    way = text(mode).replace("t", "").replace("b", "")
+    if way not in ("r", "w", "a"):
+        raise Unsupported(f"fopen with the mode '{mode}'")
+    fid, place = next(n for n in itertools.count(3) if n not in _open), os.path.expanduser(text(path))
+    try:
+        _open[fid] = _Reader(place) if way == "r" else open(place, way + "b")  # noqa: SIM115
+    except OSError as error:
+        return -1, error.strerror or ""
+    return fid, ""
+
+
+@builtin()
+def fclose(fid: Value) -> int:
+    for each in list(_open) if isinstance(fid, str) and fid == "all" else [whole(fid)]:
+        _stream("fclose", each).close()
+        del _open[each]
+    return 0
+
+
+atexit.register(fclose, "all")
+
+
+@builtin()
+def fflush(fid: Value, *, nargout: int = 0) -> Value:
+    stream = {1: sys.stdout, 2: sys.stderr}.get(whole(fid)) or _stream("fflush", fid)
+    if not isinstance(stream, _Reader):
+        stream.flush()
+    return (0,)[:nargout]
+
+
+@builtin(outputs=0, bare=True)
+def fprintf(first: Value, *others: Value) -> None:
+    if is_text(first):
+        write(formatted("fprintf", first, others))
+    elif others:
+        _write("fprintf", first, formatted("fprintf", others[0], others[1:]))
+
+
+@builtin(outputs=0, bare=True)
+def printf(template: Value, *arguments: Value) -> None:
+    write(formatted("printf", template, arguments))
+
+
+@builtin(outputs=0)
+def puts(string: Value) -> None:
+    write(text(string))
+
+
+@builtin(outputs=0)
+def fputs(fid: Value, string: Value) -> None:
+    _write("fputs", fid, text(string))
+
+
+@builtin(outputs=0)
+def fdisp(fid: Value, x: Value) -> None:
+    _write("fdisp", fid, displayed(x))
+
+
+@builtin()
+def fgets(fid: Value, limit: Value = None) -> Value:
+    return _reader("fgets", fid).line(limit) or -1
+
+
+@builtin()
+def fgetl(fid: Value, limit: Value = None) -> Value:
+    line = _reader("fgetl", fid).line(limit)
+    return line.removesuffix("\n").removesuffix("\r") if line else -1
+
+
+@builtin()
+def feof(fid: Value) -> bool:
+    reader = _reader("feof", fid)
+    return reader.position >= len(reader.data)
+
+
+@builtin()
+def ftell(fid: Value) -> int:
+    return _reader("ftell", fid).position
+
+
+@builtin(outputs=0)
+def frewind(fid: Value) -> None:
+    _reader("frewind", fid).position = 0
+
+
+@builtin(outputs=None)
+def fscanf(fid: Value, template: Value, size: Value = math.inf) -> Value:
+    reader = _reader("fscanf", fid)
+    scanner = Scanner(reader.data, reader.position, text(template))
+    results = scanner.scan(size)
+    reader.position = scanner.position
+    return results
+
+
+@builtin(outputs=None)
+def sscanf(string: Value, template: Value, size: Value = math.inf) -> Value:
+    return Scanner(as_bytes(text(string)), 0, text(template)).scan(size)
+
+
+@builtin()
+def fileread(path: Value) -> str:
+    try:
+        return from_bytes(_Reader(text(path)).data) or EMPTY_ROW
+    except OSError:
+        raise Error(f"fileread: cannot open file {path}") from None

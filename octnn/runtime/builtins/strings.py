@@ -1,0 +1,285 @@
+"""Comparing, joining, trimming and splitting text."""
+
+import re
+import string
+
+import numpy as np
+
+from octnn.runtime.builtins.predicates import is_cell_of_text
+from octnn.runtime.classes import convert
+from octnn.runtime.concatenation import horzcat
+from octnn.runtime.control import truth
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import Function, builtin
+from octnn.runtime.templates import as_bytes, from_bytes, unescaped
+from octnn.runtime.values import (
+    CHAR, EMPTY, EMPTY_ROW, TRUTH, Array, Value, cell_array, char_matrix, is_cell, is_empty, is_text, matrix, numeric, shape_of, text, text_rows, value, vector, whole,
+)
+
+_SPACES = " \t\n\v\f\r"
+
+
+def over_cells(function: Function, cells: Value, *arguments: Value) -> Array:
+    return cell_array([value(function(item, *arguments)) for item in vector(cells)], shape_of(cells))
+
+
+def _same_text(x: Value, y: Value, count: int | None, ignore_case: bool) -> bool:
+    if not (is_text(x) and is_text(y)):
+        return False
+    a, b = as_bytes(text(x)), as_bytes(text(y))
+    if shape_of(x) != shape_of(y) if count is None else min(len(a), len(b)) < count:
+        return False
+    return a[:count].lower() == b[:count].lower() if ignore_case else a[:count] == b[:count]
+
+
+def _compared(x: Value, y: Value, count: int | None, ignore_case: bool) -> Value:
+    if not is_cell(x) and not is_cell(y):
+        return TRUTH[_same_text(x, y, count, ignore_case)]
+    a, b = (
+        matrix(each) if is_cell(each) else cell_array(text_rows(each) if is_text(each) else [each]).T for each in (x, y)
+    )
+    if not (is_cell(x) and is_cell(y)) and a.size == b.size:
+        a, b = (each.reshape(shape_of(x if is_cell(x) else y), order="F") for each in (a, b))
+    if a.shape != b.shape and 1 not in (a.size, b.size):
+        return np.False_
+    a, b = np.broadcast_arrays(a, b)
+    same = [_same_text(p, q, count, ignore_case) for p, q in zip(a.flat, b.flat, strict=True)]
+    return value(np.array(same, bool).reshape(a.shape))
+
+
+@builtin(fresh=True, bare=True)
+def strcmp(x: Value, y: Value) -> Value:
+    if type(x) is str and type(y) is str:
+        return TRUTH[x == y]
+    return _compared(x, y, None, False)
+
+
+@builtin(fresh=True)
+def strcmpi(x: Value, y: Value) -> Value:
+    return _compared(x, y, None, True)
+
+
+def _length(n: Value) -> int:
+    if whole(n) < 1:
+        raise Error("strncmp: N must be greater than 0")
+    return whole(n)
+
+
+@builtin(fresh=True)
+def strncmp(x: Value, y: Value, n: Value) -> Value:
+    return _compared(x, y, _length(n), False)
+
+
+@builtin(fresh=True)
+def strncmpi(x: Value, y: Value, n: Value) -> Value:
+    return _compared(x, y, _length(n), True)
+
+
+def _affix(name: str, test: Function) -> None:
+    @builtin(name, fresh=True)
+    def has(x: Value, patterns: Value) -> Array:
+        found = np.array([test(line, tuple(text_rows(patterns))) for line in text_rows(x)], bool)
+        return found.reshape(shape_of(x), order="F") if is_cell(x) else found
+
+
+_affix("startsWith", str.startswith)
+_affix("endsWith", str.endswith)
+
+
+def _case(names: tuple[str, ...], change: Function) -> None:
+    @builtin(*names, bare=True)
+    def changed(x: Value) -> Value:
+        if isinstance(x, str):
+            return change(x) or x
+        if is_cell(x):
+            return over_cells(changed, x)
+        a = matrix(x)
+        return value(np.where(numeric(a) < 128, np.frompyfunc(change, 1, 1)(a).astype(CHAR), a) if is_text(x) else a)
+
+
+_case(("tolower", "lower"), str.lower)
+_case(("toupper", "upper"), str.upper)
+
+
+def _character_class(names: str, members: str, beyond_ascii: Function | None = None) -> None:
+    table = np.isin(np.arange(256), list(members.encode()))
+
+    @builtin(*names.split(), fresh=True)
+    def test(x: Value) -> Value:
+        if is_cell(x):
+            return over_cells(test, x)
+        if isinstance(x, str) and beyond_ascii and not x.isascii():
+            return np.array([[beyond_ascii(letter) for letter in x for _ in as_bytes(letter)]])
+        return table[numeric(x).astype(int)] if is_text(x) else np.zeros(shape_of(x), bool)
+
+
+_character_class("isspace", _SPACES)
+_character_class("isalpha isletter", string.ascii_letters, str.isalpha)
+_character_class("isdigit", string.digits)
+_character_class("isupper", string.ascii_uppercase, str.isupper)
+_character_class("islower", string.ascii_lowercase, str.islower)
+_character_class("isalnum", string.ascii_letters + string.digits, str.isalnum)
+_character_class("ispunct", string.punctuation)
+_character_class("isxdigit", string.hexdigits)
+
+
+def _lines(x: Value) -> list[str]:
+    if is_cell(x):
+        return [line for item in vector(x) for line in _lines(item)]
+    return text_rows(convert(matrix(x), CHAR)) or [""]
+
+
+@builtin()
+def char(first: Value, *others: Value) -> Value:
+    if not others and not is_cell(first):
+        return convert(matrix(first), CHAR)
+    return char_matrix([line for each in (first, *others) for line in _lines(each)])
+
+
+@builtin()
+def strvcat(first: Value, *others: Value) -> Array:
+    return char_matrix([line for each in (first, *others) for line in _lines(each) if line])
+
+
+@builtin()
+def cellstr(x: Value) -> Value:
+    if is_cell_of_text(x):
+        return x
+    if not is_text(x) and not is_empty(x):
+        raise Error("cellstr: argument STRING must be a 2-D character array")
+    return cell_array([line.rstrip(" \0") for line in _lines(x)]).T
+
+
+@builtin()
+def blanks(n: Value) -> str:
+    return " " * whole(n) or EMPTY_ROW
+
+
+@builtin()
+def newline() -> str:
+    return "\n"
+
+
+@builtin()
+def strcat(first: Value, *others: Value) -> Value:
+    parts = (first, *others)
+    if not others:
+        return first
+    if any(map(is_cell, parts)):
+        cells = np.broadcast_arrays(*[matrix(each) if is_cell(each) else cell_array([each]) for each in parts])
+        return cell_array([horzcat(*items) for items in zip(*map(vector, cells), strict=True)], cells[0].shape)
+    if not all(map(is_text, parts)):
+        raise Error("strcat: inputs must be strings or cells of strings")
+    columns = np.broadcast_arrays(*[cellstr(each) for each in parts])
+    lines = ["".join(items) for items in zip(*map(vector, columns), strict=True)]
+    return char_matrix(lines) if any(lines) else ""
+
+
+@builtin()
+def cstrcat(*parts: Value) -> Value:
+    return horzcat(*parts)
+
+
+def _stripping(name: str, strip: Function, blanks: str) -> None:
+    @builtin(name, bare=True)
+    def stripped(x: Value) -> Value:
+        if isinstance(x, str):
+            return strip(x, blanks)
+        if is_cell(x):
+            return over_cells(stripped, x)
+        if not is_text(x):
+            raise Error(f"{name}: S argument must be a string or cellstring")
+        used = np.flatnonzero(~np.isin(numeric(x), list(blanks.encode())).all(0))
+        return value(matrix(x)[:, used[0] * (name == "strtrim") : used[-1] + 1]) if used.size else ""
+
+
+_stripping("strtrim", str.strip, _SPACES)
+_stripping("deblank", str.rstrip, _SPACES + "\0")
+
+
+@builtin(outputs=2, bare=True)
+def strtok(x: Value, delimiters: Value = _SPACES + "\0", *, nargout: int = 1) -> Value:
+    if is_cell(x):
+        pairs = [strtok(item, delimiters, nargout=2) for item in vector(x)]
+        token, rest = (cell_array([pair[k] for pair in pairs], shape_of(x)) for k in (0, 1))
+        return (token, rest) if nargout > 1 else token
+    if not is_empty(x) and shape_of(x)[0] > 1:
+        raise Unsupported("strtok of a char matrix")
+    marks = re.escape(text(delimiters))
+    match = re.match(f"[{marks}]*([^{marks}]*)" if marks else "(?s)(.*)", text(x))
+    assert match is not None
+    return (match[1], match.string[match.end() :]) if nargout > 1 else match[1]
+
+
+@builtin()
+def strsplit(x: Value, *options: Value) -> Array:
+    delimiters, options = (options[0], options[1:]) if len(options) % 2 else (" ", options)
+    settings = {text(name).lower(): setting for name, setting in zip(options[::2], options[1::2], strict=True)}
+    collapse = truth(settings.pop("collapsedelimiters", True))
+    if settings:
+        raise Unsupported(f"strsplit with the option '{next(iter(settings))}'")
+    choices = sorted(map(unescaped, text_rows(delimiters)), key=len, reverse=True)
+    parts = re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text(x))
+    return cell_array([part or EMPTY_ROW for part in parts] if x else [""])
+
+
+@builtin()
+def ostrsplit(x: Value, separators: Value, strip_empty: Value = False) -> Array:
+    parts = re.split(f"[{re.escape(text(separators))}]", text(x))
+    return cell_array([part or EMPTY_ROW for part in parts if part or not truth(strip_empty)]) if x else np.empty((0, 0), object)
+
+
+@builtin()
+def strjoin(cells: Value, delimiter: Value = " ") -> str:
+    if not is_cell_of_text(cells):
+        raise Error("strjoin: CSTR must be a cell array of strings")
+    if is_cell(delimiter):
+        joints = [*text_rows(delimiter), ""]
+        return "".join(part + joint for part, joint in zip(text_rows(cells), joints, strict=True))
+    return unescaped(text(delimiter)).join(text_rows(cells))
+
+
+def _occurrences(line: str, pattern: str) -> list[int]:
+    """Where the pattern starts, overlaps included."""
+    return [match.start() for match in re.finditer(f"(?={re.escape(pattern)})", line)] if pattern else []
+
+
+@builtin(fresh=True)
+def strfind(x: Value, pattern: Value) -> Value:
+    if is_cell(x):
+        return over_cells(strfind, x, pattern)
+    if not is_text(x) or not is_text(pattern):
+        raise Error("strfind: STR and PATTERN must be strings")
+    starts = _occurrences(as_bytes(text(x)), as_bytes(text(pattern)))
+    return np.array([starts], float) + 1 if starts else EMPTY if is_empty(x) else np.zeros((1, 0))
+
+
+@builtin()
+def strrep(x: Value, old: Value, new: Value) -> Value:
+    if is_cell(x):
+        return over_cells(strrep, x, old, new)
+    if not all(isinstance(each, str) for each in map(value, (x, old, new))):
+        raise Error("strrep: STR, PTN, and REP arguments must be strings or cell arrays of strings")
+    parts, done = [], 0
+    for start in _occurrences(x, old):
+        parts += [x[done:start], new]
+        done = start + len(old)
+    return "".join([*parts, x[done:]]) if parts else x
+
+
+@builtin()
+def substr(x: Value, offset: Value, length: Value = 0) -> str:
+    line, start, count = as_bytes(text(x)), whole(offset) - 1, whole(length)
+    if not 0 <= start < len(line) or start + count > len(line):
+        raise Error("substr: OFFSET and LEN must be within the string")
+    return from_bytes(line[start : start + count if count > 0 else len(line) + count])
+
+
+@builtin()
+def do_string_escapes(x: Value) -> str:
+    return unescaped(text(x))
+
+
+@builtin()
+def isvarname(x: Value) -> bool:
+    return isinstance(x, str) and x.isascii() and x.isidentifier()

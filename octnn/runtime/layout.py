@@ -1,0 +1,100 @@
+"""How Octave lays out numbers on the screen."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from octnn.runtime.classes import is_single
+from octnn.runtime.values import Array, Value
+
+SCREEN_WIDTH = 80
+
+
+@dataclass
+class Style:
+    """What `format` sets."""
+
+    long: bool = False
+    notation: str = ""  # "e", "g", or "" to choose by size
+    compact: bool = False
+
+
+STYLE = Style()
+
+
+def _digits(x: float) -> int:
+    return math.floor(math.log10(x)) + 1 if x else 0
+
+
+def _places(digits: int, precision: int) -> tuple[int, int]:
+    """The digits to show before and after the point."""
+    if digits > 0:
+        return digits, precision - digits if precision > digits else precision
+    return 1, precision - digits if digits else precision - 1
+
+
+def _field(a: Array) -> tuple[int, str]:
+    """The width and the conversion that all the elements share."""
+    precision = (8 if is_single(a.dtype) else 16) if STYLE.long else 5
+    room = max(precision, 7)
+    parts = np.concatenate([a.real.ravel(), a.imag.ravel()]) if a.dtype.kind == "c" else a.ravel()
+    sizes = abs(parts[np.isfinite(parts)])
+    most, least = (_digits(sizes.max()), _digits(sizes.min())) if sizes.size else (1, 1)
+    if STYLE.notation == "g":
+        return precision + 6, f".{precision}g"
+    if not STYLE.notation:
+        if not (sizes % 1).any():
+            digits = max(most, 1 if sizes.size == parts.size else 3)
+            if digits + (a.size > 1) <= room:
+                return digits + 1, ".0f"
+        else:
+            left, right = map(max, _places(most, precision), _places(least, precision))
+            if left + right <= room:
+                return left + right + 2, f".{right}f"
+    return precision + 6, f".{precision - 1}e"
+
+
+def _real(x: float, width: int, conversion: str) -> str:
+    if x == 0 or not math.isfinite(x):
+        return {0: "0", math.inf: "Inf", -math.inf: "-Inf"}.get(x, "NaN").rjust(width)
+    return format(x, f"{width}{conversion}")
+
+
+def _writer(a: Array) -> Callable[[Value], str]:
+    if a.dtype.kind in "biu":
+        digits = max(len(str(abs(int(extreme)))) for extreme in (a.min(), a.max())) + bool(a.min() < 0)
+        return lambda x: f"{x:{digits}d}"
+    width, conversion = _field(a)
+    if a.dtype.kind == "f":
+        return lambda x: _real(x, width, conversion)
+    return lambda z: (
+        f"{_real(z.real, width, conversion)} {'-' if z.imag < 0 else '+'} "
+        f"{_real(abs(z.imag), width - 1, conversion)}i"
+    )
+
+
+def scalar_text(a: Array) -> str:
+    written = _writer(a)(a.item())
+    return written if a.dtype.kind == "c" else written.lstrip()
+
+
+def gap() -> list[str]:
+    return [] if STYLE.compact else [""]
+
+
+def matrix_lines(a: Array, indent: int, whole: Array | None = None) -> list[str]:
+    """The rows, in as many runs of columns as the screen needs. Integer pages share the width of the `whole`."""
+    write = _writer(a if whole is None else whole)
+    rows = [["  " + write(x) for x in row] for row in a.tolist()]
+    count, fitting = a.shape[1], max((SCREEN_WIDTH - indent) // len(rows[0][0]), 1)
+    if count <= fitting:
+        return ["".join(row) for row in rows]
+    lines: list[str] = []
+    for start in range(0, count, fitting):
+        first, last = start + 1, min(start + fitting, count)
+        joint = "and" if last == first + 1 else "through"
+        heading = f" Column {first}:" if first == last else f" Columns {first} {joint} {last}:"
+        lines += [*(gap() if start else []), heading, *gap(), *["".join(row[start:last]) for row in rows]]
+    return lines

@@ -1,0 +1,128 @@
+"""The templates of `printf`."""
+
+import math
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from octnn.files.values import decode_text, encode_text
+from octnn.runtime.classes import type_name
+from octnn.runtime.errors import Error
+from octnn.runtime.values import REAL, Value, is_text, kind_of, numeric, text, vector
+
+_ESCAPE = re.compile(r"\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|.)", re.DOTALL)
+_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_CONVERSION = re.compile(r"%([-+ 0#]*)(\*|\d*)(\.\*|\.\d*|)[hlL]*(.?)", re.DOTALL)
+
+
+class _Conversion(NamedTuple):
+    before: str
+    flags: str
+    width: str
+    precision: str  # with its dot
+    letter: str
+
+
+def as_bytes(string: str) -> str:
+    """One code point for each of Octave's characters, so that widths and positions count as they do there."""
+    return string if string.isascii() else encode_text(string).decode("latin-1")
+
+
+def from_bytes(string: str) -> str:
+    return string if string.isascii() else decode_text(string.encode("latin-1"))
+
+
+def unescaped(string: str) -> str:
+    def resolved(match: re.Match[str]) -> str:
+        code = match[1]
+        if code[0] in "01234567" or len(code) > 1:
+            return chr((int(code[1:], 16) if code[0] == "x" else int(code, 8)) % 256)
+        return _CONTROLS.get(code, code)
+
+    return from_bytes(_ESCAPE.sub(resolved, as_bytes(string)))
+
+
+@lru_cache(maxsize=512)
+def _parsed(name: str, template: str) -> tuple[list[_Conversion], str]:
+    """The conversions, and the text after the last."""
+    literal, *pieces = _CONVERSION.split(as_bytes(unescaped(template)))
+    conversions = []
+    for flags, width, precision, letter, after in zip(*[iter(pieces)] * 5, strict=True):
+        if letter == "%":
+            literal += "%" + after
+        elif letter and letter in "diuoxXfeEgGcs":
+            conversions.append(_Conversion(literal, flags, width, precision, letter))
+            literal = after
+        else:
+            raise Error(f"{name}: invalid format specified")
+    return conversions, literal
+
+
+def _items(name: str, arguments: tuple[Value, ...]) -> list[Value]:
+    """Last first: a number for each element, a str for each text, and "" for each empty array."""
+    items: list[Value] = []
+    for argument in arguments:
+        if type(argument) in REAL:
+            items.append(float(argument))
+        elif is_text(argument):
+            items.append(as_bytes(text(argument)))
+        elif kind_of(argument) in "OV@":
+            raise Error(f"{name}: wrong type argument '{type_name(argument)}'")
+        else:
+            items += vector(numeric(argument)).tolist() or [""]
+    return items[::-1]
+
+
+def formatted(name: str, template: Value, arguments: tuple[Value, ...]) -> str:
+    """The template is used again while data is left, and ends at the first conversion that gets none."""
+    if not is_text(template):
+        raise Error(f"{name}: format TEMPLATE must be a string")
+    conversions, tail = _parsed(name, text(template))
+    items, parts = _items(name, arguments), []
+    while True:
+        for before, flags, width, precision, letter in conversions:
+            parts.append(before)
+            if width == "*" and items:
+                count = int(items.pop())
+                flags, width = flags + "-" * (count < 0), str(abs(count))
+            if precision == ".*" and items:
+                precision = f".{int(items.pop())}"
+            if not items:
+                return from_bytes("".join(parts))
+            item = items.pop()
+            if item and type(item) is str and letter != "s":
+                items += [item[1:]] * (len(item) > 1)
+                item = ord(item[0])
+            parts.append(_converted(item, flags, width, precision, letter))
+        parts.append(tail)
+        if not items or not conversions:
+            return from_bytes("".join(parts))
+
+
+def _converted(item: Value, flags: str, width: str, precision: str, letter: str) -> str:
+    if type(item) is complex:
+        if letter not in "feEgG":
+            raise Error("wrong type argument 'complex scalar'")
+        item = item.real
+    if type(item) is str:
+        return _padded(item, flags, width + precision) if letter in "sc" else ""
+    if not math.isfinite(item):
+        word = "NaN" if item != item else "Inf"
+        return _padded(("-" if item < 0 else "+" * ("+" in flags)) + word, flags, width)
+    if letter in "sc":
+        if item % 1 == 0 and 0 <= item < 256:
+            return _padded(chr(int(item)), flags, width)
+        if letter == "s":
+            return ""
+        letter = "g"
+    elif letter in "diuoxX":
+        low, high = (-(2**63), 2**63) if letter in "di" else (0, 2**64)
+        if item % 1 == 0 and low <= item <= high:
+            item = min(int(item), high - 1)
+        else:
+            letter = "g"
+    return f"%{flags}{width}{precision}{letter}" % item
+
+
+def _padded(string: str, flags: str, size: str) -> str:
+    return f"%{'-' * ('-' in flags)}{size}s" % string
