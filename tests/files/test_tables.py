@@ -70,6 +70,11 @@ def test_small_tables(load, text, expected):
         ("1,234;2\n3,456;4\n", ":1: '1,234' may mean 1.234 or 1234"),
         ("1,5;2\n3.5;4\n", ":2: column 1 holds '3.5'"),
         ('1,2\n3,"4\n5,6\n7,8\n', ":2: a quote is opened"),
+        ("a,b\n1,5,2,5\n3,5,4,5\n", ":1: this header has 2 names, but the rows have 4 cells"),
+        ("a,b\nabc,\n1,2\n3,4\n", ":2: column 1 .a. holds 'abc'"),
+        ("a,kind\nabc,x\n1,x\n2,y\n", ":2: column 1 .a. holds 'abc'"),
+        (",,y\n1,2,x\n3,4,y\n", ":1: column 1 is empty"),
+        ("1,2,x\n3,4,y\nfoo,,z\n", ":3: column 1 holds 'foo'"),
         ("a,b\n", "no rows of numbers"),
     ],
 )
@@ -84,6 +89,10 @@ def test_a_faulty_table_is_refused_with_line_and_cause(load, text, message):
         ('1,2,big cat\n3,4,"dog"\n', None),
         ("Pets\nx;y;kind\n1;2,0; big  cat\n3;4;dog\n", ["x", "y", "kind"]),
         ("0,1,kind\n1,2,big cat\n3,4,dog\n", ["0", "1", "kind"]),
+        ("x,y,kind\nkg,m,\n1,2,big cat\n3,4,dog\n", ["x", "y", "kind"]),
+        ("x,y,kind\n(kg),[m],-\n1,2,big cat\n3,4,dog\n", ["x", "y", "kind"]),
+        ('"y","kind"\n"1",2,big cat\n"3",4,dog\n', ["", "y", "kind"]),
+        ("x,y,\n1,2,big cat\n3,4,dog\n", ["x", "y", ""]),
         ('1 2 "big cat"\n3 4 dog\n', None),
     ],
 )

@@ -25,6 +25,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]
 class Layout:
     separator: str
     numeric: list[bool]  # For each column, whether it mostly holds numbers.
+    seen: list[set[str]]  # For each column, what it holds in a sample of the rows of data.
 
     @property
     def width(self) -> int:
@@ -34,6 +35,11 @@ class Layout:
         """The row without the empty cells that separators at its end leave."""
         return row if any(row[self.width :]) else row[: self.width]
 
+    def is_header(self, row: list[str]) -> bool:
+        """Whether this prose has a name for each column. That of row names, the first, may have none."""
+        used = [index for index, seen in enumerate(self.seen) if seen]
+        return used[-1] < len(row) <= self.width and all(row[index] for index in used[len(used) > 2 :])
+
     def is_data(self, row: list[str]) -> bool:
         if len(row) != self.width:
             return False
@@ -42,6 +48,9 @@ class Layout:
 
     def is_prose(self, row: list[str]) -> bool:
         """Whether it is a title, a header or a note, and so no faulty row of data."""
+        columns = zip(row, self.numeric, self.seen, strict=False)
+        if len(row) == self.width and any(cell in seen for cell, numeric, seen in columns if not numeric):
+            return False
         filled = [cell for cell in row if cell]
         numbers = sum(map(is_number, filled))
         if not numbers:
@@ -53,7 +62,7 @@ class Layout:
 def find_layout(lines: list[str]) -> Layout:
     """The separator that makes the largest share of the cells numbers."""
     sample = lines[:: -max(len(lines) // _SAMPLE_SIZE, 1)]
-    best_share, best = 0.0, Layout(BLANKS, [True])
+    best_share, best = 0.0, Layout(BLANKS, [True], [{"0"}])
     for separator in _SEPARATORS:
         if separator != BLANKS and not any(separator in line for line in sample):
             continue
@@ -67,7 +76,7 @@ def find_layout(lines: list[str]) -> Layout:
         share = sum(numbers) / sum(map(len, columns)) * len(fitting)
         if width > 1 and share > best_share:
             numeric = [2 * count >= len(cells) > 0 for count, cells in zip(numbers, columns, strict=True)]
-            best_share, best = share, Layout(separator, numeric)
+            best_share, best = share, Layout(separator, numeric, list(map(set, columns)))
     return best
 
 

@@ -13,6 +13,7 @@ from octnn.files.table.content import Table
 from octnn.files.table.layout import BLANKS, Layout, find_layout, numbers_the_columns, split
 
 _EMPTY_OR_COMMENT = re.compile(rf"[\s,;|\"\x1a]*+$|\s*+(?!{cells.SPREADSHEET_ERROR})[#%]")
+_UNIT = re.compile(r"-*|[(\[].*[)\]]")
 _TRAILING_COMMENT = re.compile(r"(?<=[\d.;])[ \t]++[#%]++ *[A-Za-z][^,;\t\"]*$")
 
 
@@ -25,7 +26,7 @@ def parse_table(text: str, path: str | PathLike[str]) -> Table:
     lines = [_TRAILING_COMMENT.sub("", line) if "#" in line or "%" in line else line for _, line in kept]
     try:
         layout = find_layout(lines)
-        header, start = _find_header(lines, layout)
+        header, start = _find_header(lines, numbers, layout)
         end = _find_end(lines, layout)
         if start >= end:
             raise InputError("it holds no rows of numbers")
@@ -36,22 +37,38 @@ def parse_table(text: str, path: str | PathLike[str]) -> Table:
     return _without_empty_columns(table)
 
 
-def _find_header(lines: list[str], layout: Layout) -> tuple[list[str] | None, int]:
+def _find_header(lines: list[str], numbers: list[int], layout: Layout) -> tuple[list[str] | None, int]:
     """The columns' names, and the index of the first line of data."""
-    header, start = None, 0
+    header, misfit, start = None, None, 0
     for lines_read, row in split(lines, layout.separator):
         row = layout.fit(row)
         if len(row) == layout.width and not header and numbers_the_columns(row, lines, lines_read):
             return row, lines_read
         if layout.is_data(row):
             break
-        if layout.is_prose(row):
-            start = lines_read
-            filled = sum(map(bool, row))
-            if len(row) <= layout.width and filled >= max(sum(layout.numeric) - 1, min(layout.width, 2)):
-                padded = row + [""] * (layout.width - len(row))
-                header = padded if len(row) == layout.width or layout.separator != BLANKS else header
-    return header, start
+        if not layout.is_prose(row):
+            if header:
+                break
+        elif header and len(row) == layout.width and not layout.is_header(row):
+            if not all(cell for cell, numeric in zip(row, layout.numeric, strict=True) if numeric):
+                break  # A row of data that lacks its numbers.
+            start = lines_read  # Units.
+        else:
+            start, misfit = lines_read, None
+            if not layout.is_header(row):
+                misfit = row if sum(map(bool, row)) > 1 else None
+            elif not header or not all(_UNIT.fullmatch(cell) for cell in row):
+                header = row + [""] * (layout.width - len(row))
+    if header or not misfit or start >= len(lines):
+        return header, start
+    if len(misfit) == layout.width:  # Some columns have no name.
+        return misfit if 2 * sum(map(bool, misfit)) > layout.width else None, start
+    if len(misfit) + 1 == layout.width and lines[start].startswith('"1"'):
+        return ["", *misfit], start  # R leaves out the name of its column of row names.
+    if layout.separator == BLANKS or any(map(cells.is_number, misfit)):
+        return None, start
+    cause = f"this header has {len(misfit)} names, but the rows have {layout.width} cells"
+    raise InputError(f"{cause}; if it is a title, put # before it", line=numbers[start - 1])
 
 
 def _find_end(lines: list[str], layout: Layout) -> int:
@@ -59,8 +76,8 @@ def _find_end(lines: list[str], layout: Layout) -> int:
     end = len(lines)
     while end and layout.numeric[0] and layout.width > 1:
         _, row = next(split(lines[end - 1 : end], layout.separator))
-        filled = [cell for cell in row if cell]
-        if len(filled) == layout.width or not re.match(r"[^\W\d]{2}", row[0]) or not layout.is_prose(row):
+        fills_a_row = len(row) == layout.width and any(row[1:])
+        if fills_a_row or not re.match(r"[^\W\d]{2}", row[0]) or not layout.is_prose(row):
             break
         end -= 1
     return end
