@@ -6,11 +6,12 @@ from pathlib import Path
 HANDLE = -2718.281828459
 
 NAMES = """
-    annotation area axes axis bar barh box caxis cla clabel clc clf clim close colorbar colormap contour contour3
-    contourf daspect drawnow errorbar ezplot figure fill fplot gca gcf ginput grid hold image imagesc imshow legend
-    line loglog mesh meshc newplot patch pbaspect pcolor pie plot plot3 plotyy polar print quiver rectangle refresh
-    saveas scatter scatter3 semilogx semilogy set shading shg spy stairs stem subplot surf surfc text title view
-    waitbar waitforbuttonpress xlabel xlim xticklabels xticks ylabel ylim yticklabels yticks zlabel zlim
+    annotation area axes axis bar barh box caxis cla clabel clc clf clim close colorbar colormap contour
+    contour3 contourf daspect drawnow errorbar ezplot figure fill fplot gca gcf ginput grid hold image
+    imagesc imshow legend line loglog mesh meshc newplot patch pbaspect pcolor pie plot plot3 plotyy polar
+    print quiver rectangle refresh saveas scatter scatter3 semilogx semilogy set shading shg spy stairs
+    stem subplot surf surfc text title view waitbar waitforbuttonpress xlabel xlim xticklabels xticks
+    ylabel ylim yticklabels yticks zlabel zlim
 """.split()  # noqa: SIM905
 _OUTPUT_LENGTHS = {"axis": 4, "caxis": 2, "clim": 2, "xlim": 2, "ylim": 2, "zlim": 2}
 

@@ -53,4 +53,4 @@ def find_octave() -> Installation:
 def _without_launcher(program: str) -> Path:
     """`octave` only launches `octave-cli`, and conda's launcher fails outside an activated environment."""
     path = Path(program).absolute()
-    return Path(path.stem == "octave" and shutil.which("octave-cli", path=path.parent) or path)
+    return Path((path.stem == "octave" and shutil.which("octave-cli", path=path.parent)) or path)

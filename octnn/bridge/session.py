@@ -173,7 +173,7 @@ def _code_stamp(folders: list[Path]) -> object:
 
 
 def _unpacked_count(caller: FrameType) -> int | None:
-    """The n of `a1, ..., an = call`. Were one matrix returned there, Python would silently split it into rows."""
+    """The n of `a1, ..., an = call`, where Python would silently split one matrix into its rows."""
     following = (each for each in dis.get_instructions(caller.f_code) if each.offset > caller.f_lasti)
     instruction = next(following, None)
     return instruction.arg if instruction and instruction.opname == "UNPACK_SEQUENCE" else None

@@ -22,8 +22,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 _HELP = f"""{SUMMARIES["compare"]}
 
-OCTAVE is a .m function or script, a folder, or a file from --save-cases. PYTHON is a .py file, a notebook or a
-folder; FILE:NAME picks a function. The course's graded functions need no inputs from you.
+OCTAVE is a .m function or script, a folder, or a file from --save-cases. PYTHON is a .py file, a
+notebook or a folder; FILE:NAME picks a function. The course's graded functions need no inputs.
 
 \b
 Conventions that --allow accepts:
@@ -42,7 +42,7 @@ Conventions that --allow accepts:
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
     metavar="SECONDS",
-    help=f"The most time for one side's run.  [default: {FUNCTION_SECONDS:g}; {SCRIPT_SECONDS:g} with a script]",
+    help=f"The limit for each side.  [default: {FUNCTION_SECONDS:g}; scripts {SCRIPT_SECONDS:g}]",
 )
 @click.option(
     "--allow",

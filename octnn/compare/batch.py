@@ -81,9 +81,8 @@ def cases_for(
     if not isinstance(reference, OctaveFunction):
         return [Case(label="the whole script")], []
     if inputs.expressions:
-        cases = [
-            case_from_expressions(reference, inputs.expressions, file) for file in inputs.files or [None]
-        ]
+        cases = [case_from_expressions(reference, inputs.expressions, file) for file in inputs.files]
+        cases = cases or [case_from_expressions(reference, inputs.expressions)]
     else:
         cases = [case for file in inputs.files for case in cases_from_file(reference, file)]
     notes = []
@@ -106,6 +105,7 @@ def cases_for(
         return [Case(label="no arguments")], notes
     example = " ".join(f"--arg {name}=..." for name in reference.parameters[:2])
     raise InputError(
-        f"there are no inputs, as it is not one of the course's functions: give {example}, --args FILE.mat or --from SCRIPT.m",
+        f"there are no inputs, as it is not one of the course's functions: "
+        f"give {example}, --args FILE.mat or --from SCRIPT.m",
         reference.source.path,
     )

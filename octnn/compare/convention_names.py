@@ -7,5 +7,6 @@ CONVENTIONS = {
     "reordered-arguments": ("argument-order", "the arguments are passed in another order"),
     "2d-vectors": ("vector-broadcast", "vectors are passed as 2-D rows or columns, not as 1-D arrays"),
     "np-matrix": ("elementwise-product", "arrays are passed as np.matrix"),
+    "diagonal-as-vector": ("shape", "a diagonal matrix is returned as its diagonal"),
     "fewer-outputs": ("missing-output", "what Python does not return or leave is not compared"),
 }

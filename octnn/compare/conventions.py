@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from octnn.compare.convention_names import CONVENTIONS
+from octnn.compare.differences import dense, is_numeric
 from octnn.compare.model import Finding
 from octnn.compare.python import jobs
 from octnn.compare.python.calling import Calling, is_whole
@@ -52,12 +53,20 @@ class Way:
 def best_way(
     candidate: PythonSide, screen: Screen, names: tuple[str, ...], raises: bool, allow: frozenset[str]
 ) -> Way:
-    """The plainest way that gives the right values; failing that, the nearest that the user has not ruled out."""
+    """The plainest way that gives the right values; failing that, the nearest that is allowed."""
     arguments = screen.standard.cases[screen.order[0]].arguments
     own_names, required = candidate.ask(jobs.parameters_of)
     by_name = _order_by_name(names[: len(arguments)], own_names, required)
     ways = sorted(
-        _ways(candidate, arguments, names, by_name, raises, len(own_names) == len(arguments)),
+        _ways(
+            candidate,
+            arguments,
+            screen.standard.expected[screen.order[0]].outputs,
+            names,
+            by_name,
+            raises,
+            len(own_names) == len(arguments),
+        ),
         key=lambda way: (
             len(way.conventions - allow),
             len(way.conventions),
@@ -81,6 +90,7 @@ def best_way(
 def _ways(
     candidate: PythonSide,
     arguments: tuple[Any, ...],
+    outputs: list[Any],
     names: tuple[str, ...],
     by_name: tuple[int, ...] | None,
     raises: bool,
@@ -89,7 +99,7 @@ def _ways(
     plain = Way(candidate.calling, candidate.source.text)
     orders = [None, by_name] if by_name else [None]
     choices = [_orders(orders, names), _labels(arguments), _unrollings(candidate), _shapes(arguments, raises)]
-    for combination in itertools.product(*choices, _numbers(raises)):
+    for combination in itertools.product(*choices, _numbers(raises), _diagonals(outputs)):
         yield _combined(plain, combination)
     if takes_all and not by_name and len(arguments) <= _MOST_PERMUTED:
         others = list(itertools.permutations(range(len(arguments))))[1:]
@@ -161,6 +171,18 @@ def _shapes(arguments: tuple[Any, ...], raises: bool) -> list[Choice]:
         ),
         *(("np-matrix", {"as_matrix": True, "rows": frozenset(rows)}) for rows in [(), *zip(few)]),
     ]
+
+
+def _diagonals(outputs: list[Any]) -> list[Choice]:
+    squares = {
+        index: each
+        for index, each in enumerate(outputs)
+        if is_numeric(each) and np.ndim(each) == 2 and len(set(each.shape)) == 1
+    }
+    found = frozenset(
+        index for index, each in squares.items() if np.array_equal(dense(each), np.diag(each.diagonal()))
+    )
+    return [_AS_USUAL] + [("diagonal-as-vector", {"diagonals": found})] * bool(found)
 
 
 def _numbers(raises: bool) -> list[Choice]:

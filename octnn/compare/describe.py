@@ -54,7 +54,7 @@ def brief(value: Any) -> str:
 
 
 def excerpt(value: Any, around: np.ndarray | None = None) -> str:
-    """A few rows and columns of a value: those that hold the first true entry of `around`, or else the first."""
+    """A few rows and columns of a value: the first, or those with the first true entry of `around`."""
     if not (isinstance(value, np.ndarray) and value.dtype.kind in "biufc" and value.size > 1):
         return brief(value)
     matrix = value.reshape(len(value), -1, order="F")

@@ -39,7 +39,7 @@ def compare(
         return result
     try:
         if isinstance(candidate, PythonSide):
-            candidate.calling = replace(candidate.calling, entry=entry)
+            result.calling = candidate.calling = replace(candidate.calling, entry=entry)
             candidate.start()
         standard = Standard(
             cases, reference.run(cases, len(outputs)), outputs, getattr(reference, "is_script", False)
@@ -103,7 +103,7 @@ def _why_undecided(trials: list[Trial]) -> str | None:
 def _explain_python(
     result: Result, judge: Judge, candidate: PythonSide, allow: frozenset[str], diagnose: bool
 ) -> list[Trial]:
-    """Find the way to call it that comes nearest, and then what is still wrong. Returns the trials of that way."""
+    """Find the way to call it that comes nearest, and what is still wrong. Returns that way's trials."""
     from octnn.compare.conventions import Way, best_way
 
     way = plain = Way(candidate.calling, candidate.source.text)
@@ -126,6 +126,7 @@ def _explain_python(
         if unproven or _why_undecided(trials):
             way, called, trials = plain, candidate, plain_trials
     refused = [way.finding(each) for each in sorted(way.conventions - allow)]
+    result.calling = way.calling
     result.notes += way.notes(allow)
     is_right_that_way = all(trial.agrees_where_present for trial in trials)
     result.trials = plain_trials if refused and is_right_that_way else trials
@@ -135,7 +136,8 @@ def _explain_python(
         from octnn.compare.diagnosis.explain import explain
 
         attempts = [(called, trials)] * (not is_right_that_way) + [(candidate, plain_trials)] * (way != plain)
-        findings = explain(result, judge, [(side, _screen(judge, each)) for side, each in attempts])
+        effort = 0.3 if is_right_that_way else 1  # A convention explains it already; a patch is a bonus.
+        findings = explain(result, judge, [(side, _screen(judge, each)) for side, each in attempts], effort)
     if is_right_that_way:
         findings = [finding for finding in findings if finding.patch]
     elif not findings:

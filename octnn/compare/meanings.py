@@ -59,7 +59,7 @@ def _end_point_complaint(note: dict[str, Any]) -> str | None:
 
 
 def by_catalogue(entry: CourseFunction, trial: Trial) -> Trial:
-    """The trial as the catalogue's entry judges it, for a reference that cannot be run again with Python's choices."""
+    """The trial as the catalogue judges it, where the reference cannot run again with Python's choices."""
     variables = {variable.name: variable for variable in entry.outputs}
     arguments, remaining, notes = trial.case.arguments, [], list(trial.notes)
     if entry.properties and len(trial.actual.outputs) == len(entry.outputs):

@@ -1,4 +1,4 @@
-"""Scratch copies of users' folders. Code runs in a copy, so whatever it writes, the real folder stays as it is."""
+"""Scratch copies of users' folders. Whatever code writes there, the real folder stays as it is."""
 
 import contextlib
 import os
@@ -8,17 +8,20 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
+from octnn.files.source import read_source
+
 # Beyond these, only the code beside the file, and the files that this code names, are copied.
 MOST_ENTRIES = 1000
 MOST_BYTES = 32 * 2**20
 
-_CODE = {".m", ".py"}
+_CODE = "*.m", "*.py"
 _NOT_INPUT = {"__pycache__", "node_modules", "site-packages", "venv"}
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])|\bload[ \t]+([\w./-]+)""")
+_PATH = re.compile(r"[\w.][\w./\\ ()+,&-]*")
 
 
 def is_submission(path: Path) -> bool:
-    """The course's `submit*.m` files contact a grader, so they are never run, nor copied to where they could be."""
+    """The course's `submit*.m` files contact a grader, so they are never run, nor even copied."""
     return path.suffix == ".m" and path.stem.lower().startswith("submit")
 
 
@@ -39,20 +42,29 @@ class Mirror:
         return message.replace(str(self.root), "")
 
     def add(self, file: Path, text: str) -> Path:
-        """Copy the file's folder, and what its `text` names. Returns the path of the file's copy."""
+        """Copy the file's folder, and what its code and `text` name. Returns the path of the file's copy."""
         folder = Path(os.path.abspath(file)).parent
         if folder not in self._folders:
             self._folders.add(folder)
-            self.copy_of(folder).mkdir(parents=True, exist_ok=True)
-            for entry in folder.iterdir():
-                if entry.suffix in _CODE:
-                    self._copy(entry)
+            text += "".join(read_source(copy) for copy in self._copy_code(folder)[:MOST_ENTRIES])
             self._copy_tree(folder)
         for name in {quoted or word for quoted, word in _QUOTED.findall(text)}:
-            if name.strip("./\\") and not os.path.isabs(name):
-                for named in (folder / name, folder / f"{name}.mat"):
-                    self._copy_tree(named) if os.path.isdir(named) else self._copy(named)
+            if os.path.isabs(name) or not _PATH.fullmatch(name):
+                continue
+            if not name.strip("./"):  # A folder above, from which code is imported.
+                self._copy_code(folder / name)
+            elif os.path.isdir(folder / name):
+                self._copy_tree(folder / name)
+            else:
+                self._copy(folder / name)
+                self._copy(folder / f"{name}.mat")
         return self.copy_of(file)
+
+    def _copy_code(self, folder: Path) -> list[Path]:
+        files = [file for pattern in _CODE for file in folder.glob(pattern)]
+        for file in files:
+            self._copy(file)
+        return [copy for copy in map(self.copy_of, files) if copy.is_file()]
 
     def _copy_tree(self, folder: Path) -> None:
         room = MOST_BYTES

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from octnn.compare.differences import Mismatch
+from octnn.compare.python.calling import Calling
 from octnn.course import CourseFunction
 from octnn.errors import OctnnError
 
@@ -30,7 +31,8 @@ class Failure:
     line: int | None = None
 
     def __str__(self) -> str:
-        return str(OctnnError(self.message, self.file, self.line))
+        in_notebook = self.file and self.file.suffix == ".ipynb"  # There the message gives the cell.
+        return str(OctnnError(self.message, self.file, None if in_notebook else self.line))
 
 
 @dataclass
@@ -139,6 +141,7 @@ class Result:
     parameters: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
     divergence: Divergence | None = None
+    calling: Calling | None = None  # how a Python candidate was called in the end
     mended: str | None = None  # the candidate's text with the proven patch applied
 
     @property

@@ -48,7 +48,7 @@ class OctaveSide:
     def run_like(
         self, cases: list[Case], nout: int, rivals: list[list[Any]]
     ) -> list[tuple[Outcome, list[Any]]]:
-        """Run with the signs of singular vectors and the optimisers' end points taken from the columns of `rivals`.
+        """Run with singular vectors' signs and optimisers' end points taken from the columns of `rivals`.
 
         Each outcome comes with the notes of the hooks that did so.
         """
@@ -152,7 +152,7 @@ class Calls:
 class OctaveScript(OctaveSide):
     """Its one output is the dict of the variables that it leaves. `calls` are those that `record` got."""
 
-    outputs = ("variables",)
+    outputs: tuple[str, ...] = ("variables",)
     is_script = True
 
     def __init__(self, bench: Workbench, path: Path, record: Sequence[Path] = ()) -> None:

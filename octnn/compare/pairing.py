@@ -38,7 +38,7 @@ def split_target(target: str) -> tuple[Path, str | None]:
 
 
 def references_in(bench: Workbench, path: Path) -> list[Reference]:
-    """A file's function or script, a recording's, or a folder's functions: a script runs only where it is named."""
+    """The code in a file or a recording, or a folder's functions: a script runs only where it is named."""
     if path.is_dir():
         files = [file for file in sorted(path.glob("*.m")) if file.is_file() and not is_submission(file)]
         return [

@@ -93,7 +93,7 @@ class PythonSide:
 
 
 class PythonFunction(PythonSide):
-    """A callable, or a function in a `.py` file or a notebook. `name` may be `cost,gradient`: one for each output."""
+    """A callable, or a function in a file or a notebook. `name` may be `cost,gradient`, one an output."""
 
     def __init__(self, bench: Workbench, origin: Path | Callable[..., Any], name: str | None = None) -> None:
         if isinstance(origin, Path):

@@ -11,19 +11,24 @@ from octnn.compare.differences import magnitude, numeric_parts
 from octnn.compare.meanings import END_POINT_NOTE
 from octnn.compare.model import Case, Failure, Outcome, Result, Side, Source, Trial
 from octnn.compare.standard import Standard
-from octnn.course import find
+from octnn.course import CourseFunction, find
 from octnn.errors import InputError
 from octnn.files import load, write_atomically
 from octnn.files.mat.writer import encode_mat
 
 FORMAT = "octnn cases"
 VERSION = 1
-# Without Octave no end point can be judged by its cost; the same optimiser on another machine stays within this.
+# Without Octave no end point can be judged by its cost, so the optimiser must end this near again.
 _END_POINT_TOLERANCE = 1e-5
 
 
 class Recorded:
     """A function's or a script's recorded cases, as the reference side of a comparison."""
+
+    parameters: tuple[str, ...]
+    outputs: tuple[str, ...]
+    name: str
+    entry: CourseFunction | None
 
     def __init__(self, stored: dict[str, Any]) -> None:
         self.name, self.is_script = stored["name"], bool(stored["is_script"])

@@ -16,7 +16,8 @@ from octnn.compare.standard import Standard
 
 NOTE = "Some entries differ by no more than the reference's own do when its inputs move by a rounding error."
 
-_PROBES = 4
+_PROBES, _SCRIPT_PROBES = 7, 3
+_LEVELS = 4
 _MARGIN = 20
 # A change this small beside the data is a cancellation's remainder.
 _CANCELLED = 1e4
@@ -38,7 +39,7 @@ def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
     """The allowances for one case."""
     case, expected = standard.cases[index], standard.expected[index]
     if run_jittered := getattr(reference, "run_jittered", None):
-        groups = [run_jittered(case, _PROBES - 1)]
+        groups = [run_jittered(case, _SCRIPT_PROBES)]
     else:
         groups = [reference.run(probes, len(standard.outputs)) for probes in _probe_groups(case)]
     groups = [group for group in groups if not any(outcome.failure for outcome in group)]
@@ -61,15 +62,18 @@ def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
 
 def _allowance(base: np.ndarray, runs: list[np.ndarray], scale: float) -> np.ndarray:
     change = np.max([gaps(base, run) for run in runs], axis=0)
-    # Rounding error gives each run another value. A tie or a threshold flips between two, and is no excuse.
-    values = np.sort(np.real([base, *runs]), axis=0)
-    scatters = (values[1:] != values[:-1]).sum(axis=0) >= len(runs) - 1
-    cancelled = change <= _CANCELLED * _unit(base) * scale
-    allowance = _MARGIN * change * (cancelled | (scatters & (change <= _AMPLIFIED * magnitude(base))))
-    allowance[~np.isfinite(change)] = 0
-    # An entry of a cancelled array that no probe happened to move is no more exact than its neighbours.
-    remainders = cancelled & (np.abs(base) <= allowance)
-    return np.where(base == 0, np.maximum(allowance, allowance.max(initial=0, where=remainders)), allowance)
+    change[~np.isfinite(change)] = 0
+    # Rounding error scatters. A tie or a threshold flips between two values, and is no excuse.
+    values = np.sort(np.nan_to_num(np.real([base, *runs])), axis=0)
+    levels = 1 + (np.diff(values, axis=0) > change / 1000).sum(axis=0)
+    amplified = (levels >= _LEVELS) & (change <= _AMPLIFIED * magnitude(base))
+    is_small = change <= _CANCELLED * _unit(base) * scale
+    cancelled = is_small & ((levels >= 3) | (np.sign(values[0]) != np.sign(values[-1])))
+    allowance = _MARGIN * change * (amplified | cancelled)
+    # A remainder that the probes happened not to scatter is no more exact than the array's other remainders.
+    of_remainders = allowance.max(initial=0, where=cancelled & (np.abs(base) <= allowance))
+    is_remainder = (base == 0) | (is_small & (np.abs(base) <= _MARGIN * change))
+    return np.where(is_remainder, np.maximum(allowance, of_remainders), allowance)
 
 
 def _probe_groups(case: Case) -> list[list[Case]]:

@@ -54,6 +54,6 @@ class Workbench:
         return Mirror(Path(self.cleanups.enter_context(scratch)).resolve())
 
     def forget(self) -> None:
-        """Drop the copies and the Python processes, as the users' files may have changed. Octave stays warm."""
+        """Drop the copies and the Python processes, as the files may have changed. Octave stays warm."""
         self._mirrors.clear()
         self.cleanups.close()

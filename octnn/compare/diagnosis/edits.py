@@ -3,6 +3,7 @@
 import ast
 import itertools
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -38,6 +39,10 @@ class Edit:
         for start, end, new in sorted(self.replacements, reverse=True):
             data = data[:start] + new.encode() + data[end:]
         return data.decode()
+
+    @property
+    def growth(self) -> int:
+        return sum(len(new) - (end - start) for start, end, new in self.replacements)
 
     def overlaps(self, other: "Edit") -> bool:
         pairs = itertools.product(self.replacements, other.replacements)
@@ -90,6 +95,9 @@ class Code:
         return self._line_starts[node.lineno - 1] + node.col_offset, self._line_starts[
             node.end_lineno - 1
         ] + node.end_col_offset
+
+    def line_of(self, replacement: Replacement) -> int:
+        return bisect_right(self._line_starts, replacement[0])
 
     def source(self, node: ast.AST) -> str:
         return self._data[slice(*self.span(node))].decode()
@@ -200,7 +208,7 @@ def proposals(code: Code) -> Iterator[Edit]:
                 edit = (
                     each
                     if isinstance(each, Edit)
-                    else replace(template, line=_line_at(code, each), replacements=(each,))
+                    else replace(template, line=code.line_of(each), replacements=(each,))
                 )
                 yield edit
                 firsts += [edit] * (turn == 0)
@@ -220,7 +228,3 @@ def together(edits: list[Edit]) -> Edit | None:
         return None
     first = min(edits, key=lambda edit: edit.line)
     return replace(first, replacements=tuple(each for edit in edits for each in edit.replacements))
-
-
-def _line_at(code: Code, replacement: Replacement) -> int:
-    return code.text.encode()[: replacement[0]].count(b"\n") + 1

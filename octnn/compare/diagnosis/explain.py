@@ -22,11 +22,13 @@ from octnn.compare.rounding import with_floats
 from octnn.compare.standard import Standard
 
 # The processor time for edits: a base, and more for slow functions up to a limit.
-_SECONDS, _RUNS, _MOST_SECONDS = 4.0, 400, 20.0
+_SECONDS, _RUNS, _MOST_SECONDS = 3.0, 400, 20.0
 _VARIATIONS = 3
 
 
-def explain(result: Result, judge: Judge, attempts: list[tuple[PythonSide, Screen]]) -> list[Finding]:
+def explain(
+    result: Result, judge: Judge, attempts: list[tuple[PythonSide, Screen]], effort: float
+) -> list[Finding]:
     """The findings for the first way of calling it in which a patch is proven; else for the first way."""
     unproven: list[Finding] = []
     for number, (candidate, screen) in enumerate(attempts):
@@ -46,7 +48,9 @@ def explain(result: Result, judge: Judge, attempts: list[tuple[PythonSide, Scree
                 else seen.changes_argument_at or (failure and failure.line) or 1
             )
             seconds = min(
-                _SECONDS + _RUNS * screen.seconds_a_case, _MOST_SECONDS, candidate.bench.timeout / 2
+                effort / (number + 1) * (_SECONDS + _RUNS * screen.seconds_a_case),
+                _MOST_SECONDS,
+                candidate.bench.timeout / 2,
             )
             octave_text = judge.reference.source.text
             brief = Brief(
@@ -92,7 +96,7 @@ def _octave_trace(judge: Judge, screen: Screen) -> list[Assignment]:
 def _divergence(
     octave: list[Assignment], seen: Observation, mended: Observation | None, screen: Screen
 ) -> Divergence | None:
-    if found := first_divergence(octave, seen.assignments, mended and mended.assignments):
+    if found := first_divergence(octave, seen.assignments, mended.assignments if mended else None):
         return found
     returned = [each for each in seen.assignments if each.name == RETURNED]
     if not (returned and seen.outcome and seen.outcome.outputs):
@@ -106,7 +110,7 @@ def _divergence(
 
 
 def _variations(judge: Judge, screen: Screen) -> Screen | None:
-    """Inputs near the differing one, with the reference's outcomes: fractions moved, whole numbers shuffled."""
+    """Inputs near the differing one, with their outcomes: fractions moved, whole numbers shuffled."""
     case, rng = screen.standard.cases[screen.order[0]], np.random.default_rng(0)
     if not case.arguments or hasattr(judge.reference, "allowances") or screen.seconds_a_case > 1:
         return None
@@ -136,8 +140,8 @@ def _proven(result: Result, judge: Judge, candidate: PythonSide, patch: Patch) -
             return []
     result.mended = text
     name = candidate.source.path.name
-    lines = [[f"{line}\n" for line in each.removesuffix("\n").split("\n")] for each in (original, text)]
-    diff = "".join(difflib.unified_diff(*lines, f"a/{name}", f"b/{name}"))
+    old, new = [[f"{line}\n" for line in each.removesuffix("\n").split("\n")] for each in (original, text)]
+    diff = "".join(difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"))
     named = {
         (_original_line(original, step.before, step.edit.line), step.edit.kind): step.edit.why
         for step in patch.steps
@@ -163,9 +167,11 @@ def _with_numpy(text: str) -> str:
     if "np" in names or not any(isinstance(node, ast.Name) and node.id == "np" for node in ast.walk(tree)):
         return text
     first = next(
-        each for each in tree.body
-        if getattr(each, "module", None) != "__future__" and not isinstance(getattr(each, "value", None), ast.Constant)
-    )  # fmt: skip
+        each
+        for each in tree.body
+        if getattr(each, "module", None) != "__future__"
+        and not isinstance(getattr(each, "value", None), ast.Constant)
+    )
     line = min(each.lineno for each in [first, *getattr(first, "decorator_list", [])])
     gap = "\n" if isinstance(first, ast.Import | ast.ImportFrom) else "\n\n\n"
     return re.sub(rf"\A(?:.*\n){{{line - 1}}}", lambda head: f"{head[0]}import numpy as np{gap}", text)
@@ -174,7 +180,7 @@ def _with_numpy(text: str) -> str:
 def _unproven(
     result: Result, judge: Judge, seen: Observation, divergence: Divergence | None
 ) -> list[Finding]:
-    """What the run and the numbers show. A symptom counts only where the first wrong variable follows from it."""
+    """What the run and the numbers show. A symptom counts only if the difference follows from it."""
     line = divergence.actual.line if divergence else None
     findings = findings_from_numbers(result, judge.entry)
     if any(trial.end_point for trial in result.trials):

@@ -74,11 +74,7 @@ def _about_output(name: str, found: list[tuple[Trial, Mismatch]], entry: CourseF
     for trial, mismatch in found:
         expected, wrong = dense(mismatch.expected) * 1.0, mismatch.difference.wrong
         assert wrong is not None
-        mask = (
-            bias(trial.case).reshape(expected.shape)
-            if bias and bias(trial.case).size == expected.size
-            else None
-        )
+        mask = bias(trial.case.arguments).reshape(expected.shape) if bias else None
         samples.append(
             Sample(trial.case, expected, dense(mismatch.actual).reshape(expected.shape) * 1.0, wrong, mask)
         )

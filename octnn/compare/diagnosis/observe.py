@@ -1,4 +1,4 @@
-"""Watching one run of a Python program, inside the sandbox: what each line assigns, and what each expression is."""
+"""Watching one run inside the sandbox: what each line assigns, and what each expression is."""
 
 import ast
 import builtins
@@ -151,7 +151,8 @@ def _hook(at: ast.AST, name: str, *arguments: ast.expr) -> ast.Call:
 def _assigned_names(node: ast.AST) -> list[str]:
     if not isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) or node.value is None:
         return []
-    pending, names = list(node.targets) if isinstance(node, ast.Assign) else [node.target], []
+    pending: list[ast.expr] = list(node.targets) if isinstance(node, ast.Assign) else [node.target]
+    names = []
     for target in pending:
         if isinstance(target, ast.Name):
             names.append(target.id)

@@ -91,7 +91,7 @@ class _Search:
         return []
 
     def _one_more(self, patch: Patch, edits: list[Edit]) -> tuple[list[Patch], list[tuple[Score, Patch]]]:
-        """The edits that finish the patch, from the likeliest tiers that have any, and the scores of those tried."""
+        """The edits that finish the patch, from the first tier that has any; else the scores of all."""
         scored: list[tuple[Score, Patch]] = []
         for _, tier in itertools.groupby(edits, key=lambda edit: max(edit.tier, 1)):
             fresh = [
@@ -125,7 +125,7 @@ class _Search:
         return score.values_agree, shared, score.keeps_arguments, score.closeness > 0, score.closeness
 
     def _ranked(self, patches: list[Patch]) -> list[Patch]:
-        """Those that hold on other inputs come first; then those that put the most variables right on the way."""
+        """Those that hold on other inputs come first; then those that put the most variables right."""
         variations = self.brief.variations
         holds = {patch: variations is None or self._score(patch.text, variations).agrees for patch in patches}
         if not any(holds.values()) and not is_distinctive(self.brief.screen):
@@ -145,7 +145,7 @@ class _Search:
             edit.tier,
             edit.line > self.brief.line,
             abs(edit.line - self.brief.line),
-            len(edit.replacements),
+            edit.growth,
         )
 
     def _untried(self, patches: Iterator[Patch]) -> Iterator[Patch]:

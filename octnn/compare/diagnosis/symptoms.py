@@ -1,4 +1,4 @@
-"""Things that a run was seen to do, and that Octave does otherwise. They name a cause where no edit proves one."""
+"""What a run was seen to do that Octave does otherwise. It names a cause where no edit proves one."""
 
 import ast
 from collections.abc import Callable
@@ -37,7 +37,7 @@ def symptom_of(node: ast.expr, value: Any, value_of: Callable[[ast.expr], Any]) 
     if isinstance(value, dict) and value.get("success") is not None and not value["success"]:
         return Symptom("optimiser-stopped", node.lineno, f"The optimiser stops early: {value.get('message')}")
     receiver = value_of(node.func.value) if isinstance(node.func, ast.Attribute) else None
-    operand = receiver if _is_numbers(receiver) else value_of(node.args[0]) if node.args else None
+    operand: Any = receiver if _is_numbers(receiver) else value_of(node.args[0]) if node.args else None
     if not _is_numbers(operand) or np.iscomplexobj(operand):
         return None
     if called_name(node) in ("log", "log2", "log10") and np.any(operand == 0):

@@ -27,6 +27,7 @@ class Calling:
     labels_in: Literal["from 1", "from 0", "one-hot"] = "from 1"
     labels_out_from_0: bool = False
     row_major: bool = False
+    diagonals: frozenset[int] = frozenset()  # outputs that are returned as their diagonal
     like: tuple[Any, ...] | None = None  # a caller's own Python arguments, whose types and shapes are kept
 
     def arguments(self, octave_arguments: tuple[Any, ...]) -> list[Any]:
@@ -35,7 +36,9 @@ class Calling:
         for index in self.positions(len(octave_arguments)):
             value, variable = octave_arguments[index], self._variable("parameters", index)
             if self.labels_in != "from 1" and _holds_labels(value, variable, lowest=1) and np.size(value) > 1:
-                classes = self._size(variable and variable.highest, octave_arguments) or int(value.max())
+                classes = self._size(variable.highest if variable else None, octave_arguments) or int(
+                    value.max()
+                )
                 value = (
                     value - 1
                     if self.labels_in == "from 0"
@@ -66,6 +69,8 @@ class Calling:
             if self.row_major and variable and variable.parts and is_numeric(value):
                 order = self._row_major_order(variable, octave_arguments)
                 value = np.reshape(value, (-1, 1))[np.argsort(order)] if value.size == order.size else value
+            if index in self.diagonals and is_numeric(value) and 1 in np.shape(value):
+                value = np.diagflat(value)
             read.append(value)
         return read
 
@@ -75,10 +80,9 @@ class Calling:
         if isinstance(value, np.generic):
             if self.numbers == "numpy scalars" or value.dtype not in (float, complex, bool):
                 return value
+            number: Any = value.item()
             return (
-                int(value)
-                if is_whole(value) and abs(value) < 2**53 and not np.signbit(value) * (value == 0)
-                else value.item()
+                int(number) if is_whole(value) and abs(number) < 2**53 and repr(number) != "-0.0" else number
             )
         if not isinstance(value, np.ndarray):
             return value.copy() if is_sparse(value) else value

@@ -5,13 +5,12 @@ import math
 import random
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from octnn.compare.model import Draws
-
-_ADVICE = "Python can share them through NumPy's rand, random, uniform, randn, normal, randint, permutation, shuffle"
 
 
 class _Replay:
@@ -52,7 +51,7 @@ class _Replay:
     def unshared(self) -> str | None:
         left = [generator for generator, queue in self.queues.items() if queue]
         problem = self.problem or (left and f"Octave draws {left[0]} numbers that Python does not ask for")
-        return f"{problem}. {_ADVICE} and choice" if problem else None
+        return f"{problem}. These of NumPy's can share them: {', '.join(_REPLAYED)}" if problem else None
 
 
 _replay: _Replay | None = None
@@ -77,7 +76,7 @@ def replaying(draws: Draws, seed: int) -> Iterator[Callable[[], str | None]]:
         _replay = None
 
 
-def _numbers(generator: str, size: Any) -> Any:
+def _numbers(generator: str, size: Any = None) -> Any:
     assert _replay
     shape = () if size is None else tuple(np.atleast_1d(size).astype(int).tolist())
     return _replay.take(generator, shape, "C")[()]
@@ -110,13 +109,13 @@ def _choice(items: Any, size: Any = None, replace: bool = True) -> Any:
     return _permutation(items, int(size))
 
 
-_REPLAYED: dict[str, Callable[..., Any]] = {
+_REPLAYED: dict[str, Any] = {
     "rand": lambda *shape: _numbers("rand", shape),
-    "random": lambda size=None: _numbers("rand", size),
-    "random_sample": lambda size=None: _numbers("rand", size),
+    "random": partial(_numbers, "rand"),
+    "random_sample": partial(_numbers, "rand"),
     "uniform": lambda low=0.0, high=1.0, size=None: low + (high - low) * _numbers("rand", size),
     "randn": lambda *shape: _numbers("randn", shape),
-    "standard_normal": lambda size=None: _numbers("randn", size),
+    "standard_normal": partial(_numbers, "randn"),
     "normal": lambda loc=0.0, scale=1.0, size=None: loc + scale * _numbers("randn", size),
     "randint": _integers,
     "integers": _integers,

@@ -128,7 +128,7 @@ def count_steps(program: Program, case: Case, nout: int, calling: Calling) -> in
 
 
 def free_choices(program: Program, case: Case, nout: int, calling: Calling, draws: Draws) -> list[np.ndarray]:
-    """Matrices whose columns may be the singular vectors, eigenvectors and optimisers' end points of one call.
+    """Matrices whose columns may be one call's singular vectors, eigenvectors and end points.
 
     Its outputs come first, as the code may have turned a vector after it got it.
     """
@@ -147,7 +147,11 @@ def free_choices(program: Program, case: Case, nout: int, calling: Calling, draw
     finally:
         sys.setprofile(None)
     values: Sequence[Any] = list(outputs[0].values()) if program.is_script and outputs else outputs
-    matrices = [np.atleast_2d(each) for each in [*values, *found] if getattr(each, "dtype", None) == float]
+    matrices = [
+        np.atleast_2d(each)
+        for each in [*values, *found]
+        if isinstance(each, np.ndarray | np.generic) and each.dtype == float
+    ]
     matrices = [
         each for each in matrices if each.ndim == 2 and each.size <= 2**21 and np.isfinite(each).all()
     ]

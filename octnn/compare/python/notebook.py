@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ _HEADING = "# %% notebook cell "
 _HEADINGS = re.compile(rf"^{_HEADING}(\d+)\n", re.MULTILINE)
 _NOT_PYTHON = "# (not Python) "
 _MAGIC = re.compile(r"^(?=\s*(%[%a-zA-Z]|![^=]))", re.MULTILINE)
+_BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?<!\\\n)", re.MULTILINE)
+_DEFINES = re.compile(r"(def|class|import|from)\s")
 # What a constant may call: these only build values from their arguments.
 _PURE = re.compile(
     r"(np|numpy|math)\.(?!load|save|fromfile|fromregex|genfromtxt|memmap|random|lib|ctypeslib|set|test)[\w.]+"
@@ -85,13 +88,25 @@ def stored_names(statement: ast.stmt) -> list[str]:
 
 
 def _as_python(code: str) -> str:
+    """Of a cell that Python 3 cannot read, such as one with a `print x`, the readable blocks are kept."""
     for attempt in code, _MAGIC.sub(_NOT_PYTHON, code):
-        try:
-            ast.parse(attempt)
-        except (SyntaxError, ValueError):
-            continue
-        return attempt
-    return re.sub("(?m)^", _NOT_PYTHON, code)
+        if _parses(attempt):
+            return attempt
+    blocks = _BLOCK_START.split(code)
+    return "".join(each if _parses(each) and _DEFINES.match(each) else _commented(each) for each in blocks)
+
+
+def _commented(code: str) -> str:
+    return re.sub(r"(?m)^(?=.)", _NOT_PYTHON, code)
+
+
+def _parses(code: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(code)
+    except (SyntaxError, ValueError):
+        return False
+    return True
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -22,7 +23,7 @@ Transform = Callable[[ast.Module], ast.Module]
 
 
 class Program:
-    """`file` is the name that its code objects carry. A script has no `functions`, and runs whole each time."""
+    """`file` is the name that its code objects carry. A script has no `functions`, and runs whole."""
 
     def __init__(self, file: Path, text: str, is_script: bool = False) -> None:
         self.file, self.text, self.is_script = file, text, is_script
@@ -30,7 +31,7 @@ class Program:
         intercept_numpy()
         self.functions: list[Callable[..., Any]] = []
         self.failure: Failure | None = None
-        self._skipped: dict[str, BaseException] = {}
+        self._skipped: dict[str, str] = {}
         self._script: CodeType | None = None
         self._live: list[FunctionType] = []
 
@@ -103,14 +104,16 @@ class Program:
             return Failure("exit", "the code calls exit, which would end Python", file, line)
         detail = error.msg if isinstance(error, SyntaxError) else str(error)[:1000]
         message = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
-        if isinstance(error, NameError) and self.file.suffix == ".ipynb":
-            cause = self._skipped.get(error.name or "", "only imports, definitions and constants are run")
-            return Failure("missing", f"{message} (in the notebook: {cause})", file, line)
+        if isinstance(error, NameError) and (cause := self._skipped.get(error.name or "")):
+            return Failure("missing", f"{error.name} has no value, as {cause}", file, line)
         return Failure("raised", message, file, line)
 
     def _load(self, tree: ast.Module, names: tuple[str, ...]) -> None:
         module = ModuleType(self.file.stem)
         module.__file__ = str(self.file)
+        if self.file.with_name("__init__.py").exists():
+            module.__package__ = self.file.parent.name
+            sys.path.append(str(self.file.parent.parent))
         if self.file.stem not in sys.stdlib_module_names:
             sys.modules.setdefault(self.file.stem, module)
         if self.file.suffix == ".ipynb":
@@ -123,6 +126,8 @@ class Program:
         self._adopt([getattr(module, name, None) for name in names], vars(module))
 
     def _load_notebook(self, tree: ast.Module, namespace: dict[str, Any]) -> None:
+        cause = "the code that sets it is not run; make it a parameter, or a constant"
+        self._skipped = {name: cause for statement in tree.body for name in notebook.stored_names(statement)}
         for statement in notebook.definitions(tree):
             try:
                 exec(
@@ -132,7 +137,8 @@ class Program:
                 Exception
             ) as error:  # It matters only if the function needs it, and then its name is missing.
                 aliases = [node for node in ast.walk(statement) if isinstance(node, ast.alias)]
-                self._skipped |= {(each.asname or each.name).partition(".")[0]: error for each in aliases}
+                names = ((each.asname or each.name).partition(".")[0] for each in aliases)
+                self._skipped |= dict.fromkeys(names, f"importing it fails ({error})")
                 for name in notebook.stored_names(statement):
                     namespace.pop(name, None)
 
@@ -148,8 +154,10 @@ class Program:
         vars(builtins).setdefault(
             "np", sys.modules["numpy"]
         )  # An edit may use it before its patch imports it.
-        tree = ast.parse(text)
-        code = compile(transform(tree) if transform else tree, str(self.file), "exec", dont_inherit=True)
+        whole = self.is_script or transform
+        first, last, part = (1, sys.maxsize, text) if whole else _changed_part(self.text, text)
+        source = transform(ast.parse(part)) if transform else part
+        code = compile(source, str(self.file), "exec", dont_inherit=True)
         if self.is_script:
             self._script = code
             return
@@ -157,9 +165,34 @@ class Program:
         for function in self._live:
             name, line = function.__code__.co_qualname, function.__code__.co_firstlineno
             # A notebook may define one name twice, and an edit may move lines: go by the order.
-            for before, after in zip(old.get(name, []), new.get(name, []), strict=False):
+            originals = [each for each in old.get(name, []) if first <= each.co_firstlineno <= last]
+            for before, after in zip(originals, new.get(name, []), strict=False):
                 if before.co_firstlineno == line and after.co_freevars == function.__code__.co_freevars:
                     function.__code__ = after
+
+
+def _changed_part(original: str, text: str) -> tuple[int, int, str]:
+    """The first and last line of the top-level statements that an edit touches, and their new text."""
+    old, new = original.split("\n"), text.split("\n")
+    same_before = _shared_start(old, new)
+    same_after = min(_shared_start(old[::-1], new[::-1]), len(old) - same_before)
+    starts = _statement_starts(original)
+    first = max(line for line in starts if line <= max(same_before, 1))
+    last = min((line - 1 for line in starts if line > len(old) - same_after + 1), default=len(old))
+    return first, last, "\n" * (first - 1) + "\n".join(new[first - 1 : last + len(new) - len(old)])
+
+
+def _shared_start(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, old, new)))
+
+
+@lru_cache(maxsize=1)
+def _statement_starts(text: str) -> list[int]:
+    statements = [each for each in ast.parse(text).body if each.col_offset == 0]
+    return [
+        1,
+        *(min(node.lineno for node in [each, *getattr(each, "decorator_list", [])]) for each in statements),
+    ]
 
 
 @lru_cache(maxsize=1)
@@ -178,6 +211,7 @@ def _code_objects(code: CodeType) -> dict[str, list[CodeType]]:
 
 def _enter_folder(folder: Path) -> None:
     """Make the folder's modules importable, in place of any of the same name that the caller had imported."""
+    sys.path.append(os.getcwd())  # As under `python -m`, the user's own packages can be imported.
     os.chdir(folder)
     sys.path.insert(0, str(folder))
     for sibling in folder.glob("*.py"):

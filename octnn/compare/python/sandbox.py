@@ -35,6 +35,7 @@ class Sandbox:
 
     def __init__(self, make: Callable[[], Any]) -> None:
         self.is_alive = True
+        self._wait: Callable[[], int]
         if FORKS:
             self._fork(make)
         else:

@@ -1,4 +1,4 @@
-"""A quick, loose test of many variants of a program, inside the sandbox. The judge confirms what passes it."""
+"""A quick, loose test of many variants of a program, in the sandbox. The judge confirms what passes."""
 
 import contextlib
 import signal
@@ -100,7 +100,7 @@ def is_distinctive(screen: Screen) -> bool:
 
 @contextlib.contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    """A limit on processor time, so that a busy machine gives the same answers. Windows has only the watchdog."""
+    """On processor time, so that a busy machine gives the same answers. Windows has only the watchdog."""
     if not hasattr(signal, "setitimer"):
         yield
         return

@@ -33,7 +33,7 @@ class Printed(io.TextIOBase):
 
 
 class Keyboard(io.TextIOBase):
-    """As on the Octave side, a script gets Enter, or q where its last prompt offers that. A function gets nothing."""
+    """As in Octave, a script gets Enter, or q where its prompt offers that. A function gets nothing."""
 
     def __init__(self, answers_prompts: bool) -> None:
         self._answers_prompts = answers_prompts
@@ -44,7 +44,7 @@ class Keyboard(io.TextIOBase):
             raise WaitsForInputError
         return "q\n" if re.search(r"\bq\b", self._prompt) else "\n"
 
-    read = readline  # type: ignore[assignment]
+    read = readline
 
     def input(self, prompt: object = "") -> str:
         self._prompt = str(prompt)

@@ -46,11 +46,12 @@ def _parts(result: Result, in_full: bool) -> Iterator[RenderableType]:
         yield sources
         yield _text(view.inputs_line(result, trial))
         if rows := view.value_rows(result, trial):
-            values = Table("", "Octave", "Python", "", box=box.SIMPLE_HEAD, pad_edge=False)
+            values = Table("", "Octave", "Python", box=box.SIMPLE_HEAD, pad_edge=False)
             for row in rows:
-                verdict = _text(row.difference.summary, "red") if row.difference else _text("same", "green")
-                values.add_row(_text(row.name, "bold"), *(_grid(each) for each in row.texts()), verdict)
+                name = _text(row.name, "bold red" if row.difference else "green")
+                values.add_row(name, *map(_grid, row.texts()))
             yield values
+            yield from (_text(f"{row.name}: {row.difference.summary}") for row in rows if row.difference)
     if sentence := view.divergence_sentence(result):
         yield _text(sentence)
     for finding in result.findings:

@@ -21,7 +21,7 @@ class ValueRow:
     difference: Difference | None
 
     def texts(self) -> tuple[str, str]:
-        wrong = self.difference and self.difference.wrong
+        wrong = self.difference.wrong if self.difference else None
         is_absent = self.difference and self.difference.aspect == "absent"
         actual = (
             self.actual.reshape(wrong.shape)
@@ -36,7 +36,8 @@ def headline(result: Result) -> str:
         return "could not be compared"
     if result.verdict == "same":
         return f"same on {count(result.agreeing_inputs, 'input')}"
-    return f"different on {sum(not trial.agrees for trial in result.trials)} of {count(len(result.trials), 'input')}"
+    differing = sum(not trial.agrees for trial in result.trials)
+    return f"different on {differing} of {count(len(result.trials), 'input')}"
 
 
 def where(source: Source | None, line: int | None) -> str:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from octnn.compare.diagnosis.edits import Code, Edit, Proposal, rule
+from octnn.compare.diagnosis.observe import Fact
 from octnn.compare.diagnosis.rules.calls import (
     is_argument,
-    is_method,
     is_operand,
     is_result,
     operands,
@@ -20,10 +20,11 @@ _PRODUCT = "Octave's * is the matrix product, which is @ in NumPy; NumPy's * is 
 _FACTOR = "A term is off by a constant factor."
 _MOST_PRODUCTS = 4
 _LOOK_ALIKES = [
-    ("max", "nanmax"), ("min", "nanmin"), ("argmax", "nanargmax"), ("argmin", "nanargmin"), ("maximum", "fmax"),
-    ("minimum", "fmin"), ("max", "min"), ("argmax", "argmin"), ("maximum", "minimum"), ("floor", "ceil"),
-    ("floor", "trunc"), ("mod", "fmod"), ("mean", "median"), ("std", "var"), ("zeros", "ones"), ("sum", "cumsum"),
-    ("hstack", "column_stack"), ("hstack", "vstack"), ("triu", "tril"), ("convolve", "correlate"),
+    ("max", "nanmax"), ("min", "nanmin"), ("argmax", "nanargmax"), ("argmin", "nanargmin"),
+    ("maximum", "fmax"), ("minimum", "fmin"), ("max", "min"), ("argmax", "argmin"), ("maximum", "minimum"),
+    ("floor", "ceil"), ("floor", "trunc"), ("mod", "fmod"), ("mean", "median"), ("std", "var"),
+    ("zeros", "ones"), ("sum", "cumsum"), ("hstack", "column_stack"), ("hstack", "vstack"), ("triu", "tril"),
+    ("convolve", "correlate"),
 ]  # fmt: skip
 
 
@@ -32,13 +33,15 @@ def other_product(code: Code, statement: ast.stmt) -> Iterator[Proposal]:
     products = [
         code.operator(node.left, node.right, "@" if isinstance(node.op, ast.Mult) else "*")
         for node in ast.walk(statement)
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult) and code.statement(node) is statement
-        and code.fact(node.left).ndim != 0 and code.fact(node.right).ndim != 0
-    ]  # fmt: skip
+        if isinstance(node, ast.BinOp)
+        and isinstance(node.op, ast.Mult | ast.MatMult)
+        and code.statement(node) is statement
+        and code.fact(node.left).ndim != 0
+        and code.fact(node.right).ndim != 0
+    ]
     for count in range(1, min(len(products), _MOST_PRODUCTS) + 1):
         for chosen in itertools.islice(itertools.combinations(products, count), 20):
-            line = code.text.encode()[: min(chosen)[0]].count(b"\n") + 1
-            yield Edit("elementwise-product", _PRODUCT, line, chosen)
+            yield Edit("elementwise-product", _PRODUCT, code.line_of(min(chosen)), chosen)
 
 
 @rule(ast.BinOp | ast.Call | ast.AugAssign, "elementwise-product", _PRODUCT, tier=1)
@@ -68,12 +71,7 @@ def matrix_operation(code: Code, node: ast.AST) -> Iterator[Proposal]:
         yield from (renamed(code, node, other) for other in others.get(called_name(node) or "", []))
 
 
-@rule(
-    ast.BinOp,
-    "constant-factor",
-    "The operators group otherwise than in Octave: a / b * c is (a / b) * c.",
-    tier=1,
-)
+@rule(ast.BinOp, "constant-factor", "The operators group otherwise than in Octave: a / b * c is (a / b) * c.")
 def regroup(code: Code, node: ast.BinOp) -> Iterator[Proposal]:
     left, right = node.left, node.right
     if isinstance(node.op, ast.Mult) and isinstance(left, ast.BinOp) and isinstance(left.op, ast.Div):
@@ -87,14 +85,8 @@ def regroup(code: Code, node: ast.BinOp) -> Iterator[Proposal]:
         yield code.swap(
             node, f"{code.term(left)} / {code.atom(right.left, 3)} {operator} {code.atom(right.right, 3)}"
         )
-    if isinstance(node.op, ast.Mult | ast.Div) and isinstance(
-        right.op if isinstance(right, ast.BinOp) else None, type(None)
-    ):
-        if isinstance(left, ast.BinOp) and isinstance(left.op, ast.Pow):
-            yield code.swap(
-                node,
-                f"{code.atom(left.left)} ** ({code.source(left.right)} {'*/'[isinstance(node.op, ast.Div)]} {code.atom(right, 3)})",
-            )
+    if isinstance(node.op, ast.Div) and isinstance(left, ast.BinOp) and isinstance(left.op, ast.Pow):
+        yield code.swap(node, f"{code.atom(left.left)} ** ({code.term(left.right)} / {code.atom(right, 3)})")
 
 
 @rule(ast.BinOp, "constant-factor", _FACTOR, tier=1)
@@ -110,11 +102,7 @@ def drop_a_factor(code: Code, node: ast.BinOp) -> Iterator[Proposal]:
 def other_scale(code: Code, call: ast.Call) -> Iterator[Proposal]:
     others = {"sum": ["mean"], "mean": ["sum"], "log": ["log2", "log10"], "log2": ["log"], "log10": ["log"]}
     for other in others.get(called_name(call) or "", []):
-        yield (
-            code.swap(call.func, f"{code.atom(call.func.value)}.{other}")
-            if is_method(call)
-            else renamed(code, call, other)
-        )  # type: ignore[attr-defined]
+        yield renamed(code, call, other)
     if called_name(call) == "len" and code.fact(call.args[0]).ndim == 2:
         yield from (code.swap(call, code.atom(call.args[0]) + size) for size in (".size", ".shape[1]"))
 
@@ -253,8 +241,6 @@ def _scalars_and_sizes(code: Code, node: ast.expr) -> list[str]:
         if name not in facts and name.isidentifier() and name != "return"
     ]
     lengths = {
-        facts[name].shape[0]: f"len({name})"
-        for name in reversed(parameters)
-        if name in facts and facts[name].shape
-    }  # type: ignore[index]
+        shape[0]: f"len({name})" for name in reversed(parameters) if (shape := facts.get(name, Fact()).shape)
+    }
     return list(dict.fromkeys([*unused, *scalars, *lengths.values()]))[:6]

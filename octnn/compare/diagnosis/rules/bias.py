@@ -39,11 +39,8 @@ def slice_off_the_bias(code: Code, node: ast.expr) -> Iterator[Proposal]:
         and is_used(code, node)
         and _is_squared(code, node)
     ):
-        yield code.swap(
-            node, code.source(node) + ("[1:]" if fact.ndim == 1 or fact.shape[1:] == (1,) else "[:, 1:]")
-        )  # type: ignore[index]
-        if fact.ndim == 2:
-            yield code.swap(node, f"{code.source(node)}[1:]")
+        cuts = ["[:, 1:]", "[1:]"] if fact.ndim == 2 and fact.shape and fact.shape[1] > 1 else ["[1:]"]
+        yield from (code.swap(node, code.source(node) + each) for each in cuts)
 
 
 @rule(ast.expr, "bias-regularised", BIAS, tier=1, repeats=True)
@@ -61,12 +58,8 @@ def zero_the_bias(code: Code, node: ast.expr) -> Iterator[Proposal]:
 @rule(ast.expr, "bias-regularised", BIAS, tier=1)
 def zero_the_bias_anywhere(code: Code, node: ast.expr) -> Iterator[Proposal]:
     fact = code.fact(node)
-    if called_name(node) in ("eye", "identity", "ones") and fact.ndim == 2:
-        yield (
-            code.swap(node, f"np.diag(np.arange({code.source(node.args[0])}) > 0)")
-            if node.args
-            else code.swap(node, code.source(node))
-        )  # type: ignore[attr-defined]
+    if isinstance(node, ast.Call) and called_name(node) in ("eye", "identity") and node.args:
+        yield code.swap(node, f"np.diag(np.arange({code.source(node.args[0])}) > 0)")
     elif fact.ndim in (1, 2) and is_used(code, node) and not isinstance(node, ast.BinOp):
         tier = 1 if is_penalised(code, node) or is_result(code, node) else 2
         for each in _zeroed(code.atom(node), fact.ndim):
@@ -91,7 +84,7 @@ def _zeroed(text: str, ndim: int) -> list[str]:
 
 
 def _is_squared(code: Code, node: ast.expr) -> bool:
-    """Whether it is part of a norm: raised to a power, multiplied by itself, or given to abs, square or norm."""
+    """Whether it is part of a norm: raised to a power, multiplied by itself, or given to abs or norm."""
     parent = code.parents[node]
     if isinstance(parent, ast.BinOp):
         same = code.source(parent.left).removesuffix(".T") == code.source(parent.right)

@@ -2,6 +2,8 @@
 
 import ast
 
+import numpy as np
+
 from octnn.compare.diagnosis.edits import Code, Replacement
 
 _MODULES = {"np", "numpy", "linalg", "la", "LA", "scipy", "math", "special", "stats"}
@@ -27,6 +29,8 @@ def operands(call: ast.Call) -> list[ast.expr]:
 
 def renamed(code: Code, call: ast.Call, name: str) -> Replacement:
     """The call of another NumPy function on the same arguments."""
+    if isinstance(call.func, ast.Attribute) and is_method(call) and hasattr(np.ndarray, name):
+        return code.swap(call.func, f"{code.atom(call.func.value)}.{name}")
     arguments = ", ".join(code.source(each) for each in [*operands(call), *call.keywords])
     return code.swap(call, f"np.{name}({arguments})")
 

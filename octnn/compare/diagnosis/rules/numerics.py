@@ -26,7 +26,8 @@ _TOLERANCES = {"tol", "gtol", "ftol", "xtol", "xatol", "fatol", "pgtol", "TolFun
 
 def _saturated(value: str, dtype: np.dtype, rounds: bool) -> str:
     limits = np.iinfo(dtype)
-    return f"np.clip({_away_from_zero(value) if rounds else value}, {limits.min}, {limits.max}).astype(np.{dtype})"
+    value = _away_from_zero(value) if rounds else value
+    return f"np.clip({value}, {limits.min}, {limits.max}).astype(np.{dtype})"
 
 
 def _away_from_zero(value: str) -> str:

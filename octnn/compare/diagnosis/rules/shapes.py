@@ -213,17 +213,14 @@ def transposed_factor(code: Code, statement: ast.Assign) -> Iterator[Proposal]:
         _SVD,
         statement.lineno,
         (code.line_after(statement, f"{factor.id} = {factor.id}.T"),),
-        1,
+        2,
     )
 
 
-@rule(ast.expr, "transpose", "A matrix is the transpose of Octave's.", tier=2)
+@rule(ast.expr, "transpose", "A matrix is the transpose of Octave's.", tier=3)
 def transpose(code: Code, node: ast.expr) -> Iterator[Proposal]:
-    is_turned = isinstance(node, ast.Attribute) and node.attr == "T"
     if code.fact(node).ndim == 2 and (is_used(code, node) or isinstance(code.parents[node], ast.Subscript)):
-        yield (
-            code.swap(node, code.source(node.value)) if is_turned else code.swap(node, f"{code.atom(node)}.T")
-        )  # type: ignore[attr-defined]
+        yield _turned(code, node)
     if (
         isinstance(node, ast.Call)
         and called_name(node) == "reshape"
@@ -246,7 +243,7 @@ def _turned(code: Code, node: ast.expr) -> tuple[int, int, str]:
     parent = code.parents[node]
     if isinstance(parent, ast.Attribute) and parent.attr == "T":
         return code.swap(parent, code.source(node))
-    return code.swap(node, f"{code.source(node)}.T")
+    return code.swap(node, f"{code.atom(node)}.T")
 
 
 def _is_vector(shape: tuple[int, ...] | None) -> bool:
