@@ -35,3 +35,5 @@ def command(model_file: Path, data: Path, features: str | None, label: str | Non
     click.echo("\n".join(texts.tolist()))
     if accuracy is not None:
         click.echo(f"Accuracy {accuracy:.1%} of {len(texts)} rows; {examples.origin}", err=True)
+    elif examples.origin:
+        click.echo(f"No labels to check against; {examples.origin}", err=True)

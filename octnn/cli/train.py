@@ -1,6 +1,7 @@
 """`octnn train`"""
 
 import re
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -80,6 +81,9 @@ def command(
     _check_outputs([output, plot] if plot else [output], data, force)
     examples, y = to_train_on(read_any(data), data, features, label)
     _check_size(examples, hidden)
+    texts = label_texts(y).tolist()
+    if lone := [text for text, count in Counter(texts).items() if count == 1]:
+        click.echo(f"Warning: only one example each has the label {', '.join(map(repr, lone[:8]))}", err=True)
     held = hold_out(y, holdout, seed)
     X_train, y_train = examples.X[~held], y[~held]
 
@@ -104,6 +108,7 @@ def command(
     right = predicted == y
     summary = {
         "model": str(output),
+        "origin": examples.origin,
         "layers": list(map(int, model.layers)),
         "labels": label_texts(model.labels).tolist(),
         "iterations": len(model.costs) - 1,
@@ -149,7 +154,7 @@ def _check_size(examples: "Examples", hidden: list[int]) -> None:
 
 def _print_summary(summary: dict[str, Any], examples: "Examples", plot: Path | None) -> None:
     rows, features = examples.X.shape
-    ending = "converged" if summary["converged"] else "stopped before it converged"
+    ending = "converged" if summary["converged"] else "not fully converged"
     held_out = "not measured: no rows were held out"
     if summary["held_out_rows"]:
         held_out = f"{summary['held_out_accuracy']:.1%} of {summary['held_out_rows']} rows"

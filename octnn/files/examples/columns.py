@@ -13,6 +13,7 @@ from octnn.files.table import Table, cells
 
 _LABEL_NAMES = {"label", "labels", "class", "target", "y"}
 _ROW_NAMES = re.compile(r"(?i:|id|index|row|unnamed: 0|.*[_ ]id)|.*[a-z]I[dD]")
+_QUANTITY = re.compile(r"\W*\d")  # $5 and 12 kg are numbers in need of mending, not words.
 _UNNAMED = re.compile(r"column (\d+)")
 
 
@@ -23,7 +24,8 @@ def to_train_on(table: Table, features: str | None, label: str | None) -> Exampl
         label_column = _find(table, label)
     else:
         label_column = _guess_label(table, [column for column in columns if column not in (chosen or ())])
-    chosen = [column for column in chosen or columns if column != label_column]
+    chosen = chosen or [column for column in columns if not _is_words(table, column)]
+    chosen = [column for column in chosen if column != label_column]
     if not chosen:
         raise InputError("it needs at least one column of features, and one of labels")
     return _examples(table, chosen, label_column, _labels(table, label_column))
@@ -52,8 +54,8 @@ def to_predict(table: Table, features: str | None, label: str | None, trained: T
     if label_column is not None:
         return _examples(table, chosen, label_column, _labels(table, label_column))
     if spare := [column for column in columns if column not in chosen and _has_labels(table, column, labels)]:
-        label_column = _guess_label(table, spare)
-        with suppress(InputError):  # Labels that are partly filled in give no accuracy, but do no harm.
+        with suppress(InputError):  # Labels that are in doubt give no accuracy, but do no harm.
+            label_column = _guess_label(table, spare)
             return _examples(table, chosen, label_column, _labels(table, label_column))
     return _examples(table, chosen, None, None)
 
@@ -146,7 +148,7 @@ def _without_row_names(table: Table) -> list[int]:
 
 def _is_words(table: Table, column: int) -> bool:
     words = [word for word in table.words.get(column, ()) if not cells.is_missing(word)]
-    plain = sum(not cells.is_number(word) and word.lower() not in cells.TRUTH for word in words)
+    plain = sum(not _QUANTITY.match(word) and word.lower() not in cells.TRUTH for word in words)
     return 2 * plain > len(words)
 
 
@@ -157,13 +159,21 @@ def _is_classes(table: Table, column: int) -> bool:
 
 
 def _guess_label(table: Table, columns: list[int]) -> int:
-    """By its name, else the last column of words, else whole numbers at either end."""
+    """By its name, else the column of words, else whole numbers at either end."""
     if not columns:
         raise InputError("no column is left for the labels; name one with --label")
     named = [column for column in columns if _name(table, column) in _LABEL_NAMES]
     sure = [column for column in named if _name(table, column) != "y"]  # y may be a coordinate.
     words = [column for column in reversed(columns) if _is_words(table, column)]
-    likely = [column for column in (*words, *named, columns[-1], columns[0]) if _is_classes(table, column)]
+    rivals = [column for column in words if _is_classes(table, column) and all(table.words[column])]
+    if rivals and columns[-1] not in words and _is_classes(table, columns[-1]):
+        rivals.append(columns[-1])
+    if len(rivals) > 1 and not sure:
+        listing = " or ".join(map(table.describe, sorted(rivals)))
+        raise InputError(f"the labels may be in {listing}; name their column with --label")
+    likely = [
+        column for column in (*rivals, *words, *named, columns[-1], columns[0]) if _is_classes(table, column)
+    ]
     return next(iter(sure + likely + words), columns[-1])
 
 

@@ -52,7 +52,7 @@ class Table:
         words = [unicodedata.normalize("NFC", " ".join(word.split())) for word in self.words[column]]
         spellings: dict[str, str] = {}
         for word in dict.fromkeys(words):
-            first = spellings.setdefault(word.casefold(), word)
+            first = spellings.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip("."), word)
             if cells.is_missing(word) and word != "-":  # Labels may be + and -.
                 cause = f"has no label, only {word!r}" if word else "is empty"
             elif "\ufffd" in word:

@@ -44,9 +44,11 @@ def _find_header(lines: list[str], numbers: list[int], layout: Layout) -> tuple[
         row = layout.fit(row)
         if len(row) == layout.width and not header and numbers_the_columns(row, lines, lines_read):
             return row, lines_read
-        if layout.is_data(row):
+        if header and all(map(_UNIT.fullmatch, row)):
+            start = lines_read
+        elif layout.is_data(row):
             break
-        if not layout.is_prose(row):
+        elif not layout.is_prose(row):
             if header:
                 break
         elif header and len(row) == layout.width and not layout.is_header(row):
@@ -55,10 +57,10 @@ def _find_header(lines: list[str], numbers: list[int], layout: Layout) -> tuple[
             start = lines_read  # Units.
         else:
             start, misfit = lines_read, None
-            if not layout.is_header(row):
-                misfit = row if sum(map(bool, row)) > 1 else None
-            elif not header or not all(_UNIT.fullmatch(cell) for cell in row):
+            if layout.is_header(row):
                 header = row + [""] * (layout.width - len(row))
+            else:
+                misfit = row if sum(map(bool, row)) > 1 else None
     if header or not misfit or start >= len(lines):
         return header, start
     if len(misfit) == layout.width:  # Some columns have no name.
