@@ -15,7 +15,7 @@ SAVES = {
     **{options: f"save {options} data X" for options in ("-v6", "-v7", "-binary", "-text", "-zip", "-ascii")},
     "CSV": "dlmwrite('data', X, 'precision', 6)",
 }
-AT_TEN_TIMES = "-v6", "-v7", "-binary", "-text", "CSV"
+AT_TEN_TIMES = "-v6", "-v7", "-binary", "-text"
 
 SCIKIT_LEARN_TRAIN = """
 import pickle, scipy.io
