@@ -20,6 +20,7 @@ from octnn.runtime.plotting.data import (
 )
 from octnn.runtime.plotting.figures import (
     close_figures,
+    drawn,
     erase,
     ishold,
     legends,
@@ -36,9 +37,9 @@ from octnn.runtime.plotting.styles import label
 from octnn.runtime.values import Value, number, row, value
 
 __all__ = [
-    "PLANS", "charts", "close_figures", "erase", "extent", "flat", "ishold", "label", "layout", "legends",
-    "levels", "lowest", "newplot", "number", "pixels", "point_colours", "redraw", "series", "set_colormap",
-    "set_hold", "shaded", "show_after_each_cell", "surface",
+    "PLANS", "charts", "close_figures", "drawn", "erase", "extent", "flat", "ishold", "label", "layout",
+    "legends", "levels", "lowest", "newplot", "number", "pixels", "point_colours", "redraw", "series",
+    "set_colormap", "set_hold", "shaded", "show_after_each_cell", "surface",
 ]  # fmt: skip
 
 

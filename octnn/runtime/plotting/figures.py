@@ -244,7 +244,7 @@ def shaded() -> Any:
 
 
 def drawn() -> list[Any]:
-    """What a legend's labels belong to, in the order of drawing. matplotlib alone would pass over contours."""
+    """What a legend's labels belong to, in the order of drawing. matplotlib would pass over contours."""
     plt = pyplot()
     axes, found = plt.gca(), []
     charts = {*axes.lines, *axes.collections, *axes.patches}

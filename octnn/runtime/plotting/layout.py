@@ -125,17 +125,16 @@ def texts(_name: str, *arguments: Value) -> list[Call]:
 @plan()
 def legend(*arguments: Value) -> list[Call]:
     entries = list(map(known, arguments))
-    handles = [_artists(entries.pop(0))] if entries and _artists(entries[0]) else []
+    handles = _artists(entries.pop(0)) if entries and _artists(entries[0]) else []
     if len(entries) == 1 and str(entries[0]) in ("off", "hide", "boxoff", "boxon", "show"):
         return _legend_command(entries[0])
     names = [isinstance(each, str) and each.lower() in styles.LEGEND for each in entries[:-1]]
     count = names.index(True) if any(names) else len(entries)
     shown = [line for each in entries[:count] for line in captions(each) or [""]]
-    return [
-        plt.legend(
-            *handles, *([shown] if shown else []), **keywords("legend", (*entries[count:],), styles.LEGEND)
-        )
-    ]
+    style = keywords("legend", (*entries[count:],), styles.LEGEND)
+    if not shown:
+        return [plt.legend(**({"handles": handles} if handles else {}), **style)]
+    return [plt.legend(handles or helper.drawn(), shown, **style)]
 
 
 def _legend_command(command: str) -> list[Call]:

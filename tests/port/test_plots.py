@@ -1,0 +1,178 @@
+import matplotlib
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from PIL import Image
+
+from octnn.port import port
+from octnn.port.translate import translate
+from octnn.runtime import plotting
+from octnn.runtime.plotting import figures
+from octnn.syntax import SourceError, parse
+from tests.port.folders import lay_out, run_script
+
+DATA = "x = (1:4)'; y = x .^ 2; Z = x * y';\n"
+
+
+@pytest.fixture
+def python(tmp_path):
+    return lambda code: translate({"main": parse(DATA + code, "main.m")}, tmp_path)["main"]
+
+
+@pytest.fixture
+def draw(python, monkeypatch):
+    """Run the port of some code, and give the axes that it leaves current."""
+    matplotlib.use("agg")
+    plt = figures.pyplot()
+    monkeypatch.setattr(figures._session, "keep", None)
+
+    def run(code):
+        plt.close("all")
+        exec(python(code).text, {})
+        return plt.gca()
+
+    yield run
+    plt.close("all")
+
+
+@pytest.mark.parametrize(
+    ("code", "call"),
+    [
+        ("plot(x, y, 'rx', 'MarkerSize', 10)", "plt.plot(x, y, 'rx', markersize=10)"),
+        ("xlabel('\\theta_0')", "plt.xlabel('$\\\\theta_0$')"),
+        ("axis([0 5 -1 20])", "plt.xlim(0, 5)\nplt.ylim(-1, 20)"),
+        ("contour(x, y, Z, [2 2])", "plt.contour(*plotting.surface(x, y, Z), levels=[2])"),
+        ("subplot(1, 2, 2)", "plt.subplot(1, 2, 2)"),
+        ("scatter(x, y, 15)", "plt.scatter(x, y, s=15)"),
+    ],
+)
+def test_plots_become_matplotlib_calls(python, code, call):
+    assert call in python(code).text
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_line_has_its_data_and_style_whether_or_not_the_translator_sees_them(draw, hidden):
+    words = "x', y, 'dk--', 'LineWidth', 2, 'MarkerFaceColor', [1 0 0]"
+    [line] = draw(f"c = {{{words}}}; plot(c{{:}})" if hidden else f"plot({words})").lines
+    assert line.get_xydata().tolist() == [[1, 1], [2, 4], [3, 9], [4, 16]]
+    assert (line.get_marker(), line.get_linestyle(), line.get_color(), line.get_linewidth()) == (
+        "D",
+        "--",
+        "k",
+        2,
+    )
+    assert line.get_markerfacecolor() == (1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("code", "lengths"),
+    [
+        ("plot(x, y); plot(y)", [4]),
+        ("plot(x, y); hold on; plot(y(1:2))", [4, 2]),
+        ("hold on; plot(x, y); hold off; plot(y(1:2))", [2]),
+        ("hold on; figure; plot(x, y); plot(y(1:2))", [2]),
+        ("plot(x, y, 'r', 1:2, 3:4)", [4, 2]),
+        ("plot(x, Z(:, 1:2))", [4, 4]),
+        ("plot(1:4, Z(1:3, :))", [4, 4, 4]),
+        ("imagesc(Z); axis off; plot(y); line([0 1], [0 1])", [4, 2]),
+        ("surf(Z); plot(y)", [4]),
+        ("plot(x, y); hold on; plot3(x, y, y)", [4, 4]),
+    ],
+)
+def test_hold_and_the_lines_that_a_plot_draws(draw, code, lengths):
+    axes = draw(code)
+    assert [len(line.get_xdata()) for line in axes.lines] == lengths
+    assert axes.axison or axes.name == "3d"
+    assert not axes.images and not axes.yaxis_inverted()
+
+
+def test_one_vector_is_drawn_from_1_and_pixels_are_centred_on_whole_numbers(draw):
+    assert draw("plot(y)").lines[0].get_xdata().tolist() == [1, 2, 3, 4]
+    [image] = draw("colormap(gray); h = imagesc(Z(1:2, :), [-1 1]);").images
+    assert (list(image.get_extent()), image.get_clim()) == ([0.5, 4.5, 2.5, 0.5], (-1, 1))
+    assert image.get_cmap().name == "gray"
+    assert draw("colormap(gray); figure; imagesc(Z)").images[0].get_cmap().name == "viridis"
+
+
+def test_a_legend_names_contours_too(draw):
+    axes = draw("plot(x, y); hold on; contour(Z, [9 9]); legend('data', 'edge', 'Location', 'northwest')")
+    assert [each.get_text() for each in axes.get_legend().get_texts()] == ["data", "edge"]
+
+
+def test_a_subplot_replaces_the_axes_that_it_covers(draw):
+    axes = draw("plot(y); subplot(1, 2, 1); plot(x); subplot(1, 2, 2); imagesc(Z)")
+    assert [each.get_subplotspec().get_geometry() for each in axes.figure.axes] == [
+        (1, 2, 0, 0),
+        (1, 2, 1, 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "surfc(x, y, Z); zlabel('z'); view(10, 20); colorbar; shading interp; caxis([0 9]); zlim([0 70])",
+        "meshc(Z); cla; pcolor(Z); clf; contourf(Z, 3); colorbar; contour(Z, 'ShowText', 'on'); axis equal tight",
+        "scatter3(x, y, y, 10, hsv(4), 'filled'); figure(3); scatter(x, y, [], 'r', 's'); grid on; box off",
+        "bar(Z, 'stacked'); barh(y, 'r'); bar(x, y, 0.5); hist(y, 3); xticks(x); xticklabels({'a', 'b', 'c', 'd'})",
+        "stem(y, 'r'); stairs(x, y); area(x, y); fill(x, y, 'g'); errorbar(x, y, x); loglog(x, y, ';key;')",
+        "imshow(Z / 64); image(Z); text(1, 2, 'a', 'FontSize', 9); text(x, y, {'a', 'b', 'c', 'd'}); axis ij",
+        "h = plot(y); set(h, 'Color', 'red'); set(gca, 'XTick', x, 'FontSize', 8); legend(h, 'y'); legend boxoff",
+        "semilogy(y); ends = xlim; xlim(ends); title({'a', 'b'}); ylabel(5); drawnow; assert(!ishold)",
+    ],
+)
+def test_each_kind_of_chart_can_be_drawn(draw, code):
+    axes = draw(code)
+    axes.figure.canvas.draw()
+    assert axes.has_data()
+
+
+@pytest.mark.parametrize("code", ["plot(x, y, 'Sparkle', 1)", "c = contour(Z);", "axis vis3d", "get(gca)"])
+def test_what_cannot_be_drawn_is_refused_at_its_line(python, code):
+    refusal = python(code)
+    assert isinstance(refusal, SourceError)
+    assert refusal.line == 2
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["[1 2 2 3 7 NaN 4], 3", "[2 2 2], 4", "[1 2 2 3 7 4 1.5]', [1 2 5]", "magic(4)", "[1 2 3 9], 2, 1"],
+)
+def test_the_counts_of_a_histogram_are_octaves(octave, python, arguments):
+    code, ours = f"[counts, centres] = hist({arguments});", {}
+    exec(python(code).text, ours)
+    theirs = octave.run(
+        f"here = pwd; cd(fileparts(file_in_loadpath('hist.m', 'all'){{end}})); {code} cd(here);"
+    ).variables
+    for name in "counts", "centres":
+        np.testing.assert_allclose(ours[name], theirs[name], strict=True)
+
+
+@given(st.lists(st.sampled_from([*"$_^{}\\ a2", "\\theta", "\\in", "\\frac"]), max_size=8).map("".join))
+def test_any_label_can_be_laid_out(text):
+    figure = Figure(figsize=(1, 1))
+    figure.text(0, 0, plotting.label(text))
+    figure.draw_without_rendering()
+
+
+def test_with_no_display_each_picture_is_saved_and_no_file_is_overwritten(tmp_path):
+    code = "plot(1:3, 'r'); pause; imagesc(eye(2)); close all; figure; plot(1:3, 'g'); print -dpng mine"
+    port(lay_out(tmp_path / "m", main=code), tmp_path, verify=False)
+    (tmp_path / "main_figure1.png").write_text("the user's")
+    for _ in range(2):
+        run_script(tmp_path / "main.py")
+    pictures = [f"main_figure{number}.png" for number in (1, 2, 3, 4)]
+    assert sorted(each.name for each in tmp_path.glob("*.png")) == [*pictures, "mine.png"]
+    assert (tmp_path / pictures[0]).read_text() == "the user's"
+    reds = [
+        (np.asarray(Image.open(tmp_path / name))[..., :3] == (255, 0, 0)).all(axis=2).any()
+        for name in pictures[1:]
+    ]
+    assert reds == [True, False, False]
+
+
+def test_a_loop_that_redraws_saves_only_some_pictures(tmp_path):
+    port(lay_out(tmp_path / "m", main="for k = 1:30, imagesc(eye(k)); end"), tmp_path, verify=False)
+    run_script(tmp_path / "main.py")
+    assert len(list(tmp_path.glob("*.png"))) == figures.MAX_ERASED_PICTURES + 1

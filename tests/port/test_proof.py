@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+import octnn
+from octnn.port import driver
+from tests.port.folders import lay_out, ported
+
+FILES = {
+    "computeCost": "function J = computeCost(X, y, theta)\n  J = sum((X * theta - y) .^ 2) / (2 * length(y));\nend",
+    "spread": "function [low, high] = spread(v)\n  low = min(v);\n  high = max(v) + 10;\nend",
+    "main": "v = rand(5, 1);\npause\nfor k = 1:3\n  [low, high] = spread(v(1:k + 1));\nend\nplot(v)",
+}
+
+
+@pytest.fixture
+def source(tmp_path):
+    return lay_out(tmp_path / "m", **FILES)
+
+
+def verdicts(results):
+    return {name: (each["verdict"], each["inputs"]) for name, each in results.items()}
+
+
+def test_by_default_course_functions_are_verified_and_the_rest_say_why_not(cli, source, tmp_path):
+    code, results = ported(cli, source, tmp_path / "py")
+    assert code == 0
+    assert results["computeCost"]["verdict"] == "verified"
+    assert results["computeCost"]["inputs"] > 1
+    assert (results["spread"]["verdict"], results["main"]["verdict"]) == ("unverified", "unverified")
+    assert "--args" in results["spread"]["reason"]
+    assert "--from main.m" in results["main"]["reason"]
+
+
+def test_given_arguments_verify_the_functions_that_they_fit(cli, source, tmp_path):
+    octnn.save(tmp_path / "args.mat", v=np.array([3.0, 1.0, 2.0]))
+    _, results = ported(cli, source / "spread.m", tmp_path / "py", "--args", tmp_path / "args.mat")
+    assert verdicts(results) == {"spread": ("verified", 1)}
+    done = cli("port", source / "computeCost.m", "-o", tmp_path / "py", "--args", tmp_path / "args.mat")
+    assert done.exit_code == 2
+    assert "needs a value for X, y, theta" in done.stderr
+
+
+def test_a_script_proves_itself_and_the_calls_that_it_makes(cli, source, tmp_path):
+    before = sorted(source.iterdir())
+    code, results = ported(cli, source, tmp_path / "py", "--from", "main.m")
+    assert code == 0
+    assert verdicts(results)["spread"] == ("verified", 3)
+    assert verdicts(results)["main"] == ("verified", 1)
+    assert sorted(source.iterdir()) == before
+    assert not list((tmp_path / "py").glob("*.png"))
+
+
+def test_a_wrong_port_is_reported_as_different(cli, source, tmp_path, monkeypatch):
+    right = driver.formatted
+    monkeypatch.setattr(
+        driver, "formatted", lambda texts: [each.replace("+ 10", "+ 11") for each in right(texts)]
+    )
+    code, results = ported(cli, source, tmp_path / "py", "--from", source / "main.m")
+    assert code == 1
+    assert [results[name]["verdict"] for name in ("computeCost", "spread", "main")] == [
+        "verified",
+        "different",
+        "different",
+    ]
+
+
+def test_a_script_that_fails_in_octave_proves_nothing(cli, source, tmp_path):
+    lay_out(source, main="x = [1 2];\ny = x(3);")
+    done = cli("port", source / "main.m", "-o", tmp_path / "py", "--from", "main.m")
+    assert done.exit_code == 2
+    assert done.stdout.startswith("unverified")
+    assert "main.m:2" in done.stderr
+
+
+def test_translation_needs_no_octave(cli, source, tmp_path, monkeypatch):
+    monkeypatch.setenv("OCTAVE_EXECUTABLE", str(tmp_path / "absent"))
+    code, results = ported(cli, source, tmp_path / "py")
+    assert code == 0
+    assert results["computeCost"]["verdict"] == "unverified"
+    assert "OCTAVE_EXECUTABLE" in results["computeCost"]["reason"]
+    assert (tmp_path / "py" / "computeCost.py").exists()
