@@ -17,7 +17,25 @@ from octnn.runtime.control import each, matches, operand, span, truth
 from octnn.runtime.errors import Error, Unsupported, caught
 from octnn.runtime.indexing import content, contents, field, fields, index
 from octnn.runtime.registry import BUILTINS, Builtin
+from octnn.runtime.entry import ShapeError, expect, shapes
 from octnn.runtime.subscripts import ALL, end
+from octnn.runtime.support import (
+    GLOBALS,
+    both,
+    defined,
+    each_field,
+    either,
+    index_or_call,
+    largest,
+    last_turn,
+    outputs,
+    position,
+    positions,
+    show_answers,
+    smallest,
+    unforeseen,
+    with_rows,
+)
 from octnn.runtime.values import EMPTY, copy, matrix, row, value, vector
 
 __all__ = [
@@ -25,6 +43,10 @@ __all__ = [
     "assign_path", "block", "caught", "cell_of", "content", "contents", "copy", "delete", "each", "end", "field",
     "fields", "handle", "index", "matches", "matrix", "operand", "peek", "put", "put_content", "random", "row", "show", "span",
     "truth", "value", "vector", "vertcat",
+]  # fmt: skip
+__all__ += [
+    "GLOBALS", "ShapeError", "both", "defined", "each_field", "either", "expect", "index_or_call", "largest",
+    "last_turn", "outputs", "position", "positions", "shapes", "show_answers", "smallest", "unforeseen", "with_rows",
 ]  # fmt: skip
 
 for _module in iter_modules(builtins.__path__):

@@ -1,0 +1,171 @@
+"""Assignments, with Octave's value semantics.
+
+A variable that is later written into always has memory of its own, so only those assignments copy.
+"""
+
+from dataclasses import replace
+
+from octnn.port import expressions, flow, indexing
+from octnn.port.code import Code, apply, as_float, as_matrix, helper, listed, simplest, text_literal
+from octnn.port.data import unpacked
+from octnn.port.desugar import Loaded
+from octnn.port.kinds import UNKNOWN, Form, Kind, Type
+from octnn.port.lines import Lines
+from octnn.port.scope import Scope
+from octnn.syntax import nodes
+
+
+def assign(scope: Scope, node: nodes.Assign) -> Lines:
+    tree = node.value
+    if node.operator:
+        tree = nodes.Binary(node.operator, node.target, tree, line=node.line, column=node.column)
+    if _deletes(node):
+        lines = _write(scope, node.target, None)
+    else:
+        lines = store(scope, node.target, expressions.value(scope, tree), in_place=bool(node.operator))
+    return [*lines, *_shown(scope, [node.target] * node.prints)]
+
+
+def multiple(scope: Scope, node: nodes.MultiAssign) -> Lines:
+    count = len(node.targets)
+    if isinstance(node.value, Loaded):
+        call = expressions.items(scope, node.value.call.arguments)
+        code = unpacked(scope, node.value.file, call, list(flow.names(*node.targets)))
+    elif count == 1:
+        code = expressions.value(scope, node.value)
+    else:
+        code = expressions.outputs(scope, node.value, count)
+    if count > 1 and code.spread:
+        code = Code(f"{code.atom}[:{count}]", fresh=False, outputs=(UNKNOWN,) * count)
+    types = code.outputs or (code.type,)
+    if len(types) < count:
+        raise scope.refusal(f"this gives fewer than the {count} values that are assigned", node.value)
+    ignored = scope.unused("_")
+    holders, after = [], []
+    for place, (target, type) in enumerate(zip(node.targets, types, strict=False)):
+        if isinstance(target, nodes.Ignored):
+            holders.append(ignored)
+            continue
+        is_direct = isinstance(target, nodes.Name) and target.name not in scope.guarded
+        holder = scope.spelling(next(flow.names(target))) if is_direct else scope.unused(f"output{place + 1}")
+        holders.append(holder)
+        after += store(scope, target, simplest(code.view(holder, type)))
+    holders += [ignored] * (len(types) - count)
+    return [f"{', '.join(holders)} = {code.text}", *after, *_shown(scope, node.targets * node.prints)]
+
+
+def store(scope: Scope, target: nodes.Expression, code: Code, in_place: bool = False) -> Lines:
+    if isinstance(target, nodes.Ignored):
+        return [code.text]
+    if not isinstance(target, nodes.Name):
+        return _write(scope, target, code, in_place)
+    code = owned(scope, target.name, code, scope.body.changed.after(scope.statement, target.name))
+    scope.bind(target.name, code.type)
+    held = scope.spelling(target.name)
+    return [] if held == code.text else [_line(held, code, in_place and code.type.scalar)]
+
+
+def owned(scope: Scope, name: str, code: Code, will_change: bool) -> Code:
+    """The value as a variable may hold it."""
+    if code.type.form is Form.ROW and (name in scope.guarded or name in scope.shared):
+        code = as_matrix(code)
+    type = code.type
+    if type.scalar or type.kind in (Kind.TEXT, Kind.HANDLE):
+        return code
+    will_change &= name not in scope.shared
+    if will_change and type.plain and type.kind is not Kind.BOOL and type.bits:
+        return as_float(code)
+    if scope.changed_later(code, but=name) or (will_change and not code.fresh):
+        return _copy(code, deep=scope.changed_later(code, but=name))
+    return code
+
+
+def _copy(code: Code, deep: bool) -> Code:
+    if code.type.plain:
+        return Code(f"{code.atom}.copy()", code.type)
+    if deep and not code.type.numeric and not code.text.isidentifier():
+        return apply("copy.deepcopy", code, type=code.type)
+    return helper("copy", code, type=code.type)
+
+
+def _line(target: str, code: Code, in_place: bool) -> str:
+    operator, _, rest = code.text.removeprefix(f"{target} ").partition(" ")
+    if in_place and code.text.startswith(f"{target} ") and operator in ("+", "-", "*", "/"):
+        return f"{target} {operator}= {rest}"
+    return f"{target} = {code.text}"
+
+
+def _deletes(node: nodes.Assign) -> bool:
+    match node:
+        case nodes.Assign(nodes.Index(), nodes.Matrix([]) | nodes.String(""), None):
+            return True
+    return False
+
+
+def _shown(scope: Scope, targets: list[nodes.Expression]) -> Lines:
+    return [show(scope, name, scope.read(name)) for name in flow.names(*map(flow.root, targets))]
+
+
+def show(scope: Scope, name: str, code: Code) -> str:
+    scope.needs_class(code)
+    return helper("show", repr(name), code).text
+
+
+def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place: bool = False) -> Lines:
+    """Assign to a part of a variable, or with no value, delete it."""
+    variable = flow.root(target)
+    if not isinstance(variable, nodes.Name):
+        raise scope.refusal("only a variable, or a part of one, can be assigned to", target)
+    name, held = variable.name, scope.spelling(variable.name)
+    old = UNKNOWN if name in scope.shared else scope.state.variables.get(name)
+    if old and old.unset and name not in scope.body.parameters:
+        scope.lessons.start_as_none.add(name)
+    base = scope.read(name, may_be_none=True) if old else Code("None")
+    is_own = old is not None and not old.unset and name not in scope.shared
+    sized = base if old and not old.unset else helper("peek", base)
+    if (value and not isinstance(target, nodes.Index)) or (value and not (old and old.numeric)):
+        if scope.changed_later(value) or name in value.views:
+            value = _copy(value, deep=True)
+    match target:
+        case nodes.Index(nodes.Name(), arguments):
+            codes = expressions.subscripts(scope, sized, arguments)
+            if value and is_own and (place := indexing.write(scope, base, codes, value)):
+                changed = replace(base.type, span=base.type.span.hull(value.type.span))
+                scope.bind(name, changed)
+                return [_line(place, value, in_place)]
+            where = indexing.runtime_subscripts(scope, codes)
+            if value is None:
+                new = helper("delete", base, *where, type=base.type.from_runtime())
+            else:
+                type = indexing.after_put(old or value.type, value.type)
+                new = helper("assign" if name in scope.shared else "put", base, value, *where, type=type)
+        case nodes.CellIndex(nodes.Name(), arguments) if value:
+            where = indexing.runtime_subscripts(scope, expressions.subscripts(scope, sized, arguments))
+            how = "assign_content" if name in scope.shared else "put_content"
+            new = helper(how, base, value, *where, type=Type(Kind.CELL))
+        case nodes.Field(nodes.Name(), field) if value:
+            if is_own and base.type.kind is Kind.STRUCT:
+                return [f"{held}[{field!r}] = {value.accepted}"]
+            new = helper("assign_field", base, value, repr(field), type=Type(Kind.STRUCT))
+            if old is None:
+                new = Code(f"{{{field!r}: {value.accepted}}}", new.type)
+        case _:
+            new = helper("assign_path", base, value or "rt.DELETE", *_path(scope, base, target))
+    scope.bind(name, new.type)
+    return [f"{held} = {new.text}"]
+
+
+def _path(scope: Scope, base: Code, target: nodes.Expression) -> list[str]:
+    if not isinstance(target, flow.ACCESSES):
+        return []
+    before = _path(scope, base, target.base)
+    if isinstance(target, nodes.Field):
+        return [*before, text_literal(f".{target.name}").text]
+    if isinstance(target, nodes.DynamicField):
+        return [*before, f'"." + {expressions.value(scope, target.name).atom}']
+    codes = expressions.subscripts(scope, helper("peek", base, *before), target.arguments)
+    where = listed(*indexing.runtime_subscripts(scope, codes))
+    return [
+        *before,
+        f"[{where}]" if isinstance(target, nodes.CellIndex) else f"({where}{',' * (len(codes) == 1)})",
+    ]

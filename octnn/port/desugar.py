@@ -1,0 +1,237 @@
+"""Say some statements in simpler ones, so that the analyses see every variable that they read or set."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from octnn.port import flow
+from octnn.port.evaluated import Candidates, Evaluated
+from octnn.port.names import unused_name
+from octnn.syntax import SourceError, nodes, parse, parse_expression
+
+N = TypeVar("N", bound=nodes.Node)
+
+
+@dataclass(eq=False)
+class Loaded(nodes.Expression):
+    """The variables of a data file, in the order of the targets that they are assigned to."""
+
+    call: nodes.Index
+    file: str
+
+
+class Context(Protocol):
+    def refusal(self, cause: str, node: nodes.Node) -> SourceError: ...
+
+    def defines(self, name: str) -> bool: ...
+
+    def script(self, name: str, node: nodes.Node) -> nodes.Block | None: ...
+
+    def variables_in(self, file: str, node: nodes.Node) -> list[str] | None: ...
+
+    saved: dict[str, list[str]]
+
+
+def _at(site: nodes.Node, node: N) -> N:
+    """A copy that points to the site, where refusals should point."""
+    return _rewritten(node, lambda each: replace(each, line=site.line, column=site.column))
+
+
+def _rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(tree, list):
+        return [_rewritten(each, change) for each in tree]
+    if not isinstance(tree, nodes.Node):
+        return tree
+    parts = {each.name: _rewritten(getattr(tree, each.name), change) for each in fields(tree) if each.repr}
+    return change(replace(tree, **parts))
+
+
+class Desugarer:
+    def __init__(self, context: Context, body: nodes.Block, parameters: list[str]) -> None:
+        self._context, self._body, self._parameters = context, body, parameters
+        self._locals = flow.assigned(*body) | set(parameters)
+        self._inlined: list[str] = []
+
+    @cached_property
+    def _evals(self) -> Candidates:
+        return Candidates(self._body, len(self._parameters), "eval")
+
+    @cached_property
+    def _loads(self) -> Candidates:
+        return Candidates(self._body, 0, "load")
+
+    def block(self, body: nodes.Block, until: nodes.Statement | None = None) -> nodes.Block:
+        """`until` is what `continue` must do first, in a `do` loop."""
+        return [each for statement in body for each in self._statement(statement, until)]
+
+    def _statement(self, node: nodes.Statement, until: nodes.Statement | None) -> nodes.Block:
+        notes: dict[str, Any] = {"line": node.line, "column": node.column, "comment": node.comment}
+        match node:
+            case nodes.Comment() | nodes.Blank():
+                return [node]
+            case nodes.DoUntil(body, test):
+                leave = _at(test, nodes.If([nodes.Branch(test, [nodes.Break()])]))
+                return [nodes.While(nodes.Number(1.0, "1"), [*self.block(body, leave), leave], **notes)]
+            case nodes.Continue() if until:
+                return [_at(until, until), node]
+            case nodes.If(branches, otherwise) | nodes.Switch(_, branches, otherwise):
+                key = "branches" if isinstance(node, nodes.If) else "cases"
+                parts: dict[str, Any] = {
+                    key: [replace(each, body=self.block(each.body, until)) for each in branches]
+                }
+                return [replace(node, otherwise=otherwise and self.block(otherwise, until), **parts)]
+            case nodes.For() | nodes.While():
+                return [replace(node, body=self.block(node.body))]
+            case nodes.Try(body, _, handler):
+                return [replace(node, body=self.block(body, until), handler=self.block(handler, until))]
+            case nodes.UnwindProtect(body, cleanup):
+                return [replace(node, body=self.block(body, until), cleanup=self.block(cleanup, until))]
+            case nodes.MultiAssign([nodes.Name() as target], value, prints):
+                return self._statement(nodes.Assign(target, value, prints=prints, **notes), until)
+            case nodes.Assign(
+                operator=None, value=nodes.AssignExpression(nodes.Name() as inner, value, operator)
+            ):
+                first = nodes.Assign(inner, value, operator, line=node.line, column=node.column)
+                return self.block([first, replace(node, value=replace(inner))], until)
+            case nodes.Assign(nodes.Index(base, arguments), operator=str()) if self._may_vary(arguments):
+                return self._with_subscripts_held(node, base, arguments)
+            case nodes.ExpressionStatement(nodes.Index(nodes.Name(name), arguments) as call) if (
+                self._is_builtin(name)
+            ):
+                if name == "eval" and arguments:
+                    return self._eval_statement(call, until)
+                if name == "load" and arguments:
+                    return [self._load(node, call)]
+                if name == "save":
+                    self._note_saved(arguments)
+            case nodes.ExpressionStatement(nodes.Name(name)) if name not in self._locals:
+                return self._script(node, name)
+        if isinstance(node, nodes.Assign | nodes.MultiAssign | nodes.ExpressionStatement):
+            return [self._with_evals(node)]
+        return [node]
+
+    def _is_builtin(self, name: str) -> bool:
+        return name not in self._locals and not self._context.defines(name)
+
+    def _may_vary(self, arguments: list[nodes.Expression]) -> bool:
+        called = set(flow.names(*arguments)) - self._locals
+        return any(name.startswith("rand") or self._context.defines(name) for name in called)
+
+    def _with_subscripts_held(
+        self, node: nodes.Assign, base: nodes.Expression, arguments: list[nodes.Expression]
+    ) -> nodes.Block:
+        """`x(randi(3)) += 1` must draw once."""
+        before: nodes.Block = []
+        held = list(arguments)
+        for place, argument in enumerate(arguments):
+            if self._may_vary([argument]) and not any(
+                isinstance(each, nodes.End) for each in nodes.walk(argument)
+            ):
+                name = unused_name(f"subscript{place + 1}", self._locals)
+                before.append(_at(node, nodes.Assign(nodes.Name(name), argument)))
+                held[place] = nodes.Name(name)
+        return [*before, replace(node, target=nodes.Index(base, held))]
+
+    def _script(self, node: nodes.Statement, name: str) -> nodes.Block:
+        """A script that is called shares its caller's variables, so its statements stand in the call's place."""
+        body = self._context.script(name, node)
+        if body is None:
+            return [node]
+        if name in self._inlined or any(
+            isinstance(each, nodes.Return | nodes.Function) for each in nodes.walk(*body)
+        ):
+            raise self._context.refusal(
+                f"octnn cannot port a call of the script '{name}': make it a function", node
+            )
+        self._inlined.append(name)
+        self._locals |= flow.assigned(*body)
+        inlined = self.block([_at(node, each) for each in body])
+        self._inlined.pop()
+        return inlined
+
+    def _texts(self, call: nodes.Index, candidates: Candidates) -> list[str]:
+        first = call.arguments[0]
+        texts = [first.value] if isinstance(first, nodes.String) else list(candidates.texts[call])
+        if not texts:
+            raise self._context.refusal("octnn cannot tell which text this is before the program runs", call)
+        return texts
+
+    def _parsed(self, call: nodes.Index, text: str, reader: Callable[[str], N]) -> N:
+        try:
+            return _at(call, reader(text))
+        except SourceError as error:
+            raise self._context.refusal(f"in the text for eval, {text!r}: {error.cause}", call) from None
+
+    def _eval_statement(self, call: nodes.Index, until: nodes.Statement | None) -> nodes.Block:
+        first, *rest = call.arguments
+        bodies = {text: self._parsed(call, text, parse).body for text in self._texts(call, self._evals)}
+        self._locals |= flow.assigned(*(each for body in bodies.values() for each in body))
+        if isinstance(first, nodes.String):
+            body = bodies[first.value]
+        else:
+            unforeseen = nodes.Index(nodes.Name("__unforeseen__"), [first])
+            cases = [nodes.Branch(nodes.String(text), body) for text, body in bodies.items()]
+            body = [_at(call, nodes.Switch(first, cases, [nodes.ExpressionStatement(unforeseen)]))]
+        if rest:
+            handler = nodes.ExpressionStatement(replace(call, arguments=rest))
+            body = [_at(call, nodes.Try(body, None, [handler]))]
+        return self.block(body, until)
+
+    def _with_evals(self, statement: N) -> N:
+        calls = {
+            (each.line, each.column): each
+            for each in nodes.walk(statement)
+            if isinstance(each, nodes.Index)
+            and isinstance(each.base, nodes.Name)
+            and each.base.name == "eval"
+        }
+        if not calls or not self._is_builtin("eval"):
+            return statement
+
+        def change(node: nodes.Node) -> nodes.Node:
+            call = calls.get((node.line, node.column))
+            if not isinstance(node, nodes.Index) or call is None or len(call.arguments) != 1:
+                return node
+            texts = self._texts(call, self._evals)
+            trees = [self._parsed(call, text.rstrip("; "), parse_expression) for text in texts]
+            if isinstance(call.arguments[0], nodes.String):
+                return nodes.Paren(trees[0])
+            return Evaluated(call.arguments[0], texts, trees, line=call.line, column=call.column)
+
+        return _rewritten(statement, change)
+
+    def _note_saved(self, arguments: list[nodes.Expression]) -> None:
+        words = [each.value for each in arguments if isinstance(each, nodes.String)]
+        if len(words) == len(arguments) and "-ascii" not in words:
+            file, *names = [word for word in words if not word.startswith("-")] or [""]
+            if names:
+                self._context.saved[file] = names
+
+    def _load(self, statement: nodes.Statement, call: nodes.Index) -> nodes.Statement:
+        words = [each.value for each in call.arguments[1:] if isinstance(each, nodes.String)]
+        texts = self._texts(call, self._loads)
+        if len(texts) > 1 or len(words) < len(call.arguments) - 1:
+            raise self._context.refusal(
+                "octnn cannot tell which variables this loads: assign its result", call
+            )
+        file, *wanted = [word for word in [*texts, *words] if not word.startswith("-")] or [""]
+        notes: dict[str, Any] = {
+            "line": statement.line,
+            "column": statement.column,
+            "comment": statement.comment,
+        }
+        names = self._context.variables_in(file, call)
+        if names is None:  # a plain table is named after its file
+            stem = "".join(
+                each if each.isalnum() else "_" for each in file.rpartition("/")[2].rsplit(".", 1)[0]
+            )
+            names = [stem if stem[:1].isalpha() else f"X{stem}"]
+            self._locals.update(names)
+            return nodes.Assign(nodes.Name(names[0]), call, **notes)
+        names = [name for name in names if not wanted or any(fnmatchcase(name, each) for each in wanted)]
+        if not names or not all(name.isidentifier() for name in names):
+            raise self._context.refusal(f"'{file}' holds no such variables", call)
+        self._locals.update(names)
+        return nodes.MultiAssign([nodes.Name(name) for name in names], Loaded(call, file), **notes)

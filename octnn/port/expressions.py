@@ -1,0 +1,349 @@
+"""From an expression's tree to Python."""
+
+from dataclasses import replace
+from math import isinf
+
+from octnn.port import calls, concatenation, flow, indexing, operators
+from octnn.port.code import (
+    COLON,
+    Code,
+    Precedence,
+    apply,
+    helper,
+    infix,
+    sharing,
+    text_literal,
+    whole,
+)
+from octnn.port.evaluated import Evaluated
+from octnn.port.kinds import HANDLE, TRUTH, UNKNOWN, Form, Kind, Type, real_constant
+from octnn.port.scope import Scope
+from octnn.port.unparse import unparse
+from octnn.runtime import BUILTINS
+from octnn.syntax import nodes
+
+# These take a function, which may be given by its name.
+TAKE_A_FUNCTION = {
+    "feval",
+    "str2func",
+    "cellfun",
+    "arrayfun",
+    "structfun",
+    "bsxfun",
+    "fminunc",
+    "fzero",
+    "fminsearch",
+}
+
+
+def value(scope: Scope, node: nodes.Expression) -> Code:
+    """The one value of an expression."""
+    match node:
+        case nodes.Number():
+            return _number(node)
+        case nodes.String(text):
+            return text_literal(text)
+        case nodes.End() if scope.ends:
+            return scope.ends[-1]()
+        case nodes.Colon():
+            return COLON
+        case nodes.Paren(inner):
+            return value(scope, inner)
+        case nodes.Unary(operator, operand):
+            return operators.unary(operator, value(scope, operand))
+        case nodes.Transpose(operand, conjugate):
+            return operators.transposed(value(scope, operand), conjugate)
+        case nodes.Binary("&&" | "||"):
+            return _short_circuit(scope, node, as_value=True)
+        case nodes.Binary(operator, left, right):
+            return operators.binary(scope, operator, value(scope, left), value(scope, right))
+        case nodes.Range(start, step, stop):
+            first, stride = value(scope, start), value(scope, step) if step else whole(1)
+            return operators.colon(scope, first, stride, value(scope, stop))
+        case nodes.Matrix(rows):
+            return concatenation.matrix(scope, [items(scope, row) for row in rows])
+        case nodes.Cell(rows):
+            cells = [items(scope, row) for row in rows]
+            texts = [f"[{', '.join(each.accepted for each in row)}]" for row in cells]
+            code = helper("cell_of", *texts, type=Type(Kind.CELL))
+            return replace(sharing(code, *(each for row in cells for each in row)), fresh=True)
+        case nodes.Handle(name):
+            return calls.named_handle(scope, node, name)
+        case nodes.Lambda():
+            return _lambda(scope, node)
+        case nodes.AssignExpression() | nodes.Increment():
+            return _inner_assignment(scope, node)
+        case (
+            nodes.Name()
+            | nodes.Index()
+            | nodes.CellIndex()
+            | nodes.Field()
+            | nodes.DynamicField()
+            | Evaluated()
+        ):
+            return calls.first_output(scope, node, outputs(scope, node, 1))
+    raise scope.refusal("this cannot stand here", node)
+
+
+def outputs(scope: Scope, node: nodes.Expression, nargout: int) -> Code:
+    """An expression that may be a call, of which `nargout` values are wanted."""
+    match node:
+        case nodes.Paren(inner):
+            return outputs(scope, inner, nargout)
+        case nodes.Name(name):
+            return scope.read(name) if scope.has(name) else calls.named_call(scope, node, name, [], nargout)
+        case nodes.Index(nodes.Name(name), arguments) if not scope.has(name):
+            return _call(scope, node, name, arguments, nargout)
+        case nodes.Index() | nodes.CellIndex():
+            return _indexed(scope, node, nargout, several=nargout != 1)
+        case nodes.Field() | nodes.DynamicField():
+            return _field(scope, node, several=nargout > 1)
+        case Evaluated():
+            return _evaluated(scope, node, nargout)
+    return value(scope, node)
+
+
+def items(scope: Scope, expressions: list[nodes.Expression]) -> list[Code]:
+    """Arguments or elements, among which `c{:}` and `s.a` stand for any number of values."""
+    codes = []
+    for node in expressions:
+        if isinstance(node, nodes.CellIndex):
+            codes.append(_indexed(scope, node, 1, several=True))
+        elif isinstance(node, nodes.Field | nodes.DynamicField):
+            codes.append(_field(scope, node, several=True))
+        else:
+            codes.append(value(scope, node))
+    return codes
+
+
+def subscripts(scope: Scope, base: Code, arguments: list[nodes.Expression]) -> list[Code]:
+    codes = []
+    for position, node in enumerate(arguments):
+        scope.ends.append(lambda position=position: indexing.end_of(base, position, len(arguments)))  # type: ignore[misc]
+        codes += items(scope, [node])
+        scope.ends.pop()
+    return codes
+
+
+def condition(scope: Scope, node: nodes.Expression) -> Code:
+    """The test of an `if` or a `while`, in which | and & stop early too if their left side is a scalar."""
+    while isinstance(node, nodes.Paren):
+        node = node.inner
+    if isinstance(node, nodes.Binary) and node.operator in ("&&", "||"):
+        return _short_circuit(scope, node, as_value=False)
+    return operators.truth(_lazily(scope, node))
+
+
+def _lazily(scope: Scope, node: nodes.Expression) -> Code:
+    while isinstance(node, nodes.Paren):
+        node = node.inner
+    if not (isinstance(node, nodes.Binary) and node.operator in ("&", "|")):
+        return value(scope, node)
+    left = _lazily(scope, node.left)
+    with scope.uncertain():
+        right = _lazily(scope, node.right)
+    if left.type.scalar:
+        return infix(_as_bool(left), "and" if node.operator == "&" else "or", _as_bool(right), TRUTH)
+    return helper("both" if node.operator == "&" else "either", left, f"lambda: {right.accepted}")
+
+
+def _as_bool(code: Code) -> Code:
+    test = operators.truth(code)
+    return test if test.type.kind is Kind.BOOL else apply("bool", test, type=TRUTH)
+
+
+def _short_circuit(scope: Scope, node: nodes.Binary, as_value: bool) -> Code:
+    judge = _as_bool if as_value else operators.truth
+    left = judge(value(scope, node.left))
+    with scope.uncertain():
+        right = judge(value(scope, node.right))
+    return infix(left, "and" if node.operator == "&&" else "or", right, TRUTH)
+
+
+def _number(node: nodes.Number) -> Code:
+    number = node.value
+    if node.integer_class:
+        return Code(f"np.{node.integer_class}({hex(int(number.real))})")
+    if isinstance(number, complex):
+        return Code(f"{number.imag!r}j") if number.imag else whole(0)
+    if isinf(number):
+        return Code("np.inf", real_constant(number))
+    if "." not in node.text and number % 1 == 0 and number < (1e15 if node.text.isdigit() else 1e7):
+        return whole(int(number))
+    spelt = node.text.lower().replace("d", "e").replace("_", "")
+    return Code(spelt if "e" in spelt else repr(float(number)), real_constant(number))
+
+
+def _call(scope: Scope, node: nodes.Node, name: str, arguments: list[nodes.Expression], nargout: int) -> Code:
+    codes = [text_literal(":") if each is COLON else each for each in items(scope, arguments)]
+    first = codes[0].type.literal if codes else None
+    if first and name in TAKE_A_FUNCTION and not scope.surroundings.defines(name):
+        if name == "feval" and not codes[0].views:
+            return calls.named_call(scope, node, first, codes[1:], nargout)
+        if codes[0].type.kind is Kind.TEXT and scope.surroundings.defines(first):
+            codes[0] = calls.named_handle(scope, node, first)
+            if name == "str2func":
+                return codes[0]
+    return calls.named_call(scope, node, name, codes, nargout)
+
+
+def _indexed(scope: Scope, node: nodes.Index | nodes.CellIndex, nargout: int, several: bool) -> Code:
+    base = value(scope, node.base)
+    if base.type.kind is Kind.HANDLE and isinstance(node, nodes.Index):
+        return calls.handle_call(base, items(scope, node.arguments), nargout)
+    if isinstance(node.base, nodes.Name) and scope.has(node.base.name):
+        return _picked(scope, node, base, subscripts(scope, base, node.arguments), nargout, several)
+    # `end` must not compute the base a second time.
+    held = Code(scope.unused(f"indexed{len(scope.ends) or ''}"), base.type)
+    codes = subscripts(scope, held, node.arguments)
+    code = _picked(scope, node, base, codes, nargout, several)
+    if code.text.count(held.text) > base.text.count(held.text):
+        named = base.view(f"({held.text} := {base.text})", base.type)
+        return _picked(scope, node, named, codes, nargout, several)
+    return code
+
+
+def _picked(
+    scope: Scope, node: nodes.Node, base: Code, codes: list[Code], nargout: int, several: bool
+) -> Code:
+    if isinstance(node, nodes.CellIndex):
+        spread = several and not all(each.type.scalar and each.type.kind is not Kind.BOOL for each in codes)
+        code = helper("contents" if spread else "content", base, *indexing.runtime_subscripts(scope, codes))
+        return replace(code, fresh=False, spread=spread)
+    if nargout > 1:
+        return calls.handle_call(base, codes, nargout)
+    if nargout == 0 and base.type.kind is Kind.UNKNOWN:
+        return replace(
+            helper("index_or_call", base, *indexing.runtime_subscripts(scope, codes), "nargout=0"),
+            optional=True,
+        )
+    return indexing.read(scope, base, codes)
+
+
+def _field(scope: Scope, node: nodes.Field | nodes.DynamicField, several: bool) -> Code:
+    base = value(scope, node.base)
+    name = text_literal(node.name) if isinstance(node, nodes.Field) else value(scope, node.name)
+    if base.type.kind is Kind.STRUCT and name.type.kind is Kind.TEXT:
+        return Code(f"{base.atom}[{name.text}]", fresh=False)
+    return replace(helper("fields" if several else "field", base, name), fresh=False, spread=several)
+
+
+def _lambda(scope: Scope, node: nodes.Lambda) -> Code:
+    own = [each.name for each in node.parameters]
+    captured = [name for name in dict.fromkeys(flow.names(node.body)) if name not in own and scope.has(name)]
+    # Python looks a variable up at the call; Octave took its value here.
+    frozen = [name for name in captured if name in scope.shared or _is_rebound(scope, name)]
+    keywords = [_frozen(scope, name) for name in frozen]
+    outer = scope.state, scope.shared, scope.from_zero, scope.ends, scope.in_lambda
+    kept = {name: scope.state.variables.get(name, UNKNOWN) for name in captured}
+    scope.state = replace(scope.state, variables=kept | dict.fromkeys(own, UNKNOWN))
+    scope.shared, scope.from_zero, scope.ends, scope.in_lambda = {}, scope.from_zero - set(own), [], True
+    with scope.uncertain():
+        body, is_told = _lambda_body(scope, node.body)
+    parameters = [
+        scope.spelling(name) if name != "~" else scope.unused(f"_{place}") for place, name in enumerate(own)
+    ]
+    scope.state, scope.shared, scope.from_zero, scope.ends, scope.in_lambda = outer
+    keywords += ["nargout=1"] * is_told
+    if own[-1:] == ["varargin"]:
+        parameters[-1] = "*varargin"
+        body = f"(lambda varargin: {body})(rt.cell_of(list(varargin)))"
+    elif keywords:
+        parameters.append("*")
+    scope.keeps_arguments = True
+    code = Code(f"lambda {', '.join(parameters + keywords)}: {body}", HANDLE, Precedence.LAMBDA)
+    return (
+        helper("handle", code, repr(unparse(node)), type=HANDLE) if scope.surroundings.names_handles else code
+    )
+
+
+def _is_rebound(scope: Scope, name: str) -> bool:
+    statement = scope.statement
+    is_block = not isinstance(statement, nodes.Assign | nodes.MultiAssign | nodes.ExpressionStatement)
+    if scope.in_lambda:
+        return False
+    return is_block or scope.body.rebound.after(statement, name) or name in flow.binds(statement)
+
+
+def _frozen(scope: Scope, name: str) -> str:
+    held = scope.spelling(name)
+    if name in scope.shared:
+        return f"{scope.local_spelling(name)}={held}"
+    changes = scope.body.changed.after(scope.statement, name) or name in flow.changes(scope.statement)
+    return f"{held}=copy.deepcopy({held})" if changes else f"{held}={held}"
+
+
+def _lambda_body(scope: Scope, node: nodes.Expression) -> tuple[str, bool]:
+    """The text, and whether it needs to be told how many outputs are wanted."""
+    while isinstance(node, nodes.Paren):
+        node = node.inner
+    if not isinstance(node, nodes.Index | nodes.Name):
+        return value(scope, node).accepted, False
+    if isinstance(node, nodes.Index) and not (
+        isinstance(node.base, nodes.Name) and not scope.has(node.base.name)
+    ):
+        code = outputs(scope, node, 1)
+        for called, told in ("rt.index(", "rt.index_or_call("), ("rt.feval(", "rt.feval("):
+            if code.text.startswith(called) and not code.type.numeric:
+                return f"{told}{code.text[len(called) : -1]}, nargout=nargout)", True
+        return code.accepted, False
+    name = next(flow.names(node))
+    if (
+        not scope.has(name)
+        and not scope.surroundings.defines(name)
+        and name in BUILTINS
+        and BUILTINS[name].takes_nargout
+    ):
+        arguments = items(scope, node.arguments) if isinstance(node, nodes.Index) else []
+        if name not in TAKE_A_FUNCTION or not (arguments and arguments[0].type.kind is Kind.TEXT):
+            return helper(BUILTINS[name].attribute, *arguments, "nargout=nargout").text, True
+    code = outputs(scope, node, 1)
+    if code.text.endswith("nargout=1)") and code.type.form is not Form.ROW:
+        return code.text.removesuffix("1)") + "nargout)", True
+    return calls.for_any_caller(code) or "None", False
+
+
+def _inner_assignment(scope: Scope, node: nodes.AssignExpression | nodes.Increment) -> Code:
+    target = node.target
+    if not isinstance(target, nodes.Name) or target.name in scope.shared or not scope.is_certain:
+        raise scope.refusal(
+            "octnn cannot port an assignment in this place: make it a statement of its own", node
+        )
+    change = value(scope, node.value) if isinstance(node, nodes.AssignExpression) else whole(1)
+    old = value(scope, target) if node.operator else change
+    new = operators.binary(scope, node.operator, old, change) if node.operator else change
+    if not new.type.scalar:
+        new = apply("rt.copy", helper("value", new), type=new.type.from_runtime())
+    scope.bind(target.name, new.type)
+    code = Code(
+        f"({scope.spelling(target.name)} := {new.text})",
+        new.type,
+        views=frozenset([target.name]),
+        fresh=False,
+    )
+    if isinstance(node, nodes.Increment) and not node.prefix:
+        return Code(f"({old.text}, {code.text})[0]", old.type)
+    return code
+
+
+def _evaluated(scope: Scope, node: Evaluated, nargout: int) -> Code:
+    """`eval` of one of a few known texts. Each is translated now; the port picks among them."""
+    with scope.uncertain():
+        choices = [
+            f"{text!r}: lambda: {_exactly(scope, tree, nargout)}"
+            for text, tree in zip(node.texts, node.trees, strict=True)
+        ]
+    table = f"{{{', '.join(choices)}}}"
+    name = scope.tables.setdefault(table, scope.unused(f"expressions{len(scope.tables) or ''}"))
+    code = Code(
+        f"{name}[{value(scope, node.text).text}]()", views=frozenset(flow.names(*node.trees)), fresh=False
+    )
+    return replace(code, outputs=(UNKNOWN,) * nargout if nargout > 1 else None)
+
+
+def _exactly(scope: Scope, node: nodes.Expression, nargout: int) -> str:
+    if nargout <= 1:
+        return value(scope, node).accepted
+    code = outputs(scope, node, nargout)
+    text = calls.for_any_caller(code)
+    return text if len(code.outputs or ()) == nargout else f"{text}[:{nargout}]"

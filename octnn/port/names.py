@@ -1,0 +1,20 @@
+"""Python names for Octave's."""
+
+import builtins
+import keyword
+from collections.abc import Container
+
+IMPORTED = ("np", "rt", "plt", "plotting", "math", "copy")
+_INTERACTIVE = {"_", "copyright", "credits", "license", "display"}
+_RESERVED = frozenset([*keyword.kwlist, *IMPORTED, *(set(dir(builtins)) - _INTERACTIVE)])
+
+
+def python_name(name: str, taken: Container[str] = ()) -> str:
+    """The name itself, unless Python or the port needs it: then with underscores, till it is not `taken`."""
+    return unused_name(f"{name}_", taken) if name in _RESERVED else name
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name

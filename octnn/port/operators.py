@@ -1,0 +1,319 @@
+"""Octave's operators: NumPy's own where the operands' types make that exact, else the runtime's."""
+
+import re
+from dataclasses import replace
+from math import inf
+
+from octnn.port import intervals
+from octnn.port.code import (
+    Code,
+    Precedence,
+    apply,
+    arranged,
+    as_float,
+    as_matrix,
+    as_number,
+    helper,
+    infix,
+    sharing,
+    shifted,
+    simplest,
+    whole,
+)
+from octnn.port.intervals import EVERYTHING, NOT_NEGATIVE, Interval
+from octnn.port.kinds import EXACT_BITS, REALS, TRUTH, TRUTHS, UNKNOWN, Form, Kind, Type
+from octnn.port.scope import Scope
+from octnn.port.sizes import Size, added, at_least, multiplied, same
+
+FUNCTIONS = {
+    "+": "plus", "-": "minus", ".*": "times", "./": "rdivide", ".\\": "ldivide", ".^": "power",
+    "*": "mtimes", "/": "mrdivide", "\\": "mldivide", "^": "mpower",
+    "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "&": "and_", "|": "or_",
+}  # fmt: skip
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+
+
+def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
+    if (operator in ("*", "/") and b.type.scalar) or (operator in ("*", "\\") and a.type.scalar):
+        operator = f".{operator}"
+    elif operator == "^" and a.type.scalar and b.type.scalar:
+        operator = ".^"
+    if operator == "*":
+        return _product(scope, a, b)
+    if operator in ("/", "\\", "^"):
+        return _matrix_operation(scope, operator, a, b)
+    if operator == ".\\":
+        operator, a, b = "./", b, a
+    plain = aligned(scope, a, b)
+    return (plain and _elementwise(operator, *plain)) or helper(
+        FUNCTIONS[operator], a, b, type=_loose(operator, a, b)
+    )
+
+
+def _loose(operator: str, a: Code, b: Code) -> Type:
+    """The type of an elementwise result that the runtime computes."""
+    if operator in (*COMPARISONS, "&", "|"):
+        return TRUTHS
+    if not all(each.type.numeric or each.type.kind is Kind.TEXT for each in (a, b)):
+        return UNKNOWN
+    if operator == ".^":
+        span = _power_span(a.type, b.type)
+        return replace(REALS, span=span) if span else UNKNOWN
+    return replace(REALS, span=intervals.combined(operator[-1], a.type.span, b.type.span))
+
+
+def aligned(scope: Scope, a: Code, b: Code) -> tuple[Code, Code, Type] | None:
+    """The operands in forms that NumPy broadcasts as Octave does, and a type of the result's shape."""
+    s, t = a.type, b.type
+    if not (s.numeric and t.numeric):
+        return None
+    if s.scalar or t.scalar or s.form is t.form is Form.LIKE:
+        return a, b, t if s.scalar else s
+    if not (s.plain and t.plain):
+        return None
+    rows, columns = _broadcast(scope, s.rows, t.rows), _broadcast(scope, s.columns, t.columns)
+    if s.form is t.form:
+        return a, b, replace(s, rows=rows, columns=columns, turns=s.turns or t.turns)
+    scope.settle(a, b)
+    a, b = (as_matrix(each) if each.type.form is Form.COLUMN else each for each in (a, b))
+    return a, b, s.shaped(Form.MATRIX, rows, columns)
+
+
+def _broadcast(scope: Scope, a: Size | None, b: Size | None) -> Size | None:
+    for mine, other in (a, b), (b, a):
+        symbol = other and other.symbol
+        if other in (1, mine) or scope.at_least(mine, 2) or (symbol and same(symbol.one_or, mine)):
+            return mine
+    if a is None or b is None:
+        return None
+    return scope.broadcasts.setdefault(
+        frozenset([a, b]), Size.unknown(int(at_least(a, 1) and at_least(b, 1)))
+    )
+
+
+def _may_be_python(code: Code) -> bool:
+    return code.type.native or code.type.form is Form.ANY
+
+
+def _elementwise(operator: str, a: Code, b: Code, shape: Type) -> Code | None:
+    if operator in COMPARISONS:
+        return infix(a, operator, b, replace(shape.holding(Kind.BOOL), native=shape.scalar))
+    if operator in ("&", "|"):
+        left, right = _logical(a), _logical(b)
+        return (
+            left
+            and right
+            and infix(left, operator, right, replace(shape.holding(Kind.BOOL), native=shape.scalar))
+        )
+    if operator == ".^":
+        return _power(as_number(a), as_number(b), shape)
+    if a.type.kind is b.type.kind is Kind.BOOL:
+        a = as_number(a)
+    symbol, native = operator[-1], _may_be_python(a) and _may_be_python(b)
+    span = intervals.combined(symbol, a.type.span, b.type.span)
+    if symbol == "*" and _is_square(a, b):
+        span = span._replace(low=max(span.low, 0))
+    real = replace(shape.holding(Kind.REAL, span), native=native)
+    if symbol == "/":
+        if native and not b.type.span.excludes_zero:
+            return apply("np.divide", a, b, type=replace(real, native=False))
+        return infix(a, "/", b, real)
+    bits = _bits(symbol, a.type, b.type)
+    if bits > EXACT_BITS:
+        return infix(as_float(a), symbol, b, real)
+    if Kind.REAL in (a.type.kind, b.type.kind) or shape.form in (Form.ANY, Form.LIKE):
+        return infix(a, symbol, b, replace(real, bits=bits))
+    least, most = _bounds(symbol, a.type, b.type)
+    return _with_offset(symbol, a, b, replace(real, kind=Kind.INT, bits=bits, least=least, most=most))
+
+
+def _is_square(a: Code, b: Code) -> bool:
+    """Whether both are the same expression, with no call in it that could give another value."""
+    return a.text == b.text and not re.search(r"\w\(", a.text)
+
+
+def _logical(code: Code) -> Code | None:
+    """NaN is neither true nor false, so only the runtime can convert a real that may be NaN."""
+    if code.type.kind is Kind.BOOL:
+        return code
+    return infix(code, "!=", whole(0), code.type.holding(Kind.BOOL)) if code.type.kind is Kind.INT else None
+
+
+def _bits(symbol: str, a: Type, b: Type) -> int:
+    """Nominal: a sum with a smaller number is taken not to grow, so that counters stay ints."""
+    left, right = (each.bits or int(each.kind is Kind.BOOL) for each in (a, b))
+    if not (left and right):
+        return 0
+    return left + right if symbol == "*" else max(left, right) + (abs(left - right) < 3)
+
+
+def _bounds(symbol: str, a: Type, b: Type) -> tuple[Size | None, Size | None]:
+    if symbol == "+":
+        return added(a.least, b.least), added(a.most, b.most)
+    if symbol == "-":
+        return added(a.least, b.most and -b.most), added(a.most, b.least and -b.least)
+    if (a.value and b.value) or (at_least(a.least, 0) and at_least(b.least, 0)):
+        return multiplied(a.least, b.least), multiplied(a.most, b.most)
+    return None, None
+
+
+def _with_offset(symbol: str, a: Code, b: Code, type: Type) -> Code:
+    total = infix(a, symbol, b, type)
+    if symbol == "*" or Kind.BOOL in (a.type.kind, b.type.kind):
+        return total
+    if b.text.isdigit():
+        amount = int(b.text) if symbol == "+" else -int(b.text)
+        return replace(shifted(a, amount), type=type) if a.offset else replace(total, offset=(a, amount))
+    if a.text.isdigit() and symbol == "+":
+        return replace(total, offset=shifted(b, int(a.text)).offset)
+    if a.offset and a.type.scalar:
+        return replace(total, offset=(infix(a.offset[0], symbol, b, type), a.offset[1]))
+    if b.offset and symbol == "+":
+        return shifted(infix(a, "+", b.offset[0], shifted(total, -b.offset[1]).type), b.offset[1])
+    return total
+
+
+def _power_span(base: Type, exponent: Type) -> Interval | None:
+    """None where the power may be complex."""
+    constant = exponent.constant
+    if base.span.low >= 0 or (constant is not None and constant % 2 == 0):
+        return NOT_NEGATIVE
+    return (
+        EVERYTHING if exponent.kind is not Kind.REAL or (constant is not None and constant % 1 == 0) else None
+    )
+
+
+def _power(a: Code, b: Code, shape: Type) -> Code | None:
+    span, exponent = _power_span(a.type, b.type), b.type.constant
+    if span is None:
+        return None
+    if a.type.kind is b.type.kind is Kind.INT and exponent and 0 < exponent * a.type.bits <= EXACT_BITS:
+        if a.type.constant is not None:
+            span = intervals.exactly(a.type.constant**exponent)
+        type = replace(shape.holding(Kind.INT, span), bits=int(exponent * a.type.bits), native=a.type.native)
+        return infix(a, "**", b, type)
+    type = shape.holding(Kind.REAL, span)
+    if (a.type.bits and b.type.bits) or (_may_be_python(a) and _may_be_python(b)):
+        return apply("np.float_power", a, b, type=type)
+    return infix(a, "**", b, type)
+
+
+def _product(scope: Scope, a: Code, b: Code) -> Code:
+    s, t = a.type, b.type
+    span = intervals.combined("*", s.span, t.span).summed()
+    scope.settle(a, b)
+    if s.vector and t.form is Form.COLUMN and _is_square(a, b):
+        span = NOT_NEGATIVE
+    if not (s.plain and t.plain):
+        return helper("mtimes", a, b, type=replace(REALS, span=span) if s.numeric and t.numeric else UNKNOWN)
+    # Where a side may be 1x1, Octave scales the other even if the inner sizes differ.
+    if not same(s.columns, t.rows) and not (_several(scope, s) and _several(scope, t)):
+        return helper("mtimes", a, b, type=replace(REALS, span=span))
+    if all(each.bits or each.kind is Kind.BOOL for each in (s, t)):
+        a = as_float(a)
+    result = replace(REALS, span=span)
+    if s.form is Form.COLUMN and t.form is Form.ROW:
+        return apply("np.outer", a, b, type=result.shaped(Form.MATRIX, s.rows, t.columns))
+    if s.form is Form.COLUMN or t.form is Form.ROW:
+        return simplest(infix(as_matrix(a), "@", as_matrix(b), result.shaped(Form.MATRIX, s.rows, t.columns)))
+    form = Form.SCALAR if s.vector and t.vector else s.form if s.vector else t.form
+    return infix(a, "@", b, result.shaped(form, s.rows, t.columns))
+
+
+def _several(scope: Scope, type: Type) -> bool:
+    return scope.at_least(type.rows, 2) or scope.at_least(type.columns, 2)
+
+
+def _matrix_operation(scope: Scope, operator: str, a: Code, b: Code) -> Code:
+    s, t = a.type, b.type
+    scope.settle(a, b)
+    if not (s.numeric and t.numeric) or (operator == "^" and not t.whole):
+        return helper(FUNCTIONS[operator], a, b)
+    code = helper(FUNCTIONS[operator], a, b, type=REALS)
+    if operator == "^" and s.form is Form.MATRIX:
+        return arranged(code, REALS.shaped(Form.MATRIX, s.rows, s.columns))
+    if operator == "\\" and s.form is Form.MATRIX and t.plain and same(s.rows, t.rows):
+        return arranged(
+            code, REALS.shaped(t.form if t.form is Form.COLUMN else Form.MATRIX, s.columns, t.columns)
+        )
+    return code
+
+
+def unary(operator: str, code: Code) -> Code:
+    type = code.type
+    if operator == "!":
+        return _negation(code)
+    if operator == "+":
+        return code if type.numeric else sharing(helper("uplus", code), code)
+    if not type.numeric:
+        return helper("uminus", code)
+    if type.constant == 0:
+        code = as_float(code)  # an int has no negative zero
+    code = as_number(code)
+    old = code.type
+    negative = replace(
+        old, span=old.span.negated(), least=old.most and -old.most, most=old.least and -old.least
+    )
+    return Code(f"-{code.within(Precedence.POWER)}", replace(negative, given=frozenset()), Precedence.UNARY)
+
+
+def _negation(code: Code) -> Code:
+    type = code.type
+    if type.scalar:
+        return Code(f"not {truth(code).within(Precedence.NOT)}", TRUTH, Precedence.NOT)
+    if type.kind is Kind.BOOL and type.plain:
+        return Code(f"~{code.within(Precedence.POWER)}", type.holding(Kind.BOOL), Precedence.UNARY)
+    return arranged(helper("not_", code), type.holding(Kind.BOOL))
+
+
+def truth(code: Code) -> Code:
+    """Code that Python's `if` judges as Octave's does. Its value need not be a logical."""
+    type = code.type
+    if code.made_by and code.made_by[0] == "int":
+        return code.made_by[1]
+    if type.scalar and (type.kind is not Kind.REAL or type.span.finite):
+        return code
+    return helper("truth", code, type=TRUTH)
+
+
+def transposed(code: Code, conjugate: bool = True) -> Code:
+    type = code.type
+    if type.scalar:
+        return code
+    if type.form is Form.MATRIX:
+        return code.view(f"{code.atom}.T", type.shaped(Form.MATRIX, type.columns, type.rows))
+    if type.vector:
+        form = Form.ROW if type.form is Form.COLUMN else Form.COLUMN
+        return replace(code.typed(replace(type.along(form, type.count), turns=type.turns)), parts=code.parts)
+    return sharing(helper("ctranspose" if conjugate else "transpose", code, type=type.from_runtime()), code)
+
+
+def colon(scope: Scope, start: Code, step: Code, stop: Code) -> Code:
+    """The range start:step:stop."""
+    start, step, stop = (each.parts[0] if each.parts else each for each in (start, step, stop))
+    bounds = [start, stop] if step.text == "1" else [start, step, stop]
+    stride = step.type.constant
+    if not all(each.type.kind in (Kind.INT, Kind.REAL) for each in bounds):
+        return replace(helper("colon", *bounds), steps=(start, step, stop))
+    if not (start.type.whole and step.type.whole and stop.type.whole and stride):
+        span = start.type.span.hull(stop.type.span)
+        if stride:
+            span = Interval(start.type.span.low, inf) if stride > 0 else Interval(-inf, start.type.span.high)
+        row = arranged(helper("colon", *bounds), replace(REALS, span=span).along(Form.ROW, None))
+        return replace(row, steps=(start, step, stop))
+    low, high = (start.type, stop.type) if stride > 0 else (stop.type, start.type)
+    length = added(high.value, low.value and -low.value + 1) if abs(stride) == 1 else None
+    span = Interval(low.span.low, high.span.high, low.span.finite and high.span.finite)
+    elements = Type(Kind.INT, span=span, least=low.least, most=high.most, bits=max(low.bits, high.bits))
+    type = elements.along(Form.ROW, length if scope.at_least(length, 0) else None)
+    return replace(
+        apply("np.arange", *range_arguments(start, step, stop), type=type), steps=(start, step, stop)
+    )
+
+
+def range_arguments(start: Code, step: Code, stop: Code) -> list[Code]:
+    """For `range` or `np.arange`. The step is a constant."""
+    past = shifted(stop, 1 if step.type.span.low > 0 else -1)
+    if step.text != "1":
+        return [start, past, step]
+    return [past] if start.text == "0" else [start, past]

@@ -1,0 +1,135 @@
+"""Builtins that see the variables: exist, clear, load, save."""
+
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from octnn.port import data
+from octnn.port.code import Code, Precedence, as_number, helper, listed, whole
+from octnn.port.kinds import TRUTH, UNSET, Kind
+from octnn.port.rules.table import Call, rule
+from octnn.port.scope import DataFile
+
+READERS = ("load", "fopen", "csvread", "dlmread", "imread", "fileread")
+
+
+def _words(call: Call) -> list[str]:
+    words = [each.literal for each in call.types if each.literal is not None and each.kind is Kind.TEXT]
+    if len(words) < len(call.args):
+        raise call.refusal(f"octnn can port '{call.name}' only with constant names")
+    return words
+
+
+@rule("exist")
+def exist(call: Call) -> Code | None:
+    scope = call.scope
+    kind = call.types[1].literal if len(call.args) == 2 else ""
+    name = call.types[0].literal if call.args else None
+    if kind in ("file", "dir", "builtin"):
+        return whole(2) if kind == "file" and name and scope.surroundings.defines(name) else None
+    name = _words(call)[0] if call.args else ""
+    if name in scope.shared or not scope.state.variables.get(name, UNSET).unset:
+        return as_number(Code("True", TRUTH))
+    if name not in scope.body.locals:
+        if kind == "var" or scope.surroundings.defines(name):
+            return whole(0 if kind == "var" else 2)
+        return None
+    if name not in scope.body.parameters:
+        scope.lessons.start_as_none.add(name)
+    return as_number(Code(f"{scope.spelling(name)} is not None", TRUTH, Precedence.COMPARISON))
+
+
+@rule("clear", "clearvars")
+def clear(call: Call) -> Code | None:
+    scope, words = call.scope, _words(call)
+    everything = not words or words[0] in ("all", "-all", "-a")
+    if not everything and any(word.startswith("-") or word in ("global", "functions") for word in words):
+        raise call.refusal(f"octnn cannot port '{call.name} {' '.join(words)}'")
+    cleared = [
+        name
+        for name in [*scope.state.variables, *scope.shared]
+        if everything or any(fnmatchcase(name, word) for word in words)
+    ]
+    if scope.depth > 1 and any(scope.body.read.after(scope.statement, name) for name in cleared):
+        raise call.refusal("octnn cannot port a `clear` within a block, of a variable that is used later")
+    lines = ["rt.GLOBALS.clear()"] * bool(words and everything and scope.shared)
+    for name in cleared:
+        if scope.shared.pop(name, None) is None:
+            was_set = not scope.state.variables.pop(name).unset
+            if name in scope.lessons.start_as_none or name in scope.body.parameters:
+                lines.append(f"{scope.spelling(name)} = None")
+            elif was_set and scope.body.read.after(scope.statement, name):
+                lines.append(f"del {scope.spelling(name)}")
+    return Code("\n".join(lines), outputs=())
+
+
+@rule("narginchk", "nargoutchk")
+def check_count(call: Call) -> Code | None:
+    count = call.name.removesuffix("chk")
+    if len(call.args) != 2 or not call.scope.has(count) or not all(each.scalar for each in call.types):
+        return None
+    side = "input" if count == "nargin" else "output"
+    lines = [
+        f"if {count} {sign} {limit.within(Precedence.SUM)}:\n    rt.error('{call.name}: {amount} {side} arguments')"
+        for sign, limit, amount in zip("<>", call.args, ("not enough", "too many"), strict=True)
+    ]
+    return Code("\n".join(lines), outputs=())
+
+
+@rule(*READERS)
+def read_file(call: Call) -> Code | None:
+    scope, file = call.scope, call.types[0].literal if call.args else None
+    mode = call.types[1].literal if call.name == "fopen" and len(call.args) > 1 else "r"
+    if not file or file.startswith("-") or file in scope.surroundings.saved:
+        return None
+    if not (mode or "w").startswith("r"):
+        scope.surroundings.saved[file] = []
+        return None
+    scope.surroundings.data_files.append(DataFile(file, call.node.line, call.node.column))
+    if (
+        call.name in ("load", "csvread")
+        and len(call.args) == 1
+        and data.TABLE in (known := data.known_layout(scope, file))
+    ):
+        return data.checked(call.by_runtime(), known, {"table": data.TABLE})
+    return None
+
+
+@rule("csvwrite", "dlmwrite")
+def write_file(call: Call) -> None:
+    if call.args and call.types[0].literal:
+        call.scope.surroundings.saved.setdefault(call.types[0].literal, [])
+
+
+@rule("save")
+def save(call: Call) -> Code | None:
+    scope = call.scope
+    words = [each.literal for each in call.types]
+    places = [place for place, word in enumerate(words) if not (word or "").startswith("-")]
+    patterns = [words[place] for place in places[1:]]
+    if not places or None in patterns:
+        raise call.refusal("octnn can port 'save' only with constant names of variables")
+    names = [
+        name
+        for name, type in scope.state.variables.items()
+        if name.isidentifier() and name not in ("nargin", "nargout")
+        if not patterns or any(fnmatchcase(name, each or "") for each in patterns)
+    ]
+    scope.lessons.start_as_none.update(name for name in names if scope.state.variables[name].unset)
+    scope.surroundings.saved.setdefault(words[places[0]] or "", names)
+    variables = [
+        f"{name}={text}" if scope.spelling(name) == name else f"**{{{name!r}: {text}}}"
+        for name in [*names, *(each for each in scope.shared if not patterns or each in patterns)]
+        for text in [scope.read(name).accepted]
+    ]
+    return replace(helper("save", *call.args, listed(*variables)), outputs=())
+
+
+@rule("__unforeseen__")
+def unforeseen(call: Call) -> Code:
+    return replace(helper("unforeseen", *call.args), outputs=())
+
+
+@rule("pkg")
+def package(call: Call) -> Code | None:
+    """A package's functions are refused where they are called."""
+    return Code("", outputs=()) if call.args and call.types[0].literal == "load" else None

@@ -1,0 +1,209 @@
+"""The check that a port makes on entry, of the shapes that its translation assumed."""
+
+import functools
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from octnn.runtime.errors import Unsupported
+from octnn.runtime.registry import Function, quietly
+from octnn.runtime.values import DOUBLE, REAL, Double, Shape, Value
+
+_NOTATION = re.compile(
+    r"(?:(float|int|any)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| float)?(?: in 1\.\.(.+))?"
+)
+
+
+class ShapeError(Unsupported, ValueError):
+    """A value that the port was not made for. Octave may well take it, so a ported `catch` lets it pass."""
+
+    def __init__(self, cause: str) -> None:
+        super(Unsupported, self).__init__(cause)
+
+
+class Assumption(NamedTuple):
+    """Written as `float`, `int`, `any`, `(m,)`, `(n,) row`, `(m, n + 1) bool` or `(m,) in 1..K`."""
+
+    form: str  # float, int, any; or "" for an array with `sizes`
+    sizes: tuple[str, ...] = ()  # each a sum of products
+    lying: str = ""  # of a vector: a column, "row", or a column "or row"
+    only: str = ""  # "bool" or "float"; where it is neither, logicals are taken as doubles
+    highest: str = ""  # its elements are whole, from 1 to this
+
+    @staticmethod
+    def parse(text: str) -> "Assumption":
+        match = _NOTATION.fullmatch(text)
+        if match is None:
+            raise ValueError(f"{text!r} is not a shape")
+        form, rows, columns, lying, only, highest = (each.strip() for each in match.groups(""))
+        return Assumption(form, tuple(filter(None, (rows, columns))), lying, only, highest)
+
+    def __str__(self) -> str:
+        shape = self.form or f"({', '.join(self.sizes)}{',' * (len(self.sizes) == 1)})"
+        return " ".join(
+            filter(None, (shape, self.lying, self.only, self.highest and f"in 1..{self.highest}"))
+        )
+
+
+def evaluate(size: str, values: Mapping[str, Any]) -> Any:
+    terms = ([each.strip() for each in term.split("*")] for term in size.split("+"))
+    return sum(math.prod(int(each) if each.isdigit() else values[each] for each in term) for term in terms)
+
+
+def least_sizes(assumptions: Mapping[str, Assumption], limits: Mapping[str, int]) -> dict[str, int]:
+    """An `int` is at least 0 and a size at least 1, unless a limit says otherwise."""
+    counts = {name: 0 for name, each in assumptions.items() if each.form == "int"}
+    sizes = {
+        name: 1 for each in assumptions.values() for name in re.findall(r"[^\W\d]\w*", " ".join(each.sizes))
+    }
+    return counts | sizes | dict(limits)
+
+
+class Check:
+    def __init__(self, place: str, limits: tuple[str, ...], notations: Mapping[str, str]) -> None:
+        self.place, self.limits = place, limits
+        self.assumptions = {name: Assumption.parse(text) for name, text in notations.items()}
+        self.least = least_sizes(
+            self.assumptions, {name: int(n) for name, n in (each.split(" >= ") for each in limits)}
+        )
+        self.plan = functools.lru_cache(maxsize=256)(self._plan)
+
+    def __call__(self, values: list[Value]) -> list[Value]:
+        seen: list[Shape | int] = []
+        for place, (name, assumption) in enumerate(self.assumptions.items()):
+            x = values[place]
+            if (
+                assumption.form
+                or type(x) is not np.ndarray
+                or x.dtype is not DOUBLE
+                or assumption.only == "bool"
+            ):
+                x = values[place] = self._converted(name, assumption, x)
+            seen.append(x if assumption.form == "int" else x.shape)
+        for place, shape, highest in self.plan(tuple(seen)):
+            x = values[place] = values[place].reshape(shape)
+            if highest is not None:
+                if x.size and not (x.min() >= 1 and x.max() <= highest and (x == np.floor(x)).all()):
+                    raise self._error(
+                        list(self.assumptions)[place], f"has an element that is not one of 1..{highest}"
+                    )
+                values[place] = x.astype(int)
+        return values
+
+    def _converted(self, name: str, assumption: Assumption, x: Value) -> Value:
+        if type(x) not in REAL or assumption.only == "bool" or not assumption.form:
+            x = np.asarray(x)
+            kinds = {"bool": "?", "float": "d" + np.dtype(int).char}.get(
+                assumption.only, "?d" + np.dtype(int).char
+            )
+            if x.dtype.char not in kinds:
+                raise self._error(name, f"is of type {x.dtype}")
+            x = x if assumption.only == "bool" else x.astype(float, copy=False)
+            if assumption.form in ("", "any"):
+                return x if x.ndim or not assumption.form else x[()]
+            if x.size != 1:
+                raise self._error(name, f"has shape {x.shape}")
+            x = x.flat[0]
+        if assumption.form != "int":
+            return x if assumption.only == "bool" else Double(x)
+        if not float(x).is_integer():
+            raise self._error(name, f"is {x}")
+        return int(x)
+
+    def _plan(self, seen: tuple[Any, ...]) -> list[tuple[int, Shape, int | None]]:
+        """For each array that needs it, its new shape and its highest element."""
+        listed = list(self.assumptions.items())
+        counts = {
+            name: each
+            for (name, assumption), each in zip(listed, seen, strict=True)
+            if assumption.form == "int"
+        }
+        arrays = [(place, assumption) for place, (_, assumption) in enumerate(listed) if assumption.sizes]
+        for shapes in itertools.product(
+            *(_readings(assumption, seen[place]) for place, assumption in arrays)
+        ):
+            pairs = [
+                pair
+                for (_, each), shape in zip(arrays, shapes, strict=True)
+                for pair in zip(each.sizes, shape, strict=True)
+            ]
+            sizes = {size: length for size, length in pairs if size.isidentifier()} | counts
+            if all(evaluate(size, sizes) == length for size, length in pairs) and all(
+                sizes[name] >= least for name, least in self.least.items()
+            ):
+                return [
+                    (place, shape, evaluate(each.highest, sizes) if each.highest else None)
+                    for (place, each), shape in zip(arrays, shapes, strict=True)
+                    if each.highest or shape != seen[place]
+                ]
+        wanted = ", ".join([*(f"{name} {assumption}" for name, assumption in listed), *self.limits])
+        given = ", ".join(
+            f"{name} {each}" for (name, _), each in zip(listed, seen, strict=True) if each != ()
+        )
+        raise ShapeError(f"{self.place} was ported for {wanted}, but got {given}")
+
+    def _error(self, name: str, complaint: str) -> ShapeError:
+        return ShapeError(
+            f"{self.place} was ported for {name} {self.assumptions[name]}, but {name} {complaint}"
+        )
+
+
+def _readings(assumption: Assumption, shape: Shape) -> Iterator[Shape]:
+    """The shapes that an array may stand for: NumPy users drop the sizes of 1."""
+    count = math.prod(shape)
+    if len(assumption.sizes) == 2:
+        yield from [shape] if len(shape) == 2 else [(count, 1), (1, count)] if len(shape) < 2 else []
+        return
+    admitted = {"": [(count, 1)], "row": [(1, count)], "or row": [(count, 1), (1, count), (0, 0)]}[
+        assumption.lying
+    ]
+    if len(shape) < 2 or shape in admitted:
+        yield (count,)
+
+
+def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
+    """Check a function's arguments, and give them to it as doubles, with vectors as 1-D arrays.
+
+    A name in a size is that of an `int` parameter, or is free. Each of `limits` reads like "n >= 2".
+    """
+
+    def decorate(function: Function) -> Function:
+        names = function.__code__.co_varnames[: function.__code__.co_argcount]
+        check, run = Check(function.__name__, limits, notations), quietly(function)
+        places = [names.index(name) for name in notations]
+        checks_all = places == list(range(len(names)))
+
+        @functools.wraps(function)
+        def checked(*arguments: Value, **keywords: Value) -> Value:
+            values = list(arguments)
+            if len(values) != len(names):
+                values += [keywords.pop(name) for name in names[len(values) :] if name in keywords]
+                if len(values) != len(names):
+                    raise TypeError(f"{function.__name__} takes {', '.join(names)}")
+            if checks_all:
+                return run(*check(values), **keywords)
+            for place, value in zip(places, check([values[place] for place in places]), strict=True):
+                values[place] = value
+            return run(*values, **keywords)
+
+        checked.__kwdefaults__ = function.__kwdefaults__
+        return checked
+
+    return decorate
+
+
+def expect(loaded: Value, **notations: str | None) -> Value:
+    """The named variables of a data file, or its one table, checked as `shapes` checks arguments."""
+    variables = dict(loaded) if isinstance(loaded, dict) else dict.fromkeys(notations, loaded)
+    if missing := notations.keys() - variables.keys():
+        raise ShapeError(f"the data file no longer holds {', '.join(sorted(missing))}: port the code again")
+    known = {name: text for name, text in notations.items() if text}
+    variables.update(
+        zip(known, Check("this code", (), known)([variables[name] for name in known]), strict=True)
+    )
+    values = tuple(variables[name] for name in notations)
+    return values if len(values) > 1 else values[0]

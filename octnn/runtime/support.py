@@ -1,0 +1,112 @@
+"""Small exact steps that ports take between lines of plain NumPy."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from octnn.runtime.builtins.display import show
+from octnn.runtime.calling import feval
+from octnn.runtime.control import span, truth
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.indexing import field, index
+from octnn.runtime.operators import and_, or_
+from octnn.runtime.subscripts import resolve
+from octnn.runtime.values import Array, Value, copy, field_names, matrix, shape_of, value, vector
+
+GLOBALS: dict[str, Value] = {}
+
+
+def position(subscript: Value) -> int:
+    """One subscript, counted from 0. Unlike `i - 1`, it raises for 0, a negative or a fraction."""
+    if not (subscript >= 1 and subscript % 1 == 0):
+        resolve(subscript, 0)
+    return int(subscript) - 1
+
+
+def positions(subscripts: Array) -> Array:
+    if not ((subscripts >= 1) & (subscripts % 1 == 0)).all():
+        resolve(subscripts, 0)
+    return subscripts.astype(int) - 1
+
+
+def last_turn(start: int, stop: float, step: int = 1) -> int:
+    """The last of `start:step:stop`, where `stop` need not be whole; if there is none, one step before `start`."""
+    if math.isnan(stop):
+        raise Unsupported("a loop up to NaN")
+    turns = span(start, stop, step)
+    return start + step * ((len(turns) if isinstance(turns, range) else np.size(turns)) - 1)
+
+
+def largest(a: Array, axis: int = 0) -> tuple[Value, Value]:
+    """The greatest elements that are not NaN, and where they first stand, counted from 1."""
+    return _extreme(a, axis, np.argmax, np.fmax)
+
+
+def smallest(a: Array, axis: int = 0) -> tuple[Value, Value]:
+    return _extreme(a, axis, np.argmin, np.fmin)
+
+
+def _extreme(a: Array, axis: int, find: Callable[..., Value], pick: np.ufunc) -> tuple[Value, Value]:
+    if a.ndim == 1 and not math.isnan(a[place := find(a)]):
+        return a[place], int(place) + 1
+    best = pick.reduce(a, axis, keepdims=True)
+    return best.squeeze(axis)[()], (a == best).argmax(axis) + 1
+
+
+def defined(x: Value, name: str) -> Value:
+    if x is None:
+        raise Error(f"'{name}' undefined", "Octave:undefined-function")
+    return x
+
+
+def outputs(nargout: int, *values: Value, varargout: Value = None) -> Value:
+    """What a function gives when `nargout` outputs are wanted. Only those need to have been set."""
+    given = [*values, *([] if varargout is None else vector(varargout))][: max(nargout, 1)]
+    if len(given) < nargout or (nargout and any(each is None for each in given)):
+        raise Error(
+            "function called with too many outputs, or an output is undefined", "Octave:undefined-function"
+        )
+    return tuple(given) if nargout > 1 else next(iter(given), None)
+
+
+def with_rows(result: Value, *places: int) -> Value:
+    """The outputs of a call, with the 1-D arrays at `places` as the rows that they are."""
+    values = result if isinstance(result, tuple) else (result,)
+    values = tuple(each[None] if place in places else each for place, each in enumerate(values))
+    return values if isinstance(result, tuple) else values[0]
+
+
+def index_or_call(x: Value, *arguments: Value, nargout: int) -> Value:
+    if not callable(x):
+        return index(x, *arguments)
+    expanded = [np.array(each)[None] if isinstance(each, range) else each for each in arguments]
+    return feval(x, *map(value, expanded), nargout=nargout)
+
+
+def either(left: Value, right: Callable[[], Value]) -> Value:
+    """`left | right` in a condition, where a true scalar settles it."""
+    if shape_of(left) == (1, 1):
+        return truth(left) or truth(right())
+    return or_(left, right())
+
+
+def both(left: Value, right: Callable[[], Value]) -> Value:
+    if shape_of(left) == (1, 1):
+        return truth(left) and truth(right())
+    return and_(left, right())
+
+
+def each_field(struct: Value) -> Iterator[tuple[Value, str]]:
+    """For `for [value, key] = struct`."""
+    return ((copy(field(struct, name)), name) for name in field_names(matrix(struct)))
+
+
+def show_answers(*values: Value) -> None:
+    for each in values:
+        if each is not None:
+            show("ans", each)
+
+
+def unforeseen(text: Value) -> None:
+    raise Unsupported(f"eval of {text!r}, which the translation did not foresee,")
