@@ -1,0 +1,3 @@
+function J = computeCostMulti(X, y, theta)
+  J = sumsq(X * theta - y) / (2 * numel(y));
+end

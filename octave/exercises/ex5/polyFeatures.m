@@ -1,0 +1,3 @@
+function X_poly = polyFeatures(X, p)
+  X_poly = X .^ (1:p);
+end

@@ -1,0 +1,3 @@
+function centroids = kMeansInitCentroids(X, K)
+  centroids = X(randperm(rows(X), K), :);
+end

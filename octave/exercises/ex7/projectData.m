@@ -1,0 +1,3 @@
+function Z = projectData(X, U, K)
+  Z = X * U(:, 1:K);
+end

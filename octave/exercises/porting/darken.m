@@ -1,0 +1,4 @@
+function darker = darken(picture, shadow)
+  % One uint8 picture, less another.
+  darker = picture - shadow;
+end

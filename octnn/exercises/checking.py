@@ -1,0 +1,114 @@
+"""Checking one function of a learner's, through compare's engine."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from octnn.compare.engine import compare
+from octnn.compare.model import Case, Result, Trial
+from octnn.compare.python_side import PythonFunction
+from octnn.compare.workbench import Workbench
+from octnn.errors import InputError
+from octnn.exercises.reference import Reference
+from octnn.exercises.tasks import Exercise
+
+if TYPE_CHECKING:
+    from octnn.compare.octave_side import OctaveFunction
+
+Verdict = Literal["pass", "fail", "todo"]
+
+_FEW_EXAMPLES, _MANY_EXAMPLES = 20, 60
+
+
+@dataclass
+class Report:
+    """`example` shows a small input on which it fails, and the expected values beside the learner's."""
+
+    exercise: str
+    name: str
+    file: Path
+    verdict: Verdict
+    reasons: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    example: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"file": str(self.file)}
+
+
+def check(
+    bench: Workbench,
+    exercise: Exercise,
+    file: Path,
+    seed: int | None = None,
+    allow: Collection[str] = ("diagonal-as-vector",),
+    helpers: dict[str, Any] | None = None,
+) -> tuple[Report, list[Trial]]:
+    """Hold the function in `file` against the solution. With no `seed`, the inputs are new each time."""
+    function = exercise.function
+    report = Report(function.exercise, function.name, file, "fail")
+    try:
+        candidate = _side(bench, file, function.name)
+    except InputError as error:
+        report.reasons = [str(error)]
+        return report, []
+    cases = [
+        Case(arguments, seed=step + 1)
+        for step, arguments in enumerate(function.inputs(np.random.default_rng(seed)))
+    ]
+    reference = Reference(exercise, helpers=helpers)
+    result = compare(reference, candidate, cases, allow=allow, diagnose=False)
+    for variant in exercise.accepted if isinstance(candidate, PythonFunction) else ():
+        if result.verdict == "different":
+            other = compare(Reference(exercise, variant), candidate, cases, allow=allow, diagnose=False)
+            result = other if other.verdict == "same" else result
+            report.notes += [variant.message] * (other is result)
+    report.notes += [note for note in result.notes if note.startswith(("Allowed", "Python raises"))]
+    if result.verdict == "same":
+        report.reasons = _loop_complaints(exercise, candidate, result, seed)
+        report.verdict = "fail" if report.reasons else "pass"
+    else:
+        from octnn.exercises.causes import likely_causes
+        from octnn.exercises.example import small_example
+
+        report.reasons = likely_causes(exercise, result, helpers)
+        report.example = small_example(exercise.function, result)
+    return report, result.trials
+
+
+def _side(bench: Workbench, file: Path, name: str) -> "OctaveFunction | PythonFunction":
+    if file.suffix != ".m":
+        return PythonFunction(bench, file, name)
+    from octnn.compare.octave_side import OctaveFunction
+
+    return OctaveFunction(bench, file)
+
+
+def _loop_complaints(
+    exercise: Exercise, candidate: "OctaveFunction | PythonFunction", result: Result, seed: int | None
+) -> list[str]:
+    """A loop over the examples, however it is spelt, gives the interpreter more to do as m grows."""
+    if exercise.vectorised is None:
+        return []
+    if isinstance(candidate, PythonFunction):
+        candidate = candidate.variant(calling=result.calling)
+    function, counts = exercise.function, []
+    # The first call also pays for what is loaded on first use.
+    for examples in _FEW_EXAMPLES, _FEW_EXAMPLES, _MANY_EXAMPLES:
+        case = Case(function.case(np.random.default_rng(seed or 0), 1, examples))
+        counts.append(candidate.steps(case, len(function.outputs)))
+    _, few, many = counts
+    loops = many - few >= (_MANY_EXAMPLES - _FEW_EXAMPLES) / 2
+    if exercise.vectorised and loops:
+        return [
+            f"The values are right, but something loops over the examples: it takes {few} steps for "
+            f"{_FEW_EXAMPLES} examples, and {many} for {_MANY_EXAMPLES}. Work on whole matrices."
+        ]
+    if not (exercise.vectorised or loops):
+        return [
+            "The values are right, but this one asks for a loop over the examples. Vectorising comes next."
+        ]
+    return []

@@ -1,0 +1,130 @@
+"""Grading existing course folders."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from octnn.compare.convention_names import CONVENTIONS
+from octnn.compare.python_side import read_python
+from octnn.compare.workbench import Workbench
+from octnn.course import FUNCTIONS
+from octnn.errors import InputError
+from octnn.exercises.checking import Report, Verdict, check
+from octnn.exercises.submission import Answer, read_submission
+from octnn.exercises.tasks import exercise, full_name
+from octnn.exercises.templates import is_untouched
+from octnn.files.source import read_source
+
+# The Python editions of the course each have their own habits. None excuses a missing gradient.
+_PYTHON_HABITS = CONVENTIONS.keys() - {"fewer-outputs"}
+# Every learner gets the same inputs, and the same grade each time.
+_SEED = 2011
+
+
+@dataclass
+class Grade:
+    folder: Path
+    reports: list[Report] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    error: str | None = None  # why the folder could not be graded at all
+
+    def tally(self, verdict: Verdict, exercise: str | None = None) -> int:
+        return sum(each.verdict == verdict and exercise in (None, each.exercise) for each in self.reports)
+
+
+def grade(folder: Path, timeout: float, progress: Callable[[str], None] = lambda step: None) -> Grade:
+    """Each folder gets an Octave of its own, so that nothing which one leaves behind reaches another."""
+    try:
+        submission = read_submission(folder)
+    except InputError as error:
+        return Grade(folder, error=str(error))
+    reports: list[Report] = []
+    with Workbench(timeout) as bench:
+        if any(answer.file.suffix == ".m" for answer in submission.answers):
+            bench.start_octave()
+        for answer in submission.answers:
+            progress(full_name(answer.function))
+            reports.append(_report(bench, answer, reports))
+    return Grade(folder, reports, submission.skipped)
+
+
+def grade_all(folders: Sequence[Path], timeout: float, jobs: int | None = None) -> Iterator[Grade]:
+    """The folders' grades, in order, worked out in parallel."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    workers = min(len(folders), jobs or os.cpu_count() or 1)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    try:
+        yield from pool.map(grade, folders, [timeout] * len(folders))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _report(bench: Workbench, answer: Answer, earlier: list[Report]) -> Report:
+    function, file = answer.function, answer.file
+    if not file.is_file():
+        return Report(function.exercise, function.name, file, "fail", [f"{file.name} is missing."])
+    task = replace(exercise(full_name(function)), vectorised=None)  # The course accepts loops.
+    try:
+        report, trials = check(bench, task, file, _SEED, _PYTHON_HABITS, _own_vocabulary(answer))
+        text = read_source(file) if file.suffix == ".m" else read_python(file).text
+    except (InputError, OSError) as error:
+        return Report(function.exercise, function.name, file, "fail", [str(error)])
+    if report.verdict == "fail" and is_untouched(task, text, trials):
+        return Report(function.exercise, function.name, file, "todo")
+    if report.verdict == "fail" and file.suffix == ".m":
+        called = set(re.findall(r"\w+(?= *\()", re.sub("[%#].*", "", text)))
+        report.notes += [
+            f"It calls {other.name}, which does not pass: mend that first."
+            for other in earlier
+            if other.verdict != "pass" and other.file.parent == file.parent and other.name in called
+        ]
+    return report
+
+
+def _own_vocabulary(answer: Answer) -> dict[str, Any] | None:
+    """processEmail's numbers are positions in the vocabulary that the learner was given."""
+    if answer.function.name != "processEmail":
+        return None
+    for file in *answer.file.parent.glob("vocab.txt"), *answer.file.parent.glob("*/vocab.txt"):
+        words = read_source(file).split()[1::2]
+        return {"getVocabList": words.copy}
+    return None
+
+
+def as_csv(grades: Sequence[Grade]) -> bytes:
+    """A row for each folder, and a column for each function that any of them has."""
+    present = {(report.exercise, report.name) for each in grades for report in each.reports}
+    functions = [function for function in FUNCTIONS if (function.exercise, function.name) in present]
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(["folder", "pass", "fail", "todo", *map(full_name, functions), "reasons"])
+    for each in grades:
+        verdicts = [
+            " ".join(
+                report.verdict
+                for report in each.reports
+                if (report.exercise, report.name) == (function.exercise, function.name)
+            )
+            for function in functions
+        ]
+        reasons = [f"{report.name}: {' '.join(report.reasons)}" for report in each.reports if report.reasons]
+        tallies = each.tally("pass"), each.tally("fail"), each.tally("todo")
+        table.writerow(
+            [_as_text(str(each.folder)), *tallies, *verdicts, _as_text(each.error or "\n".join(reasons))]
+        )
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet runs `=...`, and turns 007, 1e5, TRUE or MAR1 into values. An apostrophe stops both."""
+    is_value = re.fullmatch(
+        r"(?i)true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W\d]*\d", cell
+    )
+    return f"'{cell}" if is_value or re.match(r"[=+\-@\s\d'(#$]|[.,]\d", cell) else cell

@@ -1,0 +1,42 @@
+"""A Python solution as the reference side of a comparison."""
+
+import inspect
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from octnn.compare.model import Case, Failure, Outcome, Source
+from octnn.compare.python.calling import Calling
+from octnn.course import CourseFunction
+from octnn.exercises.tasks import Exercise, Variant
+
+
+class Reference:
+    """Our own code needs no sandbox, so it runs in this process."""
+
+    def __init__(
+        self, exercise: Exercise, variant: Variant | None = None, helpers: dict[str, Any] | None = None
+    ) -> None:
+        """`variant` edits the solution, and `helpers` stand in for the functions that it calls."""
+        self.entry: CourseFunction | None = exercise.function
+        self.name, self._solution = exercise.function.name, exercise.solution
+        self.parameters = tuple(parameter.name for parameter in exercise.function.parameters)
+        self.outputs = tuple(output.name for output in exercise.function.outputs)
+        self.source = Source(Path(self.name), "", "python")
+        if variant or helpers:
+            text, namespace = inspect.getsource(self._solution), self._solution.__globals__ | (helpers or {})
+            exec(text.replace(variant.old, variant.new) if variant else text, namespace)
+            self._solution = namespace[self.name]
+
+    def run(self, cases: list[Case], nout: int) -> list[Outcome]:
+        return [self._outcome(case, nout) for case in cases]
+
+    def _outcome(self, case: Case, nout: int) -> Outcome:
+        calling = Calling(self.entry)
+        try:
+            with np.errstate(all="ignore"):
+                values = self._solution(*calling.arguments(case.arguments))
+        except (ValueError, IndexError, TypeError) as error:  # A mistaken variant, or a nudged size.
+            return Outcome(failure=Failure("raised", str(error)))
+        return Outcome(calling.outputs(list(values) if nout > 1 else [values], case.arguments))
