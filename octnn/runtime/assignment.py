@@ -1,7 +1,5 @@
 """Writing: `X(i, j) = v`, with growth, and `X(i, :) = []`."""
 
-import math
-
 import numpy as np
 
 from octnn.runtime.classes import Class, convert, type_name
@@ -31,7 +29,7 @@ from octnn.runtime.values import (
     is_cell,
     matrix,
     padded,
-    trimmed,
+    shape_of,
     value,
     vector,
 )
@@ -70,10 +68,10 @@ def _in_one_class(x: Value, new: Value) -> tuple[Array, Array]:
     a = blank((0, 0), b.dtype) if x is None else matrix(x)
     kinds = a.dtype.kind + b.dtype.kind
     if kinds == "VV":
-        names = dict.fromkeys(field_names(a) + field_names(b))
-        return with_fields(a, list(names)), with_fields(b, list(names))
-    if kinds[1] in "OV" and kinds[0] != kinds[1] and not a.size:
-        return blank(a.shape, b.dtype), b
+        if field_names(a) and set(field_names(a)) != set(field_names(b)):
+            raise Error("incompatible fields in struct assignment")
+        names = list(field_names(a) or field_names(b))
+        return with_fields(a, names), with_fields(b, names)
     if kinds != "OO" and ("O" in kinds or "V" in kinds or (kinds == "bU" and a.size != 1)):
         raise Error(
             f"operator =: no conversion for assignment of '{type_name(new)}' to indexed '{type_name(a)}'"
@@ -191,11 +189,11 @@ def _delete_linearly(a: Array, subscript: Value) -> Array:
         return a.copy()
     _check_deletion("A(I)", where, a.size)
     left = np.delete(vector(a), listed(where))
-    if math.prod(a.shape[1:]) == 1 and a.size != 1:
-        return left[:, None]
-    # What is left of a matrix is a row after one unbroken range went, and else a column.
-    is_run = type(where.positions) is slice and where.positions.step in (None, 1)
-    return left[None] if is_run or trimmed(a.shape) == (1, a.size) else left[:, None]
+    # One element, or an unbroken range, leaves a row of all but a column; other subscripts leave a column.
+    is_run = shape_of(subscript) == (1, 1) or (type(where.positions) is slice and where.positions.step == 1)
+    if a.ndim - a.shape.count(1) == 1 and (a.ndim == 2 or not is_run):
+        return left.reshape([1 if size == 1 else left.size for size in a.shape])
+    return left[None] if is_run else left[:, None]
 
 
 def _check_deletion(form: str, where: Subscript, extent: int) -> None:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from octnn.runtime.assignment import assign, delete, put
+from octnn.runtime.assignment import assign, delete, put, with_fields
 from octnn.runtime.classes import type_name
 from octnn.runtime.errors import Error
 from octnn.runtime.indexing import contents, fields, index
 from octnn.runtime.subscripts import folded, one_element, resolve
 from octnn.runtime.values import (
-    EMPTY,
     Value,
     cell_array,
     copy,
@@ -77,6 +76,10 @@ def assign_path(x: Value, new: Value, *path: Step) -> Value:
         return assign_content(x, new, *step)
     if new is DELETE:
         return delete(x, *step)
+    if rest and isinstance(new, dict) and x is not None and (kind_of(x) == "V" or is_empty(x)):
+        # `s(i).name = v` may add a field to all elements, and may make a struct array of [].
+        names = list(dict.fromkeys([*field_names(matrix(x)), *new]))
+        x, new = with_fields(matrix(x), names), with_fields(matrix(new), names)
     return assign(x, new, *step)
 
 
@@ -103,7 +106,7 @@ def _only(values: list[Value]) -> Value:
 
 
 def peek(x: Value, *path: Step) -> Value:
-    """The value along a path, or [] where there is none yet: what `end` counts on the left of `=`."""
+    """The value along a path, or None where there is none yet: what `end` counts on the left of `=`."""
     for step in path:
         x = _inside(x, step)
-    return EMPTY if x is None else x
+    return x

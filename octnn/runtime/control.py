@@ -41,7 +41,7 @@ def colon(start: Value, second: Value, third: Value = None) -> Value:
         return value(np.empty((1, 0), dtype))
     numbers = [float(numeric(bound).flat[0].real) for bound in bounds]
     if dtype.kind in "iu":
-        ends = np.array(numbers[::2])
+        ends = np.array([numbers[::2]])
         if not numbers[1].is_integer() or (convert(ends, dtype) != ends).any():
             raise Error(
                 "colon operator bound invalid (not an integer or out of range for given integer type)"

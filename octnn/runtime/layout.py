@@ -35,9 +35,13 @@ def _places(digits: int, precision: int) -> tuple[int, int]:
     return 1, precision - digits if digits else precision - 1
 
 
+def _precision(a: Array) -> int:
+    return (8 if is_single(a.dtype) else 16) if STYLE.long else 5
+
+
 def _field(a: Array) -> tuple[int, str]:
     """The width and the conversion that all the elements share."""
-    precision = (8 if is_single(a.dtype) else 16) if STYLE.long else 5
+    precision = _precision(a)
     room = max(precision, 7)
     parts = np.concatenate([a.real.ravel(), a.imag.ravel()]) if a.dtype.kind == "c" else a.ravel()
     sizes = abs(parts[np.isfinite(parts)])
@@ -53,7 +57,7 @@ def _field(a: Array) -> tuple[int, str]:
             left, right = map(max, _places(most, precision), _places(least, precision))
             if left + right <= room:
                 return left + right + 2, f".{right}f"
-    return precision + 6, f".{precision - 1}e"
+    return precision + 6 + (most > 99 or least < -99), f".{precision - 1}e"
 
 
 def _real(x: float, width: int, conversion: str) -> str:
@@ -77,7 +81,7 @@ def _writer(a: Array) -> Callable[[Value], str]:
 
 def scalar_text(a: Array) -> str:
     written = _writer(a)(a.item())
-    return written if a.dtype.kind == "c" else written.lstrip()
+    return written if a.dtype.kind == "c" else written.lstrip().rjust(_precision(a) * (STYLE.notation == "g"))
 
 
 def gap() -> list[str]:

@@ -117,7 +117,7 @@ def _raised(a: Array, b: Array) -> Array:
     if a.dtype.kind == b.dtype.kind == "f":
         fractional = b != np.floor(b)
         if fractional.any() and (a < 0).any():
-            return np.where(fractional & (a < 0) & (b == b), (a + 0j) ** b, np.power(a, b))
+            return np.where(a >= 0, np.power(a, b), (a + 0j) ** b)
     return np.power(a, b)
 
 
@@ -147,7 +147,10 @@ def _comparison(name: str, symbol: str, function: Function) -> Function:
         if is_equality and callable(x) and callable(y):
             return TRUTH[function(x, y)]
         a, b = aligned(f"mx_el_{name}", *operands(symbol, x, y))
-        if not is_equality and "c" in (a.dtype.kind, b.dtype.kind):
+        kinds = {a.dtype.kind, b.dtype.kind}
+        if "c" in kinds and kinds & {"i", "u"}:
+            raise not_implemented(symbol, x, y)
+        if "c" in kinds and not is_equality:
             # Complex numbers are ordered by magnitude, and then by angle.
             return value(
                 np.where(abs(a) == abs(b), function(np.angle(a), np.angle(b)), function(abs(a), abs(b)))

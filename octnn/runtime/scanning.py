@@ -11,7 +11,7 @@ import numpy as np
 from octnn.runtime.classes import CLASSES, convert
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.templates import as_bytes, from_bytes, unescaped
-from octnn.runtime.values import CHAR, EMPTY, Value, numeric, vector
+from octnn.runtime.values import CHAR, EMPTY, EMPTY_ROW, Value, numeric, vector
 
 _PIECE = re.compile(r"%(\*?)(\d*)([hlL]*)(\[\^?\]?[^\]]*\]|[^%])|\s+|%%|[^%\s]+")
 _FLOAT = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|nan))"
@@ -44,7 +44,15 @@ def _steps(template: str) -> list[_Step]:
         else:
             raise Error("invalid format specified")
         compiled = re.compile(pattern, re.ASCII | re.DOTALL)
-        steps.append(_Step(compiled, "" if skipped else letter[:1], int(width or 0), letter[:1] not in ("c", "["), "l" in modifier))
+        steps.append(
+            _Step(
+                compiled,
+                "" if skipped else letter[:1],
+                int(width or 0),
+                letter[:1] not in ("c", "["),
+                "l" in modifier,
+            )
+        )
     return steps
 
 
@@ -72,7 +80,9 @@ class Scanner:
         for step in self.steps:
             if step.skips_blanks and (blanks := _BLANKS.match(self.data, self.position)):
                 self.position = blanks.end()
-            match = step.pattern.match(self.data, self.position, self.position + (step.width or len(self.data)))
+            match = step.pattern.match(
+                self.data, self.position, self.position + (step.width or len(self.data))
+            )
             if not match:
                 self.failed = True
                 return
@@ -90,11 +100,13 @@ class Scanner:
             return (*items, *[EMPTY] * (len(letters) - len(items)), len(items))
         limits = vector(numeric(size)).tolist()
         numbers, count = self._numbers(math.prod(limits))
-        if not numbers:
-            return "" if set(letters) <= set("sc[") else EMPTY, 0
         is_text = set(letters) <= set("sc[")
+        if not numbers:
+            return EMPTY_ROW if is_text else np.zeros((0, 1)), 0
         rows = min(limits[0], len(numbers)) if len(limits) > 1 else 1 if is_text else len(numbers)
-        table = np.array(numbers + [0] * (-len(numbers) % int(rows)), CLASSES["double"]).reshape(int(rows), -1, order="F")
+        table = np.array(numbers + [0] * (-len(numbers) % int(rows)), CLASSES["double"]).reshape(
+            int(rows), -1, order="F"
+        )
         return convert(table, CHAR) if is_text else table, count
 
     def _numbers(self, limit: float) -> tuple[list[float], int]:

@@ -58,19 +58,34 @@ def _parsed(name: str, template: str) -> tuple[list[_Conversion], str]:
     return conversions, literal
 
 
-def _items(name: str, arguments: tuple[Value, ...]) -> list[Value]:
-    """Last first: a number for each element, a str for each text, and "" for each empty array."""
-    items: list[Value] = []
-    for argument in arguments:
+def _items(name: str, arguments: tuple[Value, ...]) -> list[list[Value]]:
+    """The elements of each argument, all last first."""
+    items = []
+    for argument in reversed(arguments):
         if type(argument) in REAL:
-            items.append(float(argument))
-        elif is_text(argument):
-            items.append(as_bytes(text(argument)))
+            items.append([float(argument)])
+        elif isinstance(argument, str):
+            items.append(list(encode_text(argument)[::-1]))
         elif kind_of(argument) in "OV@":
             raise Error(f"{name}: wrong type argument '{type_name(argument)}'")
         else:
-            items += vector(numeric(argument)).tolist() or [""]
-    return items[::-1]
+            items.append(vector(numeric(argument))[::-1].tolist())
+    return items
+
+
+def _is_character(item: Value) -> bool:
+    return type(item) is not complex and 0 <= item < 256 and item % 1 == 0
+
+
+def _take(items: list[list[Value]], letter: str) -> Value:
+    """One number; or, as text, nothing for an empty argument and all the characters in a row for %s."""
+    elements, codes = items[-1], []
+    while letter == "s" and elements and _is_character(elements[-1]):
+        codes.append(chr(int(elements.pop())))
+    item = elements.pop() if elements and not codes else "".join(codes)
+    if not elements:
+        items.pop()
+    return item
 
 
 def formatted(name: str, template: Value, arguments: tuple[Value, ...]) -> str:
@@ -83,17 +98,13 @@ def formatted(name: str, template: Value, arguments: tuple[Value, ...]) -> str:
         for before, flags, width, precision, letter in conversions:
             parts.append(before)
             if width == "*" and items:
-                count = int(items.pop())
+                count = int(_take(items, "d"))
                 flags, width = flags + "-" * (count < 0), str(abs(count))
             if precision == ".*" and items:
-                precision = f".{int(items.pop())}"
+                precision = f".{int(_take(items, 'd'))}"
             if not items:
                 return from_bytes("".join(parts))
-            item = items.pop()
-            if item and type(item) is str and letter != "s":
-                items += [item[1:]] * (len(item) > 1)
-                item = ord(item[0])
-            parts.append(_converted(item, flags, width, precision, letter))
+            parts.append(_converted(_take(items, letter), flags, width, precision, letter))
         parts.append(tail)
         if not items or not conversions:
             return from_bytes("".join(parts))
@@ -110,10 +121,10 @@ def _converted(item: Value, flags: str, width: str, precision: str, letter: str)
         word = "NaN" if item != item else "Inf"
         return _padded(("-" if item < 0 else "+" * ("+" in flags)) + word, flags, width)
     if letter in "sc":
-        if item % 1 == 0 and 0 <= item < 256:
+        if _is_character(item):
             return _padded(chr(int(item)), flags, width)
-        if letter == "s":
-            return ""
+        if letter == "s" or item % 1 == 0:
+            return as_bytes(chr(int(item))) if letter == "c" and 0 < item < 0xD800 else ""
         letter = "g"
     elif letter in "diuoxX":
         low, high = (-(2**63), 2**63) if letter in "di" else (0, 2**64)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from octnn.files.values import cell_value, char_value, decode_text, encode_text, is_sparse, normalise
-from octnn.runtime.errors import Error
+from octnn.runtime.errors import Error, Unsupported
 
 Value: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -177,6 +177,14 @@ def floating(x: Value) -> Array:
     return a.astype(float) if a.dtype.kind in "iu" else a
 
 
+def doubles(x: Value, name: str) -> Array:
+    """For a function whose results in other classes the runtime does not match."""
+    a = numeric(x)
+    if a.dtype.char not in "dD":
+        raise Unsupported(f"{name} of singles or integers")
+    return a
+
+
 def number(x: Value) -> float:
     """An argument that must be one real number."""
     if type(x) in REAL:
@@ -193,6 +201,11 @@ def whole(x: Value) -> int:
     if not amount.is_integer():
         raise Error(f"conversion of {amount:g} to int value failed")
     return int(amount)
+
+
+def leading(x: Value) -> int:
+    """A count or a dimension. Of an array, as in `ones(size(z), 1)`, Octave 7 takes the first element."""
+    return whole(x) if type(x) in REAL else 0 if is_empty(x) else whole(vector(x)[0])
 
 
 def wholes(x: Value) -> list[int]:
@@ -248,25 +261,23 @@ def sizes(arguments: tuple[Value, ...]) -> Shape:
     """The shape that `zeros(n)`, `zeros(m, n, ...)` or `zeros([m n ...])` asks for."""
     if len(arguments) == 1:
         counts = [whole(arguments[0])] if type(arguments[0]) in REAL else wholes(arguments[0])
+        if len(counts) > 1 and not is_vector(shape_of(arguments[0])):
+            raise Error("dimensions must be a scalar or a vector of integers")
         if len(counts) < 2:
             counts = (counts or [0]) * 2
     else:
-        counts = [whole(n) if type(n) in REAL else _one_size(n) for n in arguments] or [1, 1]
+        counts = [leading(n) for n in arguments] or [1, 1]
     return trimmed(tuple([max(count, 0) for count in counts]))
-
-
-def _one_size(x: Value) -> int:
-    # Octave 7 takes the first element of `ones(size(z), 1)`'s vector; later versions refuse it.
-    return 0 if is_empty(x) else whole(vector(x)[0])
 
 
 def axis_of(a: Array, dim: Value = None) -> int:
     """The axis that Octave's `dim` names; by default the first whose size is not 1."""
     if dim is None:
         return next((axis for axis, size in enumerate(a.shape) if size != 1), 0)
-    if whole(dim) < 1:
+    axis = -1 if is_text(dim) else leading(dim) - 1
+    if axis < 0:
         raise Error("DIM must be a valid dimension")
-    return whole(dim) - 1
+    return axis
 
 
 def along(a: Array, dim: Value = None) -> tuple[Array, int]:

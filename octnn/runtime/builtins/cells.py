@@ -7,7 +7,7 @@ import numpy as np
 from octnn.files.values import struct_value
 from octnn.runtime.assignment import with_fields
 from octnn.runtime.calling import feval, outputs_of, str2func
-from octnn.runtime.classes import class_name
+from octnn.runtime.classes import convert
 from octnn.runtime.concatenation import joined
 from octnn.runtime.containers import assign_path
 from octnn.runtime.control import truth
@@ -16,8 +16,34 @@ from octnn.runtime.indexing import content, field, index
 from octnn.runtime.operators import aligned
 from octnn.runtime.registry import BUILTINS, builtin
 from octnn.runtime.values import (
-    EMPTY, Array, Shape, Value, along, cell_array, copy, field_names, is_cell, is_empty, is_text, kind_of, matrix, padded, shape_of, text, text_rows, value, vector, wholes,
+    EMPTY,
+    Array,
+    Shape,
+    Value,
+    along,
+    cell_array,
+    copy,
+    field_names,
+    is_cell,
+    is_empty,
+    is_text,
+    kind_of,
+    matrix,
+    padded,
+    shape_of,
+    text,
+    text_rows,
+    value,
+    vector,
+    wholes,
 )
+
+_BY_NAME = {
+    **{name: (name, bool) for name in ("isempty", "islogical", "isnumeric", "isreal")},
+    **{name: (name, float) for name in ("length", "ndims", "numel", "size")},
+    "prodofsize": ("numel", float),
+    "isclass": ("isa", bool),
+}
 
 
 def elements(x: Value) -> list[Value]:
@@ -42,17 +68,25 @@ def _mapped(name: str, function: Value, arguments: tuple[Value, ...], nargout: i
     shapes = {shape_of(each) for each in arguments}
     shapes = shapes - {(1, 1)} or shapes if name == "cellfun" else shapes
     if len(shapes) > 1:
-        raise Error(f"{name}: all the input arguments must have the same size and shape", "Octave:invalid-fun-call")
+        raise Error(
+            f"{name}: all the input arguments must have the same size and shape", "Octave:invalid-fun-call"
+        )
     shape = shapes.pop()
-    columns = [np.broadcast_to(matrix(a), shape).ravel("F") if name == "cellfun" else elements(a) for a in arguments]
-    results = [_applied(function, each, nargout, handler, n) for n, each in enumerate(zip(*columns, strict=True))]
+    columns = [
+        np.broadcast_to(matrix(a), shape).ravel("F") if name == "cellfun" else elements(a) for a in arguments
+    ]
+    results = [
+        _applied(function, each, nargout, handler, n) for n, each in enumerate(zip(*columns, strict=True))
+    ]
     if not all(results):
         return ()
     outputs = [[value(result[k]) for result in results] for k in range(max(nargout, 1))]
     return tuple([_gathered(name, each, shape) if uniform else cell_array(each, shape) for each in outputs])
 
 
-def _applied(function: Value, arguments: tuple[Value, ...], nargout: int, handler: Value, n: int) -> tuple[Value, ...]:
+def _applied(
+    function: Value, arguments: tuple[Value, ...], nargout: int, handler: Value, n: int
+) -> tuple[Value, ...]:
     try:
         return outputs_of(function, arguments, nargout)
     except Exception as exception:
@@ -71,18 +105,20 @@ def _gathered(name: str, results: list[Value], shape: Shape) -> Array:
             f"{name}: all values must be scalars when UniformOutput = true; use the 'UniformOutput', false option",
             "Octave:invalid-fun-call",
         )
-    if len(set(map(class_name, results))) > 1:
-        raise Error(f"{name}: return values must be of the same type (class)", "Octave:invalid-fun-call")
-    return joined(tuple(results), 0).reshape(shape, order="F")
+    # The first result sets the class.
+    parts = [convert(matrix(each), matrix(results[0]).dtype) for each in results]
+    return joined(tuple(parts), 0).reshape(shape, order="F")
 
 
 @builtin(outputs=None)
 def cellfun(function: Value, cells: Value, *more: Value, nargout: int = 1) -> Value:
-    if isinstance(function, str) and function in ("size", "isclass") and len(more) == 1:
-        function, more = {"size": "size", "isclass": "isa"}[function], (cell_array([more[0]]),)
-    results = _mapped("cellfun", function, (cells, *more), nargout)
-    is_test = getattr(function, "__name__", function) in ("isempty", "islogical", "isnumeric", "isreal")
-    return results[0].astype(bool) if is_test and is_empty(cells) and not more else results
+    if isinstance(function, str) and function in _BY_NAME:
+        # These take no options, and give an array whatever is asked.
+        name, dtype = _BY_NAME[function]
+        extra = more[:1] if function in ("size", "isclass") else ()
+        answers = [BUILTINS[name].function(item, *extra) for item in vector(cells)]
+        return np.array(answers, dtype).reshape(shape_of(cells), order="F")
+    return _mapped("cellfun", function, (cells, *more), nargout)
 
 
 @builtin(outputs=None)
@@ -96,14 +132,20 @@ def structfun(function: Value, struct: Value, *options: Value, nargout: int = 1)
     return tuple([dict(zip(struct, each.flat, strict=True)) if is_cell(each) else each for each in results])
 
 
-_BROADCASTING = "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq ne lt le gt ge and or xor"
+_BROADCASTING = (
+    "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq ne lt le gt ge and or xor"
+)
 
 
 @builtin()
 def bsxfun(function: Value, x: Value, y: Value) -> Value:
     function = function if callable(function) else str2func(function)
     a, b = aligned("bsxfun", matrix(x), matrix(y))
-    if a.shape == b.shape or 1 in (a.size, b.size) or any(function is BUILTINS[n].function for n in _BROADCASTING.split()):
+    if (
+        a.shape == b.shape
+        or 1 in (a.size, b.size)
+        or any(function is BUILTINS[n].function for n in _BROADCASTING.split())
+    ):
         return feval(function, x, y)
     # Any other function sees one column at a time.
     rest = np.broadcast_shapes(a.shape, b.shape)[1:]
@@ -132,7 +174,9 @@ def mat2cell(x: Value, first: Value, *others: Value) -> Array:
     counts = [wholes(each) for each in (first, *others, *a.shape[len(others) + 1 :])]
     if tuple(map(sum, counts)) != a.shape:
         raise Error(f"mat2cell: dimension vectors must sum to {dimensions(a.shape)}")
-    cuts = [[slice(*ends) for ends in itertools.pairwise([0, *itertools.accumulate(each)])] for each in counts]
+    cuts = [
+        [slice(*ends) for ends in itertools.pairwise([0, *itertools.accumulate(each)])] for each in counts
+    ]
     blocks = [value(a[place[::-1]].copy()) for place in itertools.product(*cuts[::-1])]
     return cell_array(blocks, tuple(map(len, counts)))
 
@@ -141,7 +185,7 @@ def mat2cell(x: Value, first: Value, *others: Value) -> Array:
 def cell2mat(cells: Value) -> Array:
     if not is_cell(cells):
         raise Error("cell2mat: C must be a cell array")
-    if len({{"U": "U", "O": "O", "V": "V", "b": "b"}.get(kind_of(each)) for each in vector(cells)}) > 1:
+    if len({kind in "UOV" and kind for kind in map(kind_of, vector(cells))}) > 1:
         raise Error("cell2mat: wrong type elements or mixed cells")
 
     def merged(part: Array) -> Array:
@@ -212,13 +256,17 @@ def getfield(x: Value, first: Value, *others: Value) -> Value:
 @builtin()
 def setfield(x: Value, first: Value, second: Value, *others: Value) -> Value:
     *steps, new = first, second, *others
-    return assign_path(x, new, *[tuple(vector(step)) if is_cell(step) else "." + text(step) for step in steps])
+    return assign_path(
+        x, new, *[tuple(vector(step)) if is_cell(step) else "." + text(step) for step in steps]
+    )
 
 
 @builtin()
 def struct2cell(struct: Value) -> Array:
     names, records = _names("struct2cell", struct), matrix(struct)
-    return cell_array([record[name] for record in vector(records) for name in names], (len(names), *records.shape))
+    return cell_array(
+        [record[name] for record in vector(records) for name in names], (len(names), *records.shape)
+    )
 
 
 @builtin()

@@ -8,7 +8,21 @@ from octnn.runtime.classes import CLASSES, Class, class_name, class_named, conve
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
-    DOUBLE, Array, Shape, Value, blank, floating, is_vector, matrix, number, numeric, sizes, value, vector, whole,
+    DOUBLE,
+    Array,
+    Shape,
+    Value,
+    blank,
+    doubles,
+    floating,
+    is_vector,
+    matrix,
+    number,
+    numeric,
+    sizes,
+    value,
+    vector,
+    whole,
 )
 
 
@@ -54,7 +68,12 @@ _constant("NaN nan", math.nan)
 _constant("i j I J", 1j)
 _constant("realmax", np.finfo(float).max, np.finfo(np.float32).max)
 _constant("realmin", np.finfo(float).tiny, np.finfo(np.float32).tiny)
-_constant("flintmax", 2.0**53, 2.0**24)
+
+
+@builtin()
+def flintmax(name: Value = "double") -> Array:
+    dtype = _class_of(name)
+    return np.array(2.0 ** (np.finfo(dtype).nmant + 1), dtype)
 
 
 @builtin(fresh=True)
@@ -67,24 +86,24 @@ def eps(*arguments: Value) -> Array:
     return np.spacing(abs(floating(arguments[0])))
 
 
-def _integer_class(x: Value) -> Class:
+def _class_of(x: Value) -> Class:
     return class_named(x if isinstance(x, str) else class_name(x))
 
 
 @builtin()
 def intmax(name: Value = "int32") -> Array:
-    return np.array(np.iinfo(_integer_class(name)).max, _integer_class(name))
+    return np.array(np.iinfo(_class_of(name)).max, _class_of(name))
 
 
 @builtin()
 def intmin(name: Value = "int32") -> Array:
-    return np.array(np.iinfo(_integer_class(name)).min, _integer_class(name))
+    return np.array(np.iinfo(_class_of(name)).min, _class_of(name))
 
 
 @builtin(fresh=True)
 def eye(*arguments: Value) -> Array:
     shape, dtype = _shape_and_class(arguments)
-    if len(shape) > 2:
+    if len(shape) > 2 or sum(not isinstance(each, str) for each in arguments) > 2:
         raise Error("Invalid call to eye")
     return np.eye(shape[0], shape[1], dtype=dtype)
 
@@ -155,14 +174,14 @@ def hilb(n: Value) -> Array:
 
 @builtin(fresh=True)
 def toeplitz(column: Value, row: Value = None) -> Array:
-    down, across = vector(column), vector(column if row is None else row)
+    down, across = (vector(doubles(each, "toeplitz")) for each in (column, column if row is None else row))
     offsets = np.subtract.outer(np.arange(down.size), np.arange(across.size))
     return np.concatenate([across[:0:-1], down])[offsets + across.size - 1]
 
 
 @builtin(fresh=True)
 def vander(x: Value, n: Value = None) -> Array:
-    return np.vander(vector(numeric(x)), None if n is None else whole(n))
+    return np.vander(vector(doubles(x, "vander")), None if n is None else whole(n))
 
 
 def _csc(a: Array) -> Value:
@@ -174,7 +193,13 @@ def _csc(a: Array) -> Value:
 @builtin(fresh=True)
 def sparse(first: Value, *others: Value) -> Value:
     if len(others) < 2:
-        return _csc(np.zeros(sizes((first, *others))) if others else matrix(first))
+        return _csc(
+            np.zeros(sizes((first, *others)))
+            if others
+            else matrix(first)
+            if class_name(first) == "logical"
+            else doubles(first, "sparse")
+        )
     if len(others) not in (2, 4, 5) or any(isinstance(each, str) for each in others):
         raise Unsupported("this form of sparse")
     from scipy.sparse import csc_array
@@ -184,7 +209,9 @@ def sparse(first: Value, *others: Value) -> Value:
     if (places < 1).any() or (places % 1).any():
         raise Error("sparse: subscripts must be either integers 1 to (2^63)-1 or logicals")
     shape = sizes(others[2:4] or tuple(places.max(1, initial=0)))
-    result = csc_array((entries.astype(np.result_type(entries, float)), tuple(places.astype(int) - 1)), shape=shape)
+    result = csc_array(
+        (entries.astype(np.result_type(entries, float)), tuple(places.astype(int) - 1)), shape=shape
+    )
     result.eliminate_zeros()
     return result.astype(CLASSES["logical"]) if class_name(others[1]) == "logical" else result
 

@@ -10,7 +10,18 @@ from octnn.runtime.classes import type_name
 from octnn.runtime.errors import Unsupported, dimensions
 from octnn.runtime.layout import STYLE, gap, matrix_lines, scalar_text
 from octnn.runtime.registry import builtin
-from octnn.runtime.values import Array, Value, field_names, is_empty, kind_of, matrix, shape_of, text, text_rows, value
+from octnn.runtime.values import (
+    Array,
+    Value,
+    field_names,
+    is_empty,
+    kind_of,
+    matrix,
+    shape_of,
+    text,
+    text_rows,
+    value,
+)
 
 _STRUCT_LEVELS = 2  # deeper structs show only their fields' sizes
 
@@ -44,17 +55,24 @@ def _named(name: str, x: Value, indent: int = 0, levels: int = _STRUCT_LEVELS) -
     x = x if isinstance(x, np.generic) else value(x)
     short = _inline(x)
     if short is not None:
-        return [f"{name} =", *gap(), short, *gap()] if short.startswith("@(") and callable(x) else [f"{name} = {short}"]
+        return (
+            [f"{name} =", *gap(), short, *gap()]
+            if short.startswith("@(") and callable(x)
+            else [f"{name} = {short}"]
+        )
     body = _body(x, indent, levels)
     if isinstance(x, dict):
         body = ["  scalar structure containing the fields:", *gap(), *body]
-    return [f"{name} =", *([] if kind_of(x) == "O" else gap()), *body, *gap()]
+    return [f"{name} =", *([] if kind_of(x) == "O" else gap()), *body, *(gap() if indent else [""])]
 
 
 def _body(x: Value, indent: int, levels: int) -> list[str]:
     if isinstance(x, dict):
         if not levels:
-            return [f"    {name}: {dimensions(shape_of(item))} {type_name(item)}" for name, item in x.items()]
+            return [
+                f"    {name}: {dimensions(shape_of(item))} {type_name(item).replace('string', 'sq_string')}"
+                for name, item in x.items()
+            ]
         return _indented([line for name in x for line in _named(name, x[name], indent + 4, levels - 1)], 4)
     a = matrix(x)
     if is_sparse(x):
@@ -63,7 +81,9 @@ def _body(x: Value, indent: int, levels: int) -> list[str]:
         heading = f"  {dimensions(a.shape)} struct array containing the fields:"
         return [heading, *gap(), *_indented(list(field_names(a)), 4)]
     if a.dtype.kind == "O":
-        entries = [_named(f"[{i + 1},{j + 1}]", a[i, j], indent + 2, levels) for j, i in np.ndindex(a.shape[::-1])]
+        entries = [
+            _named(f"[{i + 1},{j + 1}]", a[i, j], indent + 2, levels) for j, i in np.ndindex(a.shape[::-1])
+        ]
         return ["{", *_indented([line for entry in entries for line in entry], 2), "}"]
     if a.ndim > 2:
         return _pages(a, indent)
@@ -86,7 +106,11 @@ def _sparse_lines(a: Array) -> list[str]:
     count = np.count_nonzero(a)
     share = f" [{100 * count / a.size:.{3 if count == a.size else 2}g}%]" if a.size else ""
     heading = f"Compressed Column Sparse (rows = {len(a)}, cols = {a.shape[1]}, nnz = {count}{share})"
-    return [heading, *gap(), *[f"  ({i + 1}, {j + 1}) -> {scalar_text(a[i, j, None])}" for j, i in np.argwhere(a.T)]]
+    return [
+        heading,
+        *gap(),
+        *[f"  ({i + 1}, {j + 1}) -> {scalar_text(a[i, j, None])}" for j, i in np.argwhere(a.T)],
+    ]
 
 
 def show(name: str, x: Value) -> None:
@@ -117,6 +141,9 @@ def format_(*words: Value) -> None:
         elif word in ("e", "g"):
             STYLE.notation = word
         elif word in ("short", "long", "shorte", "longe", "shortg", "longg"):
-            STYLE.long, STYLE.notation = word.startswith("long"), word.removeprefix("long").removeprefix("short")
+            STYLE.long, STYLE.notation = (
+                word.startswith("long"),
+                word.removeprefix("long").removeprefix("short"),
+            )
         else:
             raise Unsupported(f"format {word}")

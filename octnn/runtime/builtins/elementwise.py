@@ -4,11 +4,24 @@ import math
 
 import numpy as np
 
-from octnn.runtime.classes import CLASSES, class_named, convert, round_half_away
-from octnn.runtime.errors import Error
-from octnn.runtime.operators import aligned, arithmetic, operands
+from octnn.runtime.classes import CLASSES, class_named, convert, round_half_away, type_name
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.operators import aligned, arithmetic, operands, power, rdivide
 from octnn.runtime.registry import Function, builtin, quietly
-from octnn.runtime.values import REAL, Array, Double, Value, floating, is_text, kind_of, matrix, numeric, value, whole
+from octnn.runtime.values import (
+    REAL,
+    Array,
+    Double,
+    Value,
+    doubles,
+    floating,
+    is_text,
+    kind_of,
+    matrix,
+    numeric,
+    value,
+    whole,
+)
 
 _EVERYWHERE = (-math.inf, math.inf)
 
@@ -20,7 +33,9 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
 
     @quietly
     def of_array(a: Array) -> Value:
-        if a.dtype.kind == "f" and ((low > -math.inf and (a < low).any()) or (high < math.inf and (a > high).any())):
+        if a.dtype.kind == "f" and (
+            (low > -math.inf and (a < low).any()) or (high < math.inf and (a > high).any())
+        ):
             outside = (a < low) | (a > high)
             return value(np.where(outside, function(a + 0j), function(a)))
         return value(function(a))
@@ -32,7 +47,14 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
                 return Double(quick(x))
             except (ValueError, OverflowError):
                 pass
+        if is_text(x):
+            raise Error(f"{name}: argument must be numeric")
         return of_array(floating(x))
+
+
+def _below_cut(a: Array) -> Array:
+    """Octave takes real numbers above 1 to lie below the branch cut of asin and acos."""
+    return np.where((a.real > 1) & (a.imag == 0), a.conj(), a)
 
 
 for _name in ("exp", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh", "cbrt"):
@@ -42,8 +64,8 @@ for _name in ("sqrt", "log", "log10"):
 _function("log1p", np.log1p, (-1, math.inf))
 _function("atan", np.arctan)
 _function("asinh", np.arcsinh)
-_function("asin", np.arcsin, (-1, 1))
-_function("acos", lambda a: np.arccos(np.where(a.real > 1, a.conj(), a) if not a.imag.any() else a), (-1, 1))
+_function("asin", lambda a: np.arcsin(_below_cut(a)), (-1, 1))
+_function("acos", lambda a: np.arccos(_below_cut(a)), (-1, 1))
 _function("atanh", np.arctanh, (-1, 1))
 _function("acosh", np.arccosh, (1, math.inf))
 _function("deg2rad", lambda a: a * (np.pi / 180))
@@ -51,8 +73,8 @@ _function("rad2deg", lambda a: a * (180 / np.pi))
 _function("sind", lambda a: np.where(a % 180 == 0, 0, np.sin(np.radians(a % 360))))
 _function("cosd", lambda a: np.where(a % 180 == 90, 0, np.cos(np.radians(a % 360))))
 _function("atand", lambda a: 180 / np.pi * np.arctan(a))
-_function("angle", np.angle)
-_function("arg", np.angle)
+for _name in ("angle", "arg"):
+    _function(_name, lambda a: np.angle(np.where(np.isnan(a) & (a.dtype.kind == "f"), 0, a)))
 
 
 def _special(name: str) -> None:
@@ -72,7 +94,7 @@ def gamma(x: Value) -> Array:
     from scipy import special
 
     a = floating(x)
-    return np.where((a < 0) & (a == np.floor(a)), np.where(np.isinf(a), np.inf, np.nan), special.gamma(a)).astype(a.dtype)
+    return np.where((a < 0) & (a == np.floor(a)), np.inf, special.gamma(a)).astype(a.dtype)
 
 
 @builtin("gammaln", "lgamma", fresh=True)
@@ -80,7 +102,9 @@ def gammaln(x: Value) -> Array:
     from scipy import special
 
     a = floating(x)
-    return special.gammaln(a) + np.where((special.gamma(a) < 0) & (a != 0), np.pi * 1j, 0).astype(np.result_type(a, 1j))
+    return special.gammaln(a) + np.where((special.gamma(a) < 0) & (a != 0), np.pi * 1j, 0).astype(
+        np.result_type(a, 1j)
+    )
 
 
 @builtin(outputs=2, fresh=True)
@@ -117,7 +141,11 @@ def abs_(x: Value) -> Value:
     if type(x) in REAL:
         return Double(abs(x))
     a = numeric(x)
-    return value(np.abs(np.maximum(a, -np.iinfo(a.dtype).max) if a.dtype.kind == "i" else a).astype(a.real.dtype, copy=False))
+    return value(
+        np.abs(np.maximum(a, -np.iinfo(a.dtype).max) if a.dtype.kind == "i" else a).astype(
+            a.real.dtype, copy=False
+        )
+    )
 
 
 @builtin(fresh=True)
@@ -150,8 +178,6 @@ def complex_(x: Value, y: Value = 0) -> Value:
 
 def _remainders(a: Array, b: Array, rounding: Function) -> Array:
     """A quotient within rounding of a whole number leaves nothing, so that mod(0.3, 0.1) is 0."""
-    if np.iscomplexobj(a) or np.iscomplexobj(b):
-        raise Error("mod and rem are not defined for complex numbers")
     quotient = a / b
     nearest = np.rint(quotient)
     is_exact = (b != np.rint(b)) & (abs((quotient - nearest) / nearest) < np.finfo(quotient.dtype).eps)
@@ -170,16 +196,23 @@ def _as_integers(x: Value, y: Value) -> list[Value]:
     return pair if dtype is None else [a if a.dtype.kind in "iu" else convert(a, dtype) for a in pair]
 
 
+def _divided(name: str, function: Function, x: Value, y: Value) -> Value:
+    for each in (x, y):
+        if kind_of(each) not in "iuf":
+            raise Error(f"{name}: wrong type argument '{type_name(each)}'")
+    return arithmetic(function, name, name, *_as_integers(x, y))
+
+
 @builtin(fresh=True, bare=True)
 def mod(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL and 0 < y < 2**53 and abs(x) < 2**53 and not (x % 1 or y % 1):
         return Double(x % y)
-    return arithmetic(_modulus, "mod", "mod", *_as_integers(x, y))
+    return _divided("mod", _modulus, x, y)
 
 
 @builtin(fresh=True)
 def rem(x: Value, y: Value) -> Value:
-    return arithmetic(lambda a, b: _remainders(a, b, np.trunc), "rem", "rem", *_as_integers(x, y))
+    return _divided("rem", lambda a, b: _remainders(a, b, np.trunc), x, y)
 
 
 @builtin(fresh=True)
@@ -194,7 +227,7 @@ def hypot(x: Value, y: Value) -> Value:
 
 @builtin(fresh=True)
 def nthroot(x: Value, n: Value) -> Array:
-    a, degree = floating(x), whole(n)
+    a, degree = doubles(x, "nthroot"), whole(n)
     if degree % 2 == 0 and (a < 0).any():
         raise Error("nthroot: N must be an odd integer if X contains negative values")
     root = np.sign(a) * abs(a) ** (1 / degree)
@@ -203,7 +236,7 @@ def nthroot(x: Value, n: Value) -> Array:
 
 @builtin(fresh=True)
 def pow2(x: Value, exponent: Value = None) -> Value:
-    return 2 ** floating(x) if exponent is None else arithmetic(lambda a, b: a * 2 ** np.trunc(b), "pow2", "pow2", x, exponent)
+    return doubles(x, "pow2") * 2 ** np.trunc(numeric(exponent)) if exponent is not None else power(2, x)
 
 
 @builtin(fresh=True)
@@ -216,13 +249,19 @@ def nextpow2(x: Value) -> Array:
 def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
     if kind_of(x) not in "iu" and kind_of(y) not in "iu":
         raise Error("idivide: at least one input (A or B) must be an integer type")
+    if rounding == "fix" and (matrix(rdivide(floating(x), floating(y))) < 0).any():
+        raise Unsupported("idivide towards zero with a negative quotient")  # Octave does not do as it says.
     function = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[rounding]
     return arithmetic(lambda a, b: function(a / b), "./", "quotient", x, y)
 
 
 def _bitwise(name: str, function: Function) -> None:
     def of_arrays(a: Array, b: Array) -> Array:
-        return function(a.astype(np.longlong), b.astype(np.longlong)).astype(a.dtype)
+        return (
+            function(*[convert(each, CLASSES["uint64"]) for each in (a, b)])
+            .reshape(np.broadcast_shapes(a.shape, b.shape))
+            .astype(a.dtype)
+        )
 
     @builtin(name, fresh=True)
     def apply(x: Value, y: Value) -> Value:
@@ -233,7 +272,7 @@ def _bitwise(name: str, function: Function) -> None:
             return function(matrix(x), matrix(y))
         if a.dtype.kind in "iu":
             return function(a, b).astype(a.dtype)
-        return arithmetic(of_arrays, name, name, np.maximum(a, 0), np.maximum(b, 0))
+        return arithmetic(of_arrays, name, name, a, b)
 
 
 _bitwise("bitand", np.bitwise_and)
@@ -244,11 +283,11 @@ _bitwise("bitxor", np.bitwise_xor)
 @builtin(fresh=True)
 def bitshift(x: Value, n: Value) -> Array:
     a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
+    if a.dtype.kind == "f" and (a < 0).any():
+        raise Unsupported("bitshift of a negative double")
     bits = a if a.dtype.kind in "iu" else convert(a, CLASSES["uint64"])
     left, right = (np.clip(sign * steps, 0, 64).astype(bits.dtype) for sign in (1, -1))
     shifted = bits << left >> right
-    if a.dtype.kind == "i":
-        return np.where(a < 0, shifted, shifted & np.iinfo(a.dtype).max).astype(a.dtype)
     return (shifted & (2**53 - 1) if a.dtype.kind == "f" else shifted).astype(a.dtype)
 
 

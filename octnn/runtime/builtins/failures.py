@@ -14,12 +14,11 @@ from octnn.runtime.values import Value, floating, is_empty, kind_of, shape_of, t
 
 def _message(name: str, first: Value, others: tuple[Value, ...]) -> tuple[str, str]:
     """The text and the identifier."""
-    identifier = ""
     if re.fullmatch(r"[^%\s:]+(:[^%\s:]+)+", text(first)):
         if not others:
             return f"call to {name} with message identifier '{first}' requires message", ""
-        identifier, first, others = first, others[0], others[1:]
-    return (formatted(name, first, others) if others else text(first)).removesuffix("\n"), identifier
+        return formatted(name, others[0], others[1:]).removesuffix("\n"), first
+    return (formatted(name, first, others) if others else text(first)).removesuffix("\n"), ""
 
 
 @builtin(outputs=0)

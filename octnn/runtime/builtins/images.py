@@ -1,5 +1,7 @@
 """Pictures as arrays, and colour tables."""
 
+import math
+
 import numpy as np
 
 from octnn.runtime.classes import convert
@@ -56,6 +58,8 @@ def hsv(n: Value = _COLOURS) -> Array:
 
 @builtin(fresh=True)
 def jet(n: Value = _COLOURS) -> Array:
-    from matplotlib import colormaps
-
-    return colormaps["jet"](np.linspace(0, 1, whole(n)))[:, :3]
+    quarter = math.ceil(whole(n) / 4)
+    start = math.ceil(quarter / 2) - (whole(n) % 4 == 1)
+    # Red, green and blue each rise for a quarter of the table, stay for one, and fall for one.
+    steps = np.arange(1, whole(n) + 1)[:, None] - start - quarter * np.array([1, 0, -1])
+    return np.clip(np.minimum(steps, 3 * quarter - steps) / quarter, 0, 1)

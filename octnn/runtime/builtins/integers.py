@@ -9,7 +9,7 @@ from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error
 from octnn.runtime.operators import arithmetic
 from octnn.runtime.registry import Function, builtin
-from octnn.runtime.values import Array, Value, number, numeric, whole
+from octnn.runtime.values import Array, Value, floating, number, numeric, whole
 
 
 def _wholes(name: str, x: Value, least: float = -math.inf) -> Array:
@@ -23,12 +23,14 @@ def _wholes(name: str, x: Value, least: float = -math.inf) -> Array:
 def factorial(x: Value) -> Array:
     a = _wholes("factorial", x, 0)
     table = np.array([*map(float, map(math.factorial, range(171))), math.inf])
-    return convert(table[np.minimum(a.astype(float), 171).astype(int)], a.dtype)
+    return convert(table[np.minimum(a.astype(float), 171).astype(int)], floating(a).dtype)
 
 
 def _divisors(name: str, function: Function) -> None:
     def of_pair(x: Value, y: Value) -> Value:
-        return arithmetic(lambda a, b: function(a.astype(int), b.astype(int)).astype(a.dtype), name, name, x, y)
+        return arithmetic(
+            lambda a, b: function(a.astype(int), b.astype(int)).astype(a.dtype), name, name, x, y
+        )
 
     @builtin(name, fresh=True)
     def apply(x: Value, y: Value, *more: Value) -> Value:

@@ -3,12 +3,26 @@
 import numpy as np
 
 from octnn.runtime.algebra import inverted, is_singular, square
+from octnn.runtime.builtins.reductions import reducible
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
-from octnn.runtime.values import Array, Value, along, floating, is_vector, kind_of, matrix, number, vector
+from octnn.runtime.values import (
+    Array,
+    Value,
+    doubles,
+    floating,
+    is_vector,
+    kind_of,
+    matrix,
+    number,
+    value,
+    vector,
+)
 
 
 def _plane(x: Value, name: str) -> Array:
+    if kind_of(x) in "iu" and name in ("pinv", "rank", "svd", "cond", "lu", "qr"):
+        x = floating(x)
     if kind_of(x) in "iuU" or matrix(x).ndim > 2:
         raise Error(f"{name}: argument must be a 2-D matrix of floating-point numbers")
     return floating(x)
@@ -48,7 +62,7 @@ def det(x: Value) -> Value:
 
 @builtin(fresh=True)
 def trace(x: Value) -> Value:
-    return np.trace(square(x, "trace"))
+    return np.trace(_plane(x, "trace"))
 
 
 @builtin(fresh=True)
@@ -94,7 +108,7 @@ def norm(x: Value, p: Value = 2, direction: Value = None) -> Value:
 
 @builtin(fresh=True)
 def vecnorm(x: Value, p: Value = 2, dim: Value = None) -> Array:
-    a, axis = along(floating(x), dim)
+    a, axis = reducible(floating(x), dim)
     return _vector_norms(a, _order(p), axis)
 
 
@@ -147,10 +161,10 @@ def chol(x: Value, side: Value = "upper") -> Array:
 
 @builtin(outputs=2, fresh=True)
 def qr(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
-    if economy is not None and economy not in (0, "0", "econ"):
+    if nargout < 2 or (economy is not None and value(economy) not in (0, "0", "econ")):
         raise Unsupported("this form of qr")
     q, r = np.linalg.qr(_plane(x, "qr"), "complete" if economy is None else "reduced")
-    return (q, r) if nargout > 1 else r
+    return q, r
 
 
 @builtin(outputs=3, fresh=True)
@@ -158,7 +172,7 @@ def lu(x: Value, *, nargout: int = 1) -> Value:
     from scipy import linalg
 
     if nargout < 2:
-        return linalg.lu_factor(_plane(x, "lu"))[0]
+        raise Unsupported("lu with one output")
     permutation, lower, upper = linalg.lu(_plane(x, "lu"))
     return (permutation @ lower, upper) if nargout == 2 else (lower, upper, permutation.T)
 
@@ -177,7 +191,7 @@ for _name in ("expm", "logm", "sqrtm"):
 
 @builtin(fresh=True)
 def cross(x: Value, y: Value) -> Array:
-    a, b = floating(x), floating(y)
+    a, b = doubles(x, "cross"), doubles(y, "cross")
     if is_vector(a.shape) and a.shape == b.shape[::-1]:
         a, b = vector(a)[:, None], vector(b)[:, None]
     if a.shape != b.shape or 3 not in a.shape:

@@ -5,16 +5,31 @@ import re
 
 import numpy as np
 
-from octnn.runtime.classes import class_name, is_single, round_half_away
-from octnn.runtime.errors import Error, Unsupported, dimensions
+from octnn.runtime.classes import class_name, round_half_away
+from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
 from octnn.runtime.values import (
-    EMPTY_ROW, Array, Value, char_matrix, floating, is_cell, is_empty, is_text, kind_of, matrix, numeric, shape_of, text_rows, value, vector, whole,
+    EMPTY_ROW,
+    Array,
+    Value,
+    char_matrix,
+    floating,
+    is_cell,
+    is_empty,
+    is_text,
+    kind_of,
+    matrix,
+    numeric,
+    shape_of,
+    text_rows,
+    value,
+    vector,
+    whole,
 )
 
-UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?|[iI]nf(?:inity)?|NaN|nan|NA)"
-_COMPLEX = re.compile(rf"(?:([-+]?) *({UNSIGNED}))?? *(?:((?<![\d.] )[-+]|^) *({UNSIGNED})? *\*? *([ij]))?")
+UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?|NaN|nan|NA)"
+_COMPLEX = re.compile(rf"(?:([-+]?) *({UNSIGNED}))?? *(?:([-+]|^) *({UNSIGNED})? *\*? *([ij]))?")
 
 
 @builtin(bare=True)
@@ -64,20 +79,20 @@ def num2str(x: Value, precision: Value = None) -> Value:
 
 @builtin(fresh=True)
 def int2str(x: Value) -> Value:
-    return num2str(round_half_away(floating(x)))
+    if is_text(x):
+        return matrix(x).copy()
+    a = round_half_away(floating(x).real)
+    return _table(a, f"%{_conversion(a, None)[0]}d") if a.size else ""
 
 
 @builtin(fresh=True)
 def mat2str(x: Value, precision: Value = None, option: Value = None) -> str:
     a = matrix(x)
-    if a.dtype.kind in "OV" or a.ndim > 2:
+    if a.dtype.kind in "OVU" or a.ndim > 2:
         raise Error("mat2str: X must be two dimensional, and of numbers")
     if isinstance(precision, str):
         precision, option = None, precision
-    if a.dtype.kind == "U":
-        rows = [f'"{line}"' for line in text_rows(a) or [""]]
-        return rows[0] if len(rows) == 1 else f"[{';'.join(rows)}]"
-    digits = (7 if is_single(a.dtype) else 15) if precision is None else whole(precision)
+    digits = 15 if precision is None else whole(precision)
 
     def written(item: Value) -> str:
         if isinstance(item, bool):
@@ -86,12 +101,12 @@ def mat2str(x: Value, precision: Value = None, option: Value = None) -> str:
         return formatted("mat2str", template, (item.real, item.imag)[: template.count("%")])
 
     body = ";".join(" ".join(map(written, row)) for row in a.tolist())
-    body = body if a.size == 1 else f"[{body}]" if a.size else f"zeros({dimensions(a.shape).replace('x', ',')})"
+    body = body if a.size == 1 else f"[{body if a.size else ''}]"
     return f"{class_name(x)}({body})" if option == "class" else body
 
 
 def to_float(numeral: str) -> float:
-    return math.nan if numeral.endswith("NA") else float(numeral.lower().replace("d", "e"))
+    return math.nan if numeral.endswith("NA") else float(numeral)
 
 
 def _parsed(line: str) -> complex:
@@ -111,7 +126,7 @@ def str2double(x: Value) -> Value:
         return np.array(numbers).reshape(shape_of(x), order="F")
     if is_text(x):
         return np.array([_parsed(line) for line in text_rows(x)])
-    return np.full(shape_of(x), np.nan)
+    return np.nan
 
 
 @builtin(fresh=True)
@@ -139,11 +154,16 @@ def dec2base(x: Value, base: Value, length: Value = 0) -> Array:
 def base2dec(x: Value, base: Value) -> Array:
     digits = set("0123456789abcdefghijklmnopqrstuvwxyz"[: whole(base)])
     numerals = [line.replace(" ", "").lower() for line in text_rows(x)]
-    return np.array([int(each, whole(base)) if each and set(each) <= digits else np.nan for each in numerals], float)
+    return np.array(
+        [int(each, whole(base)) if each and set(each) <= digits else np.nan for each in numerals], float
+    )
 
 
 def _in_base(name: str, base: int) -> None:
-    builtin(f"dec2{name}", fresh=True)(lambda x, length=0: dec2base(x, base, length))
+    @builtin(f"dec2{name}", fresh=True)
+    def written(x: Value, length: Value = 0) -> Value:
+        return dec2base(x, base, length)
+
     builtin(f"{name}2dec", fresh=True)(lambda x: base2dec(x, base))
 
 

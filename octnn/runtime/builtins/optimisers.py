@@ -24,6 +24,8 @@ def fminunc(function: Value, start: Value, options: Value = EMPTY, *, nargout: i
 
     settings = {} if is_empty(options) else optimset(options)
     count = 2 if settings.get("GradObj") == "on" else 1
-    x, cost, info, output = optimisers.fminunc(lambda x: feval(function, x, nargout=count), value(start), settings)
+    x, cost, info, output = optimisers.fminunc(
+        lambda x: feval(function, x, nargout=count), value(start), settings
+    )
     counts = {name: value(output[name]) for name in ("iterations", "successful", "funcCount")}
     return (value(x), value(cost), value(info), counts)[:nargout] if nargout > 1 else value(x)

@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from octnn.files.values import struct_value
 from octnn.runtime.builtins.strings import over_cells
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import as_bytes, unescaped
-from octnn.runtime.values import EMPTY, EMPTY_ROW, Value, cell_array, is_cell, shape_of, text, text_rows, value, vector
+from octnn.runtime.values import EMPTY, Value, cell_array, is_cell, shape_of, text, text_rows, vector
 
 _FLAGS = {"ignorecase": re.IGNORECASE, "lineanchors": re.MULTILINE, "freespacing": re.VERBOSE}
 _DEFAULT_MODES = {"matchcase", "stringanchors", "literalspacing", "dotall", "noemptymatch"}
@@ -19,7 +20,14 @@ _NAMED_CLASSES = {
     "alpha": "a-zA-Z", "digit": "0-9", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s",
     "punct": r"!-/:-@\[-`{-~", "xdigit": "0-9a-fA-F", "blank": r" \t", "word": r"\w",
 }  # fmt: skip
-_RESPELT = {r"\<": r"(?<!\w)", r"\>": r"(?!\w)", "(?<": "(?P<", r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\e": r"\x1b"}
+_RESPELT = {
+    r"\<": r"(?<!\w)",
+    r"\>": r"(?!\w)",
+    "(?<": "(?P<",
+    r"\z": r"\Z",
+    r"\Z": r"(?=\n?\Z)",
+    r"\e": r"\x1b",
+}
 _PIECE = re.compile(r"\\.|\(\?<(?![=!])|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]", re.DOTALL)
 
 
@@ -39,7 +47,9 @@ def _respelt(piece: re.Match[str]) -> str:
 def _compiled(pattern: str, modes: frozenset[str]) -> re.Pattern[str]:
     if unknown := modes - _MODES:
         raise Error(f'unknown option "{min(unknown)}" for a regular expression')
-    flags = re.ASCII | re.DOTALL * ("dotexceptnewline" not in modes) | sum(_FLAGS.get(mode, 0) for mode in modes)
+    flags = (
+        re.ASCII | re.DOTALL * ("dotexceptnewline" not in modes) | sum(_FLAGS.get(mode, 0) for mode in modes)
+    )
     try:
         return re.compile(_PIECE.sub(_respelt, pattern), flags)
     except (re.error, KeyError) as error:
@@ -47,13 +57,18 @@ def _compiled(pattern: str, modes: frozenset[str]) -> re.Pattern[str]:
 
 
 def _matches(line: str, pattern: Value, modes: frozenset[str]) -> list[re.Match[str]]:
-    found = [match for match in _compiled(text(pattern), modes).finditer(line) if match[0] or "emptymatch" in modes]
+    found = [
+        match for match in _compiled(text(pattern), modes).finditer(line) if match[0] or "emptymatch" in modes
+    ]
     return found[:1] if "once" in modes else found
 
 
 def _spans(match: re.Match[str]) -> list[tuple[int, int]]:
-    """The tokens: the groups that took part, or else the whole match."""
-    return [span for span in match.regs[1:] if span[0] >= 0] or [match.span()]
+    """The tokens: the groups that took part, but for one that repeats the group before it."""
+    spans = match.regs[1:]
+    return [
+        span for span, before in zip(spans, [None, *spans], strict=False) if span[0] >= 0 and span != before
+    ]
 
 
 def _output(name: str, line: str, found: list[re.Match[str]], once: bool, groups: list[str]) -> Value:
@@ -62,21 +77,25 @@ def _output(name: str, line: str, found: list[re.Match[str]], once: bool, groups
 
     if name == "split":
         edges = [0, *[edge for match in found for edge in match.span()], len(line)]
-        pieces = [line[start:stop] or EMPTY_ROW for start, stop in zip(edges[::2], edges[1::2], strict=True)]
-        return line if once and not found else cell_array([pieces[0] or "", *pieces[1:]])
+        pieces = [line[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+        return line if once and not found else cell_array(pieces)
     if name == "names":
         columns = {group: [match[group] or "" for match in found] for group in groups}
-        return {group: items[0] if len(items) == 1 else cell_array(items) for group, items in columns.items()}
+        return struct_value(columns, (1, len(found)) if found else (0, 0))
     of_match = {
         "start": lambda match: offset(match.start()) + 1,
         "end": lambda match: offset(match.end()),
-        "tokenextents": lambda match: value([[offset(start) + 1, offset(stop)] for start, stop in _spans(match)]),
+        "tokenextents": lambda match: np.reshape(
+            [[offset(a) + 1.0, offset(b)] for a, b in _spans(match)], (-1, 2)
+        ),
         "match": lambda match: match[0],
         "tokens": lambda match: cell_array([line[start:stop] for start, stop in _spans(match)]),
     }[name]
     items = list(map(of_match, found))
     if once:
-        return items[0] if items else {"match": "", "tokens": np.empty((0, 0), object)}.get(name, EMPTY)
+        if name == "tokens":
+            return items[0].T if items and items[0].size else np.empty((0, 0), object)
+        return items[0] if items else "" if name == "match" else EMPTY
     return np.array([items], float) if name in ("start", "end") else cell_array(items)
 
 
@@ -85,7 +104,10 @@ def regexp(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value
     count = max(nargout, 1)
     if is_cell(x) or is_cell(pattern):
         lines, patterns = np.broadcast_arrays(*[a if is_cell(a) else cell_array([a]) for a in (x, pattern)])
-        results = [regexp(*pair, *options, nargout=max(count, 2)) for pair in zip(vector(lines), vector(patterns), strict=True)]
+        results = [
+            regexp(*pair, *options, nargout=max(count, 2))
+            for pair in zip(vector(lines), vector(patterns), strict=True)
+        ]
         return tuple([cell_array([result[k] for result in results], shape_of(lines)) for k in range(count)])
     words = [text(option).lower() for option in options]
     modes = frozenset(words).difference(_OUTPUTS)
@@ -118,9 +140,12 @@ def regexprep(x: Value, patterns: Value, replacements: Value, *options: Value) -
     for pattern, template in zip(searches, templates * len(searches), strict=False):
         parts, done = [], 0
         for match in _matches(line, pattern, modes):
-            groups = [match[0], *match.groups(""), *[""] * 9]
-            parts += [line[done : match.start()], *[p if isinstance(p, str) else groups[p] for p in _replacement(template)]]
+            groups = [match[0], *[line[start:stop] for start, stop in _spans(match)], *[""] * 9]
+            parts += [
+                line[done : match.start()],
+                *[p if isinstance(p, str) else groups[p] for p in _replacement(template)],
+            ]
             done = match.end()
         if parts:
-            line = "".join([*parts, line[done:]]) or EMPTY_ROW
+            line = "".join([*parts, line[done:]])
     return line

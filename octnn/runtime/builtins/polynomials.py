@@ -4,11 +4,24 @@ import numpy as np
 
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import Function, builtin
-from octnn.runtime.values import EMPTY, Array, Value, along, floating, is_empty, is_vector, number, shape_of, vector, whole
+from octnn.runtime.values import (
+    EMPTY,
+    Array,
+    Value,
+    along,
+    doubles,
+    floating,
+    is_empty,
+    is_vector,
+    number,
+    shape_of,
+    vector,
+    whole,
+)
 
 
 def _series(x: Value) -> Array:
-    a = floating(x)
+    a = doubles(x, "a polynomial or a signal")
     if a.size and not is_vector(a.shape):
         raise Error("argument must be a vector")
     return vector(a)
@@ -47,12 +60,12 @@ def polyint(p: Value, constant: Value = 0) -> Array:
 @builtin(fresh=True)
 def roots(p: Value) -> Array:
     found = np.roots(_series(p))
-    return found if found.size else EMPTY
+    return found if _series(p).any() else EMPTY
 
 
 @builtin(fresh=True)
 def poly(x: Value) -> Array:
-    a = floating(x)
+    a = doubles(x, "poly")
     return np.atleast_2d(np.poly(vector(a) if is_vector(a.shape) else a))
 
 

@@ -10,7 +10,23 @@ from octnn.runtime.errors import Error
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.subscripts import folded
 from octnn.runtime.values import (
-    REAL, TRUTH, Double, Value, field_names, is_cell, is_empty, is_text, is_vector, kind_of, matrix, numeric, shape_of, value, vector, whole, wholes,
+    REAL,
+    TRUTH,
+    Double,
+    Value,
+    field_names,
+    is_cell,
+    is_empty,
+    is_text,
+    is_vector,
+    kind_of,
+    matrix,
+    numeric,
+    shape_of,
+    value,
+    vector,
+    whole,
+    wholes,
 )
 
 
@@ -18,7 +34,11 @@ from octnn.runtime.values import (
 def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
     shape = shape_of(x)
     if dims:
-        asked = [whole(dims[0])] if len(dims) == 1 and type(dims[0]) in REAL else [n for d in dims for n in wholes(d)]
+        asked = (
+            [whole(dims[0])]
+            if len(dims) == 1 and type(dims[0]) in REAL
+            else [n for d in dims for n in wholes(d)]
+        )
         if min(asked, default=1) < 1:
             raise Error(f"size: requested dimension DIM (= {min(asked)}) out of range")
         shape = tuple([shape[dim - 1] if dim <= len(shape) else 1 for dim in asked])
@@ -107,7 +127,9 @@ _test("isfinite", math.isfinite, np.isfinite)
 def isa(x: Value, name: Value) -> Value:
     if is_cell(name):
         return np.array([isa(x, each) for each in vector(name)]).reshape(shape_of(name), order="F")
-    return name == class_name(x) or kind_of(x) in {"numeric": "iufc", "integer": "iu", "float": "fc"}.get(name, "")
+    return name == class_name(x) or kind_of(x) in {"numeric": "iufc", "integer": "iu", "float": "fc"}.get(
+        name, ""
+    )
 
 
 def are_equal(x: Value, y: Value, equal_nan: bool = False) -> bool:

@@ -1,49 +1,66 @@
 """Sums, products, extremes and differences along a dimension."""
 
+import math
+
 import numpy as np
 
-from octnn.runtime.classes import convert, exact_float, joined_class
+from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.operators import aligned, minus
+from octnn.runtime.operators import aligned, minus, times
 from octnn.runtime.registry import Function, builtin, quietly
 from octnn.runtime.values import (
-    DOUBLE, EMPTY, REAL, TRUTH, Array, Double, Value, along, axis_of, floating, is_empty, is_vector, kind_of, matrix, numeric, value, vector, whole,
+    DOUBLE,
+    EMPTY,
+    REAL,
+    Array,
+    Double,
+    Value,
+    along,
+    axis_of,
+    doubles,
+    floating,
+    is_empty,
+    is_vector,
+    kind_of,
+    matrix,
+    numeric,
+    padded,
+    value,
+    vector,
+    whole,
 )
 
 
 def reducible(a: Array, dim: Value) -> tuple[Array, int]:
     """As `along`; but [] reduces to one value, as if it were a column."""
-    return along(a.reshape(0, 1) if a.shape == (0, 0) and dim is None else a, dim)
+    return along(a.reshape(0, 1) if a.shape == (0, 0) else a, dim)
 
 
-def _in_class(function: Function, a: Array, axis: int, **options: bool) -> Array:
-    if a.dtype.kind in "fc":
-        return function(a, axis, **options)
-    return convert(function(a.astype(exact_float(a.dtype)), axis, **options), a.dtype)
-
-
-def _total(name: str, function: Function, cumulative: bool = False) -> Function:
+def _total(name: str, function: Function, cumulative: bool = False) -> None:
     @builtin(name, fresh=True, bare=True)
     @quietly
     def total(x: Value, *options: Value) -> Value:
-        if not options and type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 2 and x.size and not cumulative:
+        if (
+            not options
+            and type(x) is np.ndarray
+            and x.dtype is DOUBLE
+            and x.ndim == 2
+            and x.size
+            and not cumulative
+        ):
             return function(x, None) if 1 in x.shape else function(x, 0, keepdims=True)
         words = [option for option in options if isinstance(option, str)]
         dims = [option for option in options if not isinstance(option, str)] or [None]
         if set(words) - {"native", "double", "extra"} or len(dims) > 1:
             raise Error(f"{name}: unrecognized type argument")
-        a = numeric(x)
-        if "double" in words or "extra" in words:
-            a = convert(a, DOUBLE)
-        if cumulative:
-            return value(_in_class(function, *along(a, dims[0])))
-        result = _in_class(function, *reducible(a, dims[0]), keepdims=True)
-        return value(result != 0 if "native" in words and kind_of(x) == "b" else result)
-
-    return total
+        a = convert(numeric(x), DOUBLE) if "double" in words or "extra" in words else floating(x)
+        result = (
+            function(*along(a, dims[0])) if cumulative else function(*reducible(a, dims[0]), keepdims=True)
+        )
+        return value(convert(result, matrix(x).dtype) if "native" in words else result)
 
 
-sum_ = _total("sum", np.add.reduce)
+_total("sum", np.add.reduce)
 _total("prod", np.multiply.reduce)
 _total("cumsum", np.add.accumulate, cumulative=True)
 _total("cumprod", np.multiply.accumulate, cumulative=True)
@@ -61,11 +78,12 @@ def _quantifier(name: str, function: Function) -> None:
         if type(x) is np.bool_ and dim is None:
             return x
         a = matrix(x)
+        a, axis = reducible(a if a.dtype.kind == "b" else floating(a), dim)
         if a.dtype.kind != "b":
-            a = numeric(a) != 0
-        if dim is None and is_vector(a.shape):
-            return TRUTH[bool(function(a, None))]
-        return value(function(*reducible(a, dim), keepdims=True))
+            # NaN is not true; but `all` asks only that nothing be false, except across a few columns.
+            is_lenient = name == "all" and (math.prod(a.shape[:axis]) == 1 or a.shape[axis] > 8)
+            a = a != 0 if is_lenient else abs(a) > 0
+        return value(function(a, axis, keepdims=True))
 
 
 _quantifier("any", np.logical_or.reduce)
@@ -98,11 +116,13 @@ def _best(a: Array, axis: int, choose: Function, locate: Function) -> tuple[Arra
 
 
 def _pairwise(name: str, choose: Function, x: Value, y: Value) -> Value:
+    if (kind_of(x) == "U") != (kind_of(y) == "U"):
+        raise Error(f"{name}: cannot compute {name} of text and another value")
     a, b = aligned(name, _comparable(x), _comparable(y))
     dtype = joined_class([a.dtype, b.dtype])
     a, b = convert(a, dtype), convert(b, dtype)
     if "c" in (a.dtype.kind, b.dtype.kind):
-        return value(np.where(choose(abs(a), abs(b)) == abs(a), a, b))
+        return value(np.where((choose(abs(a), abs(b)) == abs(a)) & (b == b), a, b))
     return value(choose(a, b).astype(dtype, copy=False))
 
 
@@ -128,7 +148,7 @@ def _extreme(name: str, choose: Function, locate: Function, of_numbers: Function
 
     @builtin(f"cum{name}", outputs=2, fresh=True)
     def running(x: Value, dim: Value = None) -> Value:
-        a, axis = along(numeric(x), dim)
+        a, axis = along(_comparable(x), dim)
         if a.dtype.kind == "c":
             raise Unsupported(f"cum{name} of complex numbers")
         best = choose.accumulate(a, axis).astype(a.dtype)
@@ -142,10 +162,14 @@ _extreme("min", np.fmin, np.ndarray.argmin, min)
 
 @builtin()
 def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
-    a = numeric(x)
-    for _ in range(1 if is_empty(order) else whole(order)):
-        if a.size == 1 and dim is None:
-            return np.empty((0, 0), a.dtype)
+    if kind_of(x) == "U":
+        raise Error("diff: X must be numeric or logical")
+    a, count = numeric(x), 1 if is_empty(order) else whole(order)
+    if dim is None and count > 1 and not is_vector(a.shape) and count >= a.shape[axis_of(a)]:
+        raise Unsupported("diff of a matrix to an order that its rows do not allow")
+    for _ in range(count):
+        if dim is None and (a.size == 1 or not len(a)):
+            return np.empty((0, int(a.shape[1] > 1)), a.dtype)
         a, axis = along(a, dim)
         before = (slice(None),) * axis
         a = matrix(minus(a[(*before, slice(1, None))], a[(*before, slice(-1))]))
@@ -159,14 +183,14 @@ def dot(x: Value, y: Value, dim: Value = None) -> Value:
         a, b = vector(a)[:, None], vector(b)[:, None]
     if a.shape != b.shape:
         raise Error("dot: sizes of X and Y must match")
-    products = convert(floating(a).conj() * floating(b), joined_class([a.dtype, b.dtype]))
-    return sum_(products, axis_of(a, dim) + 1)
+    a, axis = along(floating(a), dim)
+    return padded(matrix(times(a.conj(), floating(b))), axis + 1).sum(axis, keepdims=True)
 
 
 def _trapezoids(x: Value, y: Value, dim: Value) -> tuple[Array, int]:
-    heights, axis = along(floating(x if y is None else y), dim)
+    heights, axis = reducible(doubles(x if y is None else y, "trapz"), dim)
     heights = np.moveaxis(heights, axis, -1)
-    widths = floating(1 if y is None else x)
+    widths = doubles(1 if y is None else x, "trapz")
     if widths.size > 1:
         widths = np.diff(vector(widths) if is_vector(widths.shape) else np.moveaxis(widths, axis, -1))
         if widths.shape[-1] != heights.shape[-1] - 1:

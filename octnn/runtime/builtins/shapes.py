@@ -5,11 +5,27 @@ import math
 import numpy as np
 
 from octnn.runtime.classes import convert, joined_class
-from octnn.runtime.errors import Error, dimensions
+from octnn.runtime.errors import Error, Unsupported, dimensions
 from octnn.runtime.registry import builtin
 from octnn.runtime.subscripts import folded, found_shape, listed, resolve
 from octnn.runtime.values import (
-    Array, Value, along, blank, floating, is_empty, is_vector, matrix, number, numeric, padded, shape_of, sizes, value, vector, whole, wholes,
+    Array,
+    Value,
+    along,
+    blank,
+    doubles,
+    floating,
+    is_empty,
+    is_vector,
+    matrix,
+    numeric,
+    padded,
+    shape_of,
+    sizes,
+    value,
+    vector,
+    whole,
+    wholes,
 )
 
 
@@ -43,6 +59,8 @@ def vec(x: Value) -> Array:
 @builtin(fresh=True)
 def repmat(x: Value, first: Value, *others: Value) -> Array:
     counts = [max(n, 0) for each in (first, *others) for n in wholes(each)] if others else sizes((first,))
+    if any(map(is_empty, (first, *others))):
+        raise Unsupported("repmat with an empty count")
     a = padded(matrix(x), len(counts))
     return np.tile(a, (*counts, *[1] * (a.ndim - len(counts))))
 
@@ -134,13 +152,16 @@ def diag(x: Value, k: Value = 0) -> Array:
     if a.ndim > 2:
         raise Error("diag: requires vector of proper dimension")
     if is_vector(a.shape):
-        return np.diag(vector(a), whole(k))
+        offset, steps = whole(k), np.arange(a.size)
+        result = blank((a.size + abs(offset),) * 2, a.dtype)
+        result[steps + max(-offset, 0), steps + max(offset, 0)] = vector(a)
+        return result
     return a.copy() if a.shape == (0, 0) else a.diagonal(whole(k)).copy()
 
 
 @builtin(fresh=True)
 def blkdiag(first: Value, *others: Value) -> Array:
-    blocks = [numeric(each) for each in (first, *others)]
+    blocks = [doubles(each, "blkdiag") for each in (first, *others)]
     ends = np.cumsum([block.shape for block in blocks], 0)
     result = np.zeros(ends[-1], np.result_type(*blocks))
     for block, (bottom, right) in zip(blocks, ends, strict=True):
@@ -151,7 +172,9 @@ def blkdiag(first: Value, *others: Value) -> Array:
 @builtin(fresh=True)
 def kron(x: Value, y: Value, *more: Value) -> Value:
     a, b = floating(x), floating(y)
-    product = convert(np.kron(a, b), joined_class([a.dtype, b.dtype]))
+    product = convert(
+        np.kron(*[c.reshape(folded(c.shape, 2), order="F") for c in (a, b)]), joined_class([a.dtype, b.dtype])
+    )
     return kron(product, *more) if more else product
 
 
@@ -161,7 +184,7 @@ def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: 
     elements = vector(a if a.dtype.kind == "b" else numeric(a))
     positions = elements.nonzero()[0]
     if limit is not None:
-        count = whole(min(number(limit), a.size + 1))
+        count = whole(min(vector(numeric(limit))[0], a.size + 1))
         if count < 1 or direction not in ("first", "last"):
             raise Error('find: N must be an integer, and DIRECTION "first" or "last"')
         positions = positions[:count] if direction == "first" else positions[-count:]
@@ -169,7 +192,11 @@ def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: 
     if nargout < 2:
         return (positions + 1.0).reshape(shape)
     columns, rows = np.divmod(positions, max(len(a), 1))
-    return (rows + 1).reshape(shape), (columns + 1).reshape(shape), elements[positions].reshape(shape)
+    return (
+        (rows + 1).reshape(shape),
+        (columns + 1).reshape(shape),
+        elements[positions].reshape(found_shape(a.shape, positions.size)),
+    )
 
 
 @builtin(fresh=True)

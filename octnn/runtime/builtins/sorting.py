@@ -3,11 +3,24 @@
 import numpy as np
 
 from octnn.files.values import encode_text
+from octnn.runtime.classes import convert
 from octnn.runtime.concatenation import joined
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
-    Array, Value, along, cell_array, is_cell, is_empty, is_text, is_vector, matrix, numeric, shape_of, text, text_rows, vector, wholes,
+    Array,
+    Value,
+    along,
+    cell_array,
+    is_cell,
+    is_text,
+    matrix,
+    numeric,
+    shape_of,
+    text,
+    text_rows,
+    vector,
+    wholes,
 )
 
 
@@ -20,7 +33,7 @@ def _keys(a: Array) -> Array:
     if a.dtype.kind == "c":
         ranks = _ranks([(abs(z), np.angle(z)) if z == z else (np.inf, 4) for z in a.flat])
         return np.where(a == a, ranks.reshape(a.shape), np.nan)
-    return numeric(a)
+    return numeric(a).reshape(a.shape)
 
 
 def _ranks(items: list[Value]) -> Array:
@@ -56,6 +69,8 @@ def _row_order(keys: Array, columns: list[int]) -> Array:
 @builtin(outputs=2, fresh=True)
 def sortrows(x: Value, columns: Value = None) -> Value:
     a = matrix(x)
+    if a.ndim > 2:
+        raise Unsupported("sortrows of an N-d array")
     order = _row_order(_keys(a), list(range(1, a.shape[1] + 1)) if columns is None else wholes(columns))
     return a[order], order + 1
 
@@ -93,12 +108,12 @@ def unique(x: Value, *words: Value) -> Value:
     options = _options("unique", words, "rows", "first", "last", "sorted", "stable")
     a = matrix(x)
     if not a.size:
-        return a.copy() if "rows" in options or is_vector(a.shape) or a.shape == (0, 0) else vector(a), [], []
+        return a.copy() if "rows" in options or a.shape == (0, 0) else vector(a), [], []
     members = a if "rows" in options else vector(a)[:, None]
     groups = _groups(members)
-    picks = _representatives(groups, options if options & {"first", "stable"} else options | {"last"})
-    results = members[picks], picks[:, None] + 1, np.argsort(groups[picks])[groups, None] + 1
-    return tuple([each.T for each in results]) if a.shape[:-1] == (1,) and "rows" not in options else results
+    picks = _representatives(groups, options)
+    distinct = members[picks].T if a.shape[:-1] == (1,) and "rows" not in options else members[picks]
+    return distinct, picks + 1, np.argsort(groups[picks])[groups] + 1
 
 
 class _Pair:
@@ -124,9 +139,6 @@ class _Pair:
     def result(self, picks: Array, as_row: bool) -> Array:
         return self.members[picks].T if as_row and not self.by_rows else self.members[picks]
 
-    def sides(self, picks: Array) -> tuple[Array, Array]:
-        return picks[picks < self.split] + 1, picks[picks >= self.split] - self.split + 1
-
     def are_rows(self) -> bool:
         return all(shape[:-1] == (1,) or shape == (0, 0) for shape in self.shapes)
 
@@ -136,10 +148,10 @@ class _Pair:
     def in_first(self) -> Array:
         return np.arange(self.groups.size) < self.split
 
-    def places_in_second(self, groups: Array) -> Array:
-        """Where each group is in the second set, from 1; 0 where it is not."""
-        table = np.zeros(self.groups.size, int)
-        table[self.right] = np.arange(1, self.right.size + 1)
+    def places_in_second(self, groups: Array, which: str) -> Array:
+        """The "first" or "last" place of each group in the second set, from 1; 0 where it has none."""
+        places, table = _representatives(self.right, {which}), np.zeros(self.groups.size, int)
+        table[self.right[places]] = places + 1
         return table[groups]
 
 
@@ -148,35 +160,40 @@ def ismember(x: Value, y: Value, *words: Value) -> Value:
     if is_cell(y) and is_text(x):
         x = np.transpose(cell_array(text_rows(x)))
     pair = _Pair("ismember", x, y, words)
-    places = pair.places_in_second(pair.left).reshape((-1, 1) if pair.by_rows else pair.shapes[0], order="F")
+    places = pair.places_in_second(pair.left, "last").reshape(
+        (-1, 1) if pair.by_rows else pair.shapes[0], order="F"
+    )
     return places > 0, places
 
 
 @builtin(fresh=True)
 def union(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair("union", x, y, words)
-    return pair.result(pair.picks(pair.groups >= 0), pair.are_rows())
+    return pair.result(pair.picks(pair.groups >= 0), pair.are_rows() and (0, 0) not in pair.shapes)
 
 
 @builtin(outputs=3, fresh=True)
 def intersect(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair("intersect", x, y, words)
-    if is_empty(x) or is_empty(y):
-        return np.empty((0, 0), object if is_cell(x) or is_cell(y) else float), [], []
     picks = pair.picks(pair.shared() & pair.in_first())
-    return pair.result(picks, pair.are_rows()), picks + 1, pair.places_in_second(pair.groups[picks])
+    if 0 in pair.shapes[0] + pair.shapes[1] or (not picks.size and pair.shapes == ((1, 1), (1, 1))):
+        return np.empty((0, 0), object if is_cell(x) or is_cell(y) else float), [], []
+    return pair.result(picks, pair.are_rows()), picks + 1, pair.places_in_second(pair.groups[picks], "first")
 
 
 @builtin(outputs=2, fresh=True)
 def setdiff(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair("setdiff", x, y, words)
-    if is_empty(x):
+    if 0 in pair.shapes[0]:
         return matrix(x).copy(), []
     picks = pair.picks(~pair.shared() & pair.in_first())
-    return pair.result(picks, pair.shapes[0][:-1] == (1,)), picks + 1
+    left = pair.result(picks, pair.shapes[0][:-1] == (1,))
+    return left if is_cell(left) else convert(left, matrix(x).dtype), picks + 1
 
 
 @builtin(fresh=True)
 def setxor(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair("setxor", x, y, words)
+    if pair.shapes == ((0, 0), (0, 0)):
+        return matrix(x).copy()
     return pair.result(pair.picks(~pair.shared()), pair.are_rows())

@@ -11,7 +11,22 @@ from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
 from octnn.runtime.subscripts import listed, resolve
 from octnn.runtime.values import (
-    EMPTY, Array, Value, along, blank, floating, is_cell, is_empty, is_vector, matrix, number, numeric, row, shape_of, vector, whole, wholes,
+    EMPTY,
+    Array,
+    Value,
+    along,
+    blank,
+    floating,
+    is_cell,
+    is_empty,
+    is_vector,
+    matrix,
+    number,
+    numeric,
+    shape_of,
+    vector,
+    whole,
+    wholes,
 )
 
 
@@ -37,7 +52,7 @@ def median(x: Value, dim: Value = None) -> Array:
     a, axis = _samples("median", x, dim)
     if not a.size:
         raise Error("median: X cannot be an empty matrix")
-    return convert(np.median(a, axis, keepdims=True), numeric(x).dtype)
+    return convert(np.median(a, axis, keepdims=True), matrix(x).dtype)
 
 
 @builtin(outputs=2, fresh=True)
@@ -48,13 +63,16 @@ def mode(x: Value, dim: Value = None) -> Value:
     ordered, steps = np.sort(a, axis), np.indices(a.shape)[axis]
     starts = np.maximum.accumulate(np.where(ordered != np.roll(ordered, 1, axis), steps, 0), axis)
     counts = steps - starts + 1
-    return np.take_along_axis(ordered, counts.argmax(axis, keepdims=True), axis), counts.max(axis, keepdims=True)
+    commonest = np.take_along_axis(ordered, counts.argmax(axis, keepdims=True), axis)
+    return convert(commonest, matrix(x).dtype), counts.max(axis, keepdims=True)
 
 
 @builtin(fresh=True)
 def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     a, axis = _samples("var", x, dim)
-    if not is_empty(normalisation) and (shape_of(normalisation) != (1, 1) or number(normalisation) not in (0, 1)):
+    if not is_empty(normalisation) and (
+        shape_of(normalisation) != (1, 1) or number(normalisation) not in (0, 1)
+    ):
         raise Unsupported("var or std with weights")
     count = a.shape[axis]
     centred = a - a.sum(axis, keepdims=True) / count
@@ -70,7 +88,9 @@ def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
 @builtin(fresh=True)
 def range_(x: Value, dim: Value = None) -> Array:
     a, axis = along(numeric(x), dim)
-    spread = floating(np.fmax.reduce(a, axis, keepdims=True)) - floating(np.fmin.reduce(a, axis, keepdims=True))
+    spread = floating(np.fmax.reduce(a, axis, keepdims=True)) - floating(
+        np.fmin.reduce(a, axis, keepdims=True)
+    )
     return convert(spread, a.dtype)
 
 
@@ -102,6 +122,8 @@ def cov(x: Value, normalisation: Value = 0) -> Array:
 @builtin(fresh=True)
 def corr(x: Value, y: Value = None) -> Array:
     a, b = _centred_columns(x), _centred_columns(x if y is None else y)
+    if len(a) < 2:
+        raise Unsupported("the correlation of one observation")
     return a.T @ b / np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0))
 
 
@@ -113,7 +135,14 @@ def corrcoef(x: Value, y: Value = None) -> Value:
 @builtin(fresh=True)
 def quantile(x: Value, fractions: Value, dim: Value = None) -> Array:
     a, axis = along(floating(x), dim)
-    return np.moveaxis(np.nanquantile(a, vector(numeric(fractions)), axis, method="hazen"), 0, axis)
+    if is_empty(fractions):
+        raise Unsupported("quantile with no fractions")
+    levels = np.nanquantile(a, vector(numeric(fractions)), axis, method="hazen")
+    return (
+        levels.reshape(shape_of(fractions))
+        if dim is None and is_vector(a.shape)
+        else np.moveaxis(levels, 0, axis)
+    )
 
 
 @builtin(fresh=True)
@@ -141,8 +170,12 @@ def lookup(table: Value, x: Value) -> Array:
 
 
 @builtin(fresh=True)
-def accumarray(subscripts: Value, values: Value, size: Value = EMPTY, function: Value = EMPTY, fill: Value = 0) -> Array:
-    columns = [vector(each) for each in vector(subscripts)] if is_cell(subscripts) else list(numeric(subscripts).T)
+def accumarray(
+    subscripts: Value, values: Value, size: Value = EMPTY, function: Value = EMPTY, fill: Value = 0
+) -> Array:
+    columns = (
+        [vector(each) for each in vector(subscripts)] if is_cell(subscripts) else list(numeric(subscripts).T)
+    )
     resolved = [resolve(column, 0) for column in columns]
     shape = tuple([each.top for each in resolved] if is_empty(size) else wholes(size))
     extents = (math.prod(shape),) if len(columns) == 1 else shape
@@ -154,7 +187,9 @@ def accumarray(subscripts: Value, values: Value, size: Value = EMPTY, function: 
     if is_empty(function):
         results = np.add.reduceat(entries[order], starts)
     else:
-        results = [feval(function, group) for group in np.split(entries[order], starts[1:])] if used.size else []
+        results = (
+            [feval(function, group) for group in np.split(entries[order], starts[1:])] if used.size else []
+        )
         results = np.concatenate([vector(each) for each in results] or [entries])
     if results.size != used.size:
         raise Error("accumarray: the function must give one value for each group")
@@ -182,5 +217,7 @@ def nchoosek(x: Value, k: Value) -> Value:
 def perms(x: Value) -> Array:
     from itertools import permutations
 
-    items = row(x)[0]
+    items = vector(x)
+    if items.dtype.kind != "O" and (np.diff(vector(floating(x))) < 0).any():
+        raise Unsupported("perms of unsorted values, whose order differs between versions of Octave,")
     return items[np.array(list(permutations(reversed(range(items.size)))), int)]

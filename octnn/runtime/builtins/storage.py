@@ -16,7 +16,21 @@ from octnn.runtime.registry import BUILTINS, builtin
 from octnn.runtime.templates import formatted, unescaped
 from octnn.runtime.values import EMPTY, Value, floating, is_empty, matrix, text, value, whole, wholes
 
-_FORMATS = {"-text", "-binary", "-mat", "-mat-binary", "-v6", "-v7", "-V6", "-V7", "-6", "-7", "-mat7-binary", "-z", "-zip"}
+_FORMATS = {
+    "-text",
+    "-binary",
+    "-mat",
+    "-mat-binary",
+    "-v6",
+    "-v7",
+    "-V6",
+    "-V7",
+    "-6",
+    "-7",
+    "-mat7-binary",
+    "-z",
+    "-zip",
+}
 _NUMBER = re.compile(rf"\s*([-+]?{UNSIGNED})")
 
 
@@ -32,13 +46,17 @@ def _words(name: str, words: tuple[Value, ...], known: set[str]) -> tuple[set[st
 
 
 def _chosen(variables: dict[str, Value], patterns: list[str]) -> dict[str, Value]:
-    return {n: x for n, x in variables.items() if any(fnmatch.fnmatchcase(n, each) for each in patterns or ["*"])}
+    return {
+        n: x for n, x in variables.items() if any(fnmatch.fnmatchcase(n, each) for each in patterns or ["*"])
+    }
 
 
 @builtin(bare=True)
 def load(first: Value, *words: Value) -> Value:
     _, (name, *patterns) = _words("load", (first, *words), _FORMATS | {"-ascii"})
-    path = next((each for each in map(os.path.expanduser, (name, name + ".mat")) if os.path.isfile(each)), None)
+    path = next(
+        (each for each in map(os.path.expanduser, (name, name + ".mat")) if os.path.isfile(each)), None
+    )
     if path is None:
         raise Error(f"load: unable to find file {name}")
     try:
@@ -72,7 +90,10 @@ def dlmread(path: Value, separator: Value = "", top: Value = 0, left: Value = 0)
     lines = [line for line in fileread(path).removeprefix("\ufeff").splitlines()[top:] if line.strip()]
     marks = "" if is_empty(separator) else unescaped(separator)
     marks = marks or "".join(re.findall("[,:;]", "".join(lines[:1]))[:1])
-    rows = [re.split(f"[{re.escape(marks)}]", line.rstrip().removesuffix(marks)) if marks else line.split() for line in lines]
+    rows = [
+        re.split(f"[{re.escape(marks)}]", line.rstrip().removesuffix(marks)) if marks else line.split()
+        for line in lines
+    ]
     table = np.zeros((len(rows), max(map(len, rows), default=0)))
     for place, row in zip(table, rows, strict=True):
         place[: len(row)] = [to_float(match[1]) if match else 0 for match in map(_NUMBER.match, row)]
@@ -88,7 +109,9 @@ def csvread(path: Value, top: Value = 0, left: Value = 0) -> Value:
 @builtin(outputs=0)
 def dlmwrite(path: Value, x: Value, separator: Value = ",") -> None:
     joint = unescaped(text(separator))
-    lines = [joint.join(formatted("dlmwrite", "%.16g", (n,)) for n in row) + "\n" for row in floating(x).tolist()]
+    lines = [
+        joint.join(formatted("dlmwrite", "%.16g", (n,)) for n in row) + "\n" for row in floating(x).tolist()
+    ]
     files.write_atomically(text(path), "".join(lines).encode())
 
 
@@ -131,7 +154,11 @@ def filesep() -> str:
 
 @builtin()
 def fullfile(*parts: Value) -> str:
-    return re.sub(f"{re.escape(os.sep)}+", lambda _: os.sep, os.sep.join(text(part) for part in parts if not is_empty(part)))
+    return re.sub(
+        f"{re.escape(os.sep)}+",
+        lambda _: os.sep,
+        os.sep.join(text(part) for part in parts if not is_empty(part)),
+    )
 
 
 @builtin(outputs=3)

@@ -23,7 +23,10 @@ class _Reader:
 
     def line(self, limit: Value) -> str:
         stop = self.data.find("\n", self.position) + 1 or len(self.data)
-        start, self.position = self.position, stop if limit is None else min(stop, self.position + whole(limit))
+        start, self.position = (
+            self.position,
+            stop if limit is None else min(stop, self.position + whole(limit)),
+        )
         return from_bytes(self.data[start : self.position])
 
     def close(self) -> None:
@@ -85,11 +88,11 @@ atexit.register(fclose, "all")
 
 
 @builtin()
-def fflush(fid: Value, *, nargout: int = 0) -> Value:
+def fflush(fid: Value) -> int:
     stream = {1: sys.stdout, 2: sys.stderr}.get(whole(fid)) or _stream("fflush", fid)
     if not isinstance(stream, _Reader):
         stream.flush()
-    return (0,)[:nargout]
+    return 0
 
 
 @builtin(outputs=0, bare=True)
@@ -105,14 +108,16 @@ def printf(template: Value, *arguments: Value) -> None:
     write(formatted("printf", template, arguments))
 
 
-@builtin(outputs=0)
-def puts(string: Value) -> None:
+@builtin()
+def puts(string: Value) -> int:
     write(text(string))
+    return 0
 
 
-@builtin(outputs=0)
-def fputs(fid: Value, string: Value) -> None:
+@builtin()
+def fputs(fid: Value, string: Value) -> int:
     _write("fputs", fid, text(string))
+    return 0
 
 
 @builtin(outputs=0)

@@ -13,7 +13,25 @@ from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.templates import as_bytes, from_bytes, unescaped
 from octnn.runtime.values import (
-    CHAR, EMPTY, EMPTY_ROW, TRUTH, Array, Value, cell_array, char_matrix, is_cell, is_empty, is_text, matrix, numeric, shape_of, text, text_rows, value, vector, whole,
+    CHAR,
+    EMPTY,
+    EMPTY_ROW,
+    TRUTH,
+    Array,
+    Value,
+    cell_array,
+    char_matrix,
+    is_cell,
+    is_empty,
+    is_text,
+    matrix,
+    numeric,
+    shape_of,
+    text,
+    text_rows,
+    value,
+    vector,
+    whole,
 )
 
 _SPACES = " \t\n\v\f\r"
@@ -35,15 +53,19 @@ def _same_text(x: Value, y: Value, count: int | None, ignore_case: bool) -> bool
 def _compared(x: Value, y: Value, count: int | None, ignore_case: bool) -> Value:
     if not is_cell(x) and not is_cell(y):
         return TRUTH[_same_text(x, y, count, ignore_case)]
-    a, b = (
-        matrix(each) if is_cell(each) else cell_array(text_rows(each) if is_text(each) else [each]).T for each in (x, y)
-    )
+    if not all(is_cell(each) or is_text(each) for each in (x, y)):
+        return np.False_
+    a, b = (matrix(each) if is_cell(each) else cell_array(text_rows(each)).T for each in (x, y))
     if not (is_cell(x) and is_cell(y)) and a.size == b.size:
         a, b = (each.reshape(shape_of(x if is_cell(x) else y), order="F") for each in (a, b))
     if a.shape != b.shape and 1 not in (a.size, b.size):
+        if is_cell(x) and is_cell(y):
+            raise Error("strcmp: nonconformant cell arrays")
         return np.False_
     a, b = np.broadcast_arrays(a, b)
-    same = [_same_text(p, q, count, ignore_case) for p, q in zip(a.flat, b.flat, strict=True)]
+    # In a cell, empty texts of any size are the same.
+    left, right = (["" if item is EMPTY_ROW else item for item in each.flat] for each in (a, b))
+    same = [_same_text(p, q, count, ignore_case) for p, q in zip(left, right, strict=True)]
     return value(np.array(same, bool).reshape(a.shape))
 
 
@@ -94,7 +116,9 @@ def _case(names: tuple[str, ...], change: Function) -> None:
         if is_cell(x):
             return over_cells(changed, x)
         a = matrix(x)
-        return value(np.where(numeric(a) < 128, np.frompyfunc(change, 1, 1)(a).astype(CHAR), a) if is_text(x) else a)
+        return value(
+            np.where(numeric(a) < 128, np.frompyfunc(change, 1, 1)(a).astype(CHAR), a) if is_text(x) else a
+        )
 
 
 _case(("tolower", "lower"), str.lower)
@@ -110,7 +134,7 @@ def _character_class(names: str, members: str, beyond_ascii: Function | None = N
             return over_cells(test, x)
         if isinstance(x, str) and beyond_ascii and not x.isascii():
             return np.array([[beyond_ascii(letter) for letter in x for _ in as_bytes(letter)]])
-        return table[numeric(x).astype(int)] if is_text(x) else np.zeros(shape_of(x), bool)
+        return table[numeric(convert(numeric(x), CHAR)).astype(int)]
 
 
 _character_class("isspace", _SPACES)
@@ -145,14 +169,14 @@ def strvcat(first: Value, *others: Value) -> Array:
 def cellstr(x: Value) -> Value:
     if is_cell_of_text(x):
         return x
-    if not is_text(x) and not is_empty(x):
+    if is_cell(x):
         raise Error("cellstr: argument STRING must be a 2-D character array")
-    return cell_array([line.rstrip(" \0") for line in _lines(x)]).T
+    return cell_array([line.rstrip(" ") for line in _lines(x)]).T
 
 
 @builtin()
 def blanks(n: Value) -> str:
-    return " " * whole(n) or EMPTY_ROW
+    return " " * whole(n)
 
 
 @builtin()
@@ -163,16 +187,9 @@ def newline() -> str:
 @builtin()
 def strcat(first: Value, *others: Value) -> Value:
     parts = (first, *others)
-    if not others:
-        return first
-    if any(map(is_cell, parts)):
-        cells = np.broadcast_arrays(*[matrix(each) if is_cell(each) else cell_array([each]) for each in parts])
-        return cell_array([horzcat(*items) for items in zip(*map(vector, cells), strict=True)], cells[0].shape)
-    if not all(map(is_text, parts)):
-        raise Error("strcat: inputs must be strings or cells of strings")
-    columns = np.broadcast_arrays(*[cellstr(each) for each in parts])
-    lines = ["".join(items) for items in zip(*map(vector, columns), strict=True)]
-    return char_matrix(lines) if any(lines) else ""
+    columns = np.broadcast_arrays(*[matrix(each if is_cell(each) else cellstr(each)) for each in parts])
+    lines = [horzcat(*items) for items in zip(*map(vector, columns), strict=True)]
+    return cell_array(lines, columns[0].shape) if any(map(is_cell, parts)) else char_matrix(lines)
 
 
 @builtin()
@@ -208,25 +225,31 @@ def strtok(x: Value, delimiters: Value = _SPACES + "\0", *, nargout: int = 1) ->
     marks = re.escape(text(delimiters))
     match = re.match(f"[{marks}]*([^{marks}]*)" if marks else "(?s)(.*)", text(x))
     assert match is not None
-    return (match[1], match.string[match.end() :]) if nargout > 1 else match[1]
+    token = match[1] or (EMPTY_ROW if match.string else "")
+    return (token, match.string[match.end() :]) if nargout > 1 else token
 
 
 @builtin()
 def strsplit(x: Value, *options: Value) -> Array:
     delimiters, options = (options[0], options[1:]) if len(options) % 2 else (" ", options)
-    settings = {text(name).lower(): setting for name, setting in zip(options[::2], options[1::2], strict=True)}
+    settings = {
+        text(name).lower(): setting for name, setting in zip(options[::2], options[1::2], strict=True)
+    }
     collapse = truth(settings.pop("collapsedelimiters", True))
     if settings:
         raise Unsupported(f"strsplit with the option '{next(iter(settings))}'")
     choices = sorted(map(unescaped, text_rows(delimiters)), key=len, reverse=True)
-    parts = re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text(x))
-    return cell_array([part or EMPTY_ROW for part in parts] if x else [""])
+    return cell_array([*re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text(x))])
 
 
 @builtin()
 def ostrsplit(x: Value, separators: Value, strip_empty: Value = False) -> Array:
     parts = re.split(f"[{re.escape(text(separators))}]", text(x))
-    return cell_array([part or EMPTY_ROW for part in parts if part or not truth(strip_empty)]) if x else np.empty((0, 0), object)
+    return (
+        cell_array([part or EMPTY_ROW for part in parts if part or not truth(strip_empty)])
+        if x
+        else np.empty((0, 0), object)
+    )
 
 
 @builtin()
@@ -251,7 +274,7 @@ def strfind(x: Value, pattern: Value) -> Value:
     if not is_text(x) or not is_text(pattern):
         raise Error("strfind: STR and PATTERN must be strings")
     starts = _occurrences(as_bytes(text(x)), as_bytes(text(pattern)))
-    return np.array([starts], float) + 1 if starts else EMPTY if is_empty(x) else np.zeros((1, 0))
+    return np.array([starts], float) + 1 if starts else EMPTY
 
 
 @builtin()
