@@ -6,6 +6,7 @@ from octnn.files.values import is_sparse
 from octnn.runtime.errors import Error, nonconformant, warn
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times
 from octnn.runtime.registry import builtin, quietly
+from octnn.runtime.subscripts import folded
 from octnn.runtime.values import DOUBLE, REAL, Array, Double, Value, floating, shape_of, value
 
 _ONE = (1, 1)
@@ -15,9 +16,7 @@ def _matrices(symbol: str, x: Value, y: Value) -> tuple[Array, Array]:
     a, b = operands(symbol, x, y)
     if a.dtype.kind in "iu" or b.dtype.kind in "iu":
         raise not_implemented(symbol, x, y)
-    if a.ndim > 2 or b.ndim > 2:
-        raise Error("invalid conversion of NDArray to Matrix")
-    return a, b
+    return a.reshape(folded(a.shape, 2), order="F"), b.reshape(folded(b.shape, 2), order="F")
 
 
 @builtin(fresh=True, bare=True)
@@ -31,8 +30,8 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
         return times(x, y)
     if not (_is_ready(x) and _is_ready(y)):
         x, y = _matrices("*", x, y)
-    if left[1] != right[0]:
-        raise nonconformant("operator *", left, right)
+    if x.shape[1] != y.shape[0]:
+        raise nonconformant("operator *", x.shape, y.shape)
     return _product(x, y)
 
 

@@ -27,6 +27,7 @@ from octnn.runtime.values import (
     copy,
     field_names,
     is_cell,
+    kind_of,
     matrix,
     padded,
     shape_of,
@@ -135,7 +136,7 @@ def _put_crossed(a: Array, b: Array, subscripts: tuple[Value, ...]) -> Array:
         resolved = _colons_fitted(resolved, b.shape)
     lengths = tuple([each.length for each in resolved])
     if b.size != 1 and [n for n in lengths if n != 1] != [n for n in b.shape if n != 1]:
-        if b.size == 0 and 0 in lengths:
+        if 0 in lengths and b.size == 0:
             return a
         raise nonconformant("=", lengths, b.shape)
     needed = tuple(
@@ -155,7 +156,9 @@ def _put_crossed(a: Array, b: Array, subscripts: tuple[Value, ...]) -> Array:
 
 def _colons_fitted(resolved: list[Subscript], shape: Shape) -> list[Subscript]:
     """In an assignment to [], a colon takes its extent from the right side."""
-    free = [axis for axis, each in enumerate(resolved) if each.positions is ALL or each.length != 1]
+    free = [
+        axis for axis, each in enumerate(resolved) if each.length != 1 or type(each.positions) is not slice
+    ]
     offered = list(shape) if len(free) >= len(shape) else [size for size in shape if size != 1]
     fitted = list(resolved)
     for axis, size in zip(free, offered + [1] * len(free), strict=False):
@@ -169,14 +172,18 @@ def delete(x: Value, *subscripts: Value) -> Value:
     a, count = matrix(x), len(subscripts)
     if count == 1:
         return value(_delete_linearly(a, subscripts[0]))
-    a = padded(a, count)
+    ndim, a = a.ndim, padded(a, count)
     resolved = [resolve(each, a.shape[axis], axis, count) for axis, each in enumerate(subscripts)]
     partial = [axis for axis, each in enumerate(subscripts) if not is_colon(each)]
     if len(partial) > 1:
-        if all(each.length for each in resolved):
+        # Deleting nothing is allowed, if that shows before a second subscript that picks only a part.
+        proper = [axis for axis in partial if resolved[axis].length != a.shape[axis]]
+        if all(each.length for each in resolved[: proper[1] + 1 if len(proper) > 1 else None]):
             raise Error("a null assignment can only have one non-colon index")
         return value(a.copy())
     axis = partial[0] if partial else 0
+    if axis >= ndim:
+        raise Error("invalid dimension in delete_elements")
     _check_deletion("A(..,I,..)", resolved[axis], a.shape[axis])
     return value(np.delete(a, listed(resolved[axis]), axis))
 
@@ -190,7 +197,10 @@ def _delete_linearly(a: Array, subscript: Value) -> Array:
     _check_deletion("A(I)", where, a.size)
     left = np.delete(vector(a), listed(where))
     # One element, or an unbroken range, leaves a row of all but a column; other subscripts leave a column.
-    is_run = shape_of(subscript) == (1, 1) or (type(where.positions) is slice and where.positions.step == 1)
+    if type(where.positions) is slice:
+        is_run = where.positions.step in (None, 1)
+    else:
+        is_run = shape_of(subscript) == (1, 1) or (kind_of(subscript) == "b" and where.top == where.length)
     if a.ndim - a.shape.count(1) == 1 and (a.ndim == 2 or not is_run):
         return left.reshape([1 if size == 1 else left.size for size in a.shape])
     return left[None] if is_run else left[:, None]

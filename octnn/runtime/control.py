@@ -32,7 +32,7 @@ def colon(start: Value, second: Value, third: Value = None) -> Value:
     """`start:stop` or `start:step:stop`."""
     bounds = (start, 1, second) if third is None else (start, second, third)
     if all(type(bound) in REAL for bound in bounds):
-        return value(_steps(*map(float, bounds), Double)[None])
+        return value(_steps(Double, *map(float, bounds))[None])
     dtypes = [matrix(bound).dtype for bound in bounds]
     dtype = joined_class(dtypes)
     if any(each.kind in "bOV" or (each.kind in "iu" and each != dtype) for each in dtypes):
@@ -47,10 +47,10 @@ def colon(start: Value, second: Value, third: Value = None) -> Value:
                 "colon operator bound invalid (not an integer or out of range for given integer type)"
             )
     precision = dtype.type if dtype.kind == "f" else Double
-    return value(convert(_steps(*map(precision, numbers), precision)[None], dtype))
+    return value(convert(_steps(precision, *map(precision, numbers))[None], dtype))
 
 
-def _steps(start: float, step: float, stop: float, precision: type) -> Array:
+def _steps(precision: type, start: float, step: float, stop: float) -> Array:
     if math.isnan(start) or math.isnan(step) or math.isnan(stop):
         return np.full(1, np.nan, precision)
     if step == 0 or (stop < start if step > 0 else stop > start):

@@ -37,7 +37,7 @@ def _generator(name: str) -> "np.random.RandomState":
 
 @contextmanager
 def drawing_from(source: Source) -> Iterator[None]:
-    """Take all draws from `source("rand", shape)`, `source("randn", shape)` and `source("randperm", (n, m))`."""
+    """Take all draws from `source("rand" or "randn", shape)` and `source("randperm", (n, m))`."""
     _sources.append(source)
     try:
         yield
@@ -60,7 +60,7 @@ def _seed(name: str, seed: Value) -> None:
         return
     words = vector(convert(numeric(seed), CLASSES["uint32"]))
     if words.size == 625:
-        _generator(name).set_state(("MT19937", words[:624], 625 - int(words[624])))
+        _generator(name).set_state(("MT19937", words[:624], 625 - int(words[624]), 0, 0.0))
     else:
         _generator(name).seed(words.tolist())
 

@@ -115,7 +115,7 @@ def linear(shape: Shape, subscript: Subscript) -> tuple[Any, ...]:
 
 
 def one_element(a: Array, subscripts: tuple[Value, ...]) -> tuple[int, ...] | None:
-    """The NumPy index of the existing element that plain numbers name, if they do. Loops spend their time here."""
+    """The NumPy index of the existing element that plain numbers name, if they do."""
     if len(subscripts) == 1:
         i = subscripts[0]
         if type(i) in REAL and 1 <= (i := float(i)) <= a.size and i.is_integer():

@@ -4,10 +4,25 @@ from octnn import runtime as rt
 from octnn.syntax import nodes, parse
 
 BINARY = {
-    "+": "plus", "-": "minus", "*": "mtimes", "/": "mrdivide", "\\": "mldivide", "^": "mpower", ".*": "times",
-    "./": "rdivide", ".\\": "ldivide", ".^": "power", "<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge",
-    ">": "gt", "&": "and", "|": "or",
-}  # fmt: skip
+    "+": "plus",
+    "-": "minus",
+    "*": "mtimes",
+    "/": "mrdivide",
+    "\\": "mldivide",
+    "^": "mpower",
+    ".*": "times",
+    "./": "rdivide",
+    ".\\": "ldivide",
+    ".^": "power",
+    "<": "lt",
+    "<=": "le",
+    "==": "eq",
+    "!=": "ne",
+    ">=": "ge",
+    ">": "gt",
+    "&": "and",
+    "|": "or",
+}
 UNARY = {"-": "uminus", "+": "uplus", "!": "not"}
 
 

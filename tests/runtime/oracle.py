@@ -120,7 +120,7 @@ def disagreements(octave, sources):
 
 
 def read_cases(path):
-    """One case to a line. `«a ¦ b»` stands for each of a and b in turn, and so does `«NAME»` after `NAME := a ¦ b`."""
+    """One case to a line. `«a ¦ b»` stands for a and then b, as does `«NAME»` after `NAME := a ¦ b`."""
     lists, cases = {}, []
     for line in path.read_text(encoding="utf-8").splitlines():
         if " := " in line:

@@ -102,7 +102,8 @@ def _gathered(name: str, results: list[Value], shape: Shape) -> Array:
         return np.array(results, results[0].dtype).reshape(shape, order="F")
     if any(shape_of(each) != (1, 1) or kind_of(each) in "OV@" for each in results):
         raise Error(
-            f"{name}: all values must be scalars when UniformOutput = true; use the 'UniformOutput', false option",
+            f"{name}: all values must be scalars when UniformOutput = true; "
+            "use the 'UniformOutput', false option",
             "Octave:invalid-fun-call",
         )
     # The first result sets the class.

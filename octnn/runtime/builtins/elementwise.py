@@ -251,7 +251,9 @@ def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
         raise Error("idivide: at least one input (A or B) must be an integer type")
     if rounding == "fix" and (matrix(rdivide(floating(x), floating(y))) < 0).any():
         raise Unsupported("idivide towards zero with a negative quotient")  # Octave does not do as it says.
-    function = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[rounding]
+    function: Value = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[
+        rounding
+    ]
     return arithmetic(lambda a, b: function(a / b), "./", "quotient", x, y)
 
 

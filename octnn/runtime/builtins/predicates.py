@@ -96,9 +96,20 @@ def is_cell_of_text(x: Value) -> bool:
 
 
 for _name, _kinds in {
-    "isnumeric": "iufc", "isreal": "biufU", "isfloat": "fc", "isinteger": "iu", "iscomplex": "c", "islogical": "b",
-    "isbool": "b", "ischar": "U", "iscell": "O", "isstruct": "V", "is_function_handle": "@", "isstring": "", "isobject": "",
-}.items():  # fmt: skip
+    "isnumeric": "iufc",
+    "isreal": "biufU",
+    "isfloat": "fc",
+    "isinteger": "iu",
+    "iscomplex": "c",
+    "islogical": "b",
+    "isbool": "b",
+    "ischar": "U",
+    "iscell": "O",
+    "isstruct": "V",
+    "is_function_handle": "@",
+    "isstring": "",
+    "isobject": "",
+}.items():
     _predicate(_name, lambda x, kinds=_kinds: kind_of(x) in kinds)
 _predicate("isempty", is_empty)
 _predicate("issparse", is_sparse)

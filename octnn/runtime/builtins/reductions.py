@@ -104,7 +104,7 @@ def _magnitudes(a: Array) -> Array:
     return abs(a) if a.dtype.kind == "c" else a
 
 
-def _best(a: Array, axis: int, choose: Function, locate: Function) -> tuple[Array, Array]:
+def _best(a: Array, axis: int, choose: np.ufunc, locate: Function) -> tuple[Array, Array]:
     """The extremes and their first positions. NaN counts only where there is nothing else."""
     keys = _magnitudes(a)
     positions = locate(keys, axis, keepdims=True)
@@ -126,7 +126,7 @@ def _pairwise(name: str, choose: Function, x: Value, y: Value) -> Value:
     return value(choose(a, b).astype(dtype, copy=False))
 
 
-def _extreme(name: str, choose: Function, locate: Function, of_numbers: Function) -> None:
+def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function) -> None:
     @builtin(name, outputs=2, fresh=True, bare=True)
     def extreme(x: Value, y: Value = None, dim: Value = None, *, nargout: int = 1) -> Value:
         if y is not None and dim is None:

@@ -156,7 +156,7 @@ def histc(x: Value, edges: Value, dim: Value = None) -> Value:
     bounds = np.sort(vector(floating(edges)))
     bins = np.where(a <= bounds[-1], np.searchsorted(bounds, a, "right"), 0)
     counts = blank((*a.shape[:axis], bounds.size + 1, *a.shape[axis + 1 :]), np.dtype(float))
-    places = list(np.indices(a.shape))
+    places: list[Value] = list(np.indices(a.shape))
     places[axis] = bins
     np.add.at(counts, tuple(places), 1)
     return np.delete(counts, 0, axis), bins
@@ -187,10 +187,10 @@ def accumarray(
     if is_empty(function):
         results = np.add.reduceat(entries[order], starts)
     else:
-        results = (
+        groups = (
             [feval(function, group) for group in np.split(entries[order], starts[1:])] if used.size else []
         )
-        results = np.concatenate([vector(each) for each in results] or [entries])
+        results = np.concatenate([vector(each) for each in groups] or [entries])
     if results.size != used.size:
         raise Error("accumarray: the function must give one value for each group")
     table = blank((math.prod(shape),), results.dtype)
