@@ -4,11 +4,28 @@ from importlib import import_module
 
 # Imported on first use, so that the command line starts without NumPy and nothing starts Octave unasked.
 _HOMES = {
+    "Model": "lecture.model",
     "Octave": "bridge.session",
     "OctaveError": "bridge.failures",
     "OctnnError": "errors",
+    "checkGradient": "lecture.gradient_check",
+    "costFunction": "lecture.network",
+    "fmincg": "lecture.optimisers",
+    "fminunc": "lecture.optimisers",
+    "forwardProp": "lecture.propagation",
+    "forwardPropLoop": "lecture.propagation",
+    "joinTheta": "lecture.unrolling",
     "load": "loading",
+    "optimset": "lecture.options",
+    "predict": "lecture.network",
+    "randInitializeWeights": "lecture.network",
+    "reshape": "lecture.unrolling",
+    "roll": "lecture.unrolling",
     "save": "files",
+    "sigmoid": "lecture.propagation",
+    "splitTheta": "lecture.unrolling",
+    "train": "lecture.training",
+    "unroll": "lecture.unrolling",
 }
 _SUBMODULES = {"testing"}
 

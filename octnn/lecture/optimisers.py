@@ -1,0 +1,142 @@
+"""`fminunc` and `fmincg` for any function. SciPy takes the steps; when to stop, and why, is decided here."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from octnn.errors import InputError
+from octnn.lecture.options import Options, with_defaults
+from octnn.lecture.search import Ending, Finished, Search
+from octnn.lecture.user_function import UserFunction, central_differences
+from octnn.lecture.verdict import lower_point
+
+# SciPy's own tests are off: they are absolute, and its `success` is wrong in both directions.
+_NEVER = 2**31 - 1
+_SCIPY_OPTIONS = {
+    "L-BFGS-B": {"ftol": 0, "gtol": 0, "maxiter": _NEVER, "maxfun": _NEVER, "maxls": 50, "maxcor": 30},
+    "CG": {"gtol": 0, "maxiter": _NEVER},
+}
+
+
+class FminuncResult(NamedTuple):
+    x: np.ndarray
+    fval: float
+    info: int
+    output: dict[str, Any]
+
+
+class FmincgResult(NamedTuple):
+    x: np.ndarray
+    costs: np.ndarray
+    iterations: int
+
+
+def fminunc(f: Callable[[Any], Any], x0: ArrayLike, options: Options | None = None) -> FminuncResult:
+    """Minimise `f` from `x0` by L-BFGS, which needs memory linear in the parameters.
+
+    `f` returns the cost, or `(cost, gradient)` with GradObj on. `info` is above 0 only for a success;
+    `output["message"]` says why the search ended.
+    """
+    descent = _Descent(f, x0, with_defaults(options), "L-BFGS-B")
+    search = descent.search
+    ending = search.run(descent.steps)
+    output = {
+        "iterations": search.iterations,
+        "successful": search.iterations,
+        "funcCount": search.evaluations,
+        "message": ending.message,
+    }
+    return FminuncResult(descent.function.shaped(search.x), search.cost, ending.info, output)
+
+
+def fmincg(f: Callable[[Any], Any], x0: ArrayLike, options: Options | None = None) -> FmincgResult:
+    """Minimise `f` by conjugate gradients. `costs` holds the cost after each iteration.
+
+    As in the course, MaxIter is 100 unless set, and a gradient that `f` returns is used without GradObj.
+    """
+    descent = _Descent(f, x0, with_defaults(options, MaxIter=100, GradObj=None), "CG")
+    search = descent.search
+    search.run(descent.steps)
+    return FmincgResult(descent.function.shaped(search.x), np.array(search.costs[1:]), search.iterations)
+
+
+class _Descent:
+    def __init__(self, f: Callable[[Any], Any], x0: ArrayLike, options: Options, method: str) -> None:
+        self.function = UserFunction(f, x0)
+        self.search = Search(options, self.function.shaped)
+        self._method = method
+        self._latest: tuple[np.ndarray, float, np.ndarray] | None = None
+        self._settled: Ending | None = None
+
+    def steps(self) -> Ending:
+        search, start = self.search, self.function.start
+        cost, answer = self._call(start)
+        if not np.isfinite(cost):
+            raise InputError(f"the cost is {cost} at the start point")
+        search.move(start, cost)
+        self._latest = start, cost, self._gradient(start, answer)
+        if not np.isfinite(self._latest[2]).all():
+            raise InputError("the gradient holds NaN or Inf at the start point")
+
+        while True:
+            before, self._settled = search.cost, None
+            with np.errstate(all="ignore"):
+                self._run_scipy()
+                # A line search that failed often succeeds with a fresh memory.
+                if not self._settled and before - search.cost > search.options["TolFun"] * search.cost_scale:
+                    continue
+                gradient = self._evaluate(search.x)[1]
+                lower = lower_point(search, self._cost, start, gradient, self.function.precision)
+            if lower:
+                search.move(*lower)
+            elif np.abs(gradient).max() <= search.options["TolFun"]:
+                return Ending.SMALL_GRADIENT
+            else:
+                return self._settled or Ending.SMALL_CHANGE
+
+    def _run_scipy(self) -> None:
+        from scipy.optimize import OptimizeResult, minimize
+
+        search = self.search
+        # Answered with Inf, SciPy's line searches give up; answered with a high plateau, they step back.
+        plateau = search.cost + abs(search.cost) + 1, np.zeros(search.x.size)
+
+        def finite(x: np.ndarray) -> tuple[float, np.ndarray]:
+            cost, gradient = self._evaluate(x) if np.isfinite(x).all() else plateau
+            return (cost, gradient.copy()) if np.isfinite(cost) and np.isfinite(gradient).all() else plateau
+
+        def after_iteration(intermediate_result: OptimizeResult) -> None:
+            fall = search.cost - intermediate_result.fun
+            if fall > 0:
+                search.move(intermediate_result.x.copy(), float(intermediate_result.fun))
+                self._settled = search.settled()
+            if self._settled or fall <= search.options["TolFun"] ** 2 * search.cost_scale:
+                raise StopIteration
+
+        options = _SCIPY_OPTIONS[self._method]
+        minimize(finite, search.x, jac=True, method=self._method, callback=after_iteration, options=options)
+
+    def _call(self, x: np.ndarray) -> tuple[float, Any]:
+        self.search.count_evaluation()
+        cost, answer = self.function(x)
+        if cost < -1e300 and self.search.costs:
+            raise Finished(Ending.UNBOUNDED)
+        return cost, answer
+
+    def _cost(self, x: np.ndarray) -> float:
+        return self._call(x)[0]
+
+    def _evaluate(self, x: np.ndarray) -> tuple[float, np.ndarray]:
+        if self._latest is None or not np.array_equal(x, self._latest[0]):
+            cost, answer = self._call(x)
+            self._latest = x.copy(), cost, self._gradient(x, answer) if np.isfinite(cost) else x * np.nan
+        return self._latest[1:]
+
+    def _gradient(self, x: np.ndarray, answer: Any) -> np.ndarray:
+        wanted = self.search.options["GradObj"]
+        if wanted == "on" or (wanted is None and answer is not None):
+            return self.function.flat_gradient(answer)
+        steps = self.function.precision**0.375 * np.maximum(np.abs(x), 0.01)
+        return central_differences(self._cost, x, steps)

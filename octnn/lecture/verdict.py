@@ -1,0 +1,75 @@
+"""Is the point where an optimiser came to rest really a minimum?
+
+A small gradient or a small step does not prove it: the gradient may be wrong, the point a maximum, or the
+slope gentle and endless. So the cost itself is tried along a few lines through the point.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from octnn.lecture.search import Ending, Finished, Search
+
+MOST_AXES = 10
+RANDOM_LINES = 4
+MOST_RESCALINGS = 40
+
+
+def lower_point(
+    search: Search,
+    cost_at: Callable[[np.ndarray], float],
+    start: np.ndarray,
+    gradient: np.ndarray,
+    precision: float,
+) -> tuple[np.ndarray, float] | None:
+    """A point clearly below the search's own, or None at a minimum. Finishes a search that can't go on."""
+    x, cost = search.x, search.cost
+    noise = 100 * precision * abs(cost)
+    tolerance = max(search.options["TolFun"] * search.cost_scale, noise)
+    # Near enough for the cost to be a parabola, and far enough for rounding not to matter.
+    gentle = max(1e-8 * (search.cost_scale + min(abs(cost), 1)), 100 * noise)
+
+    for direction in _directions(x, start, gradient):
+        step = 1e-3 * direction
+        for _ in range(MOST_RESCALINGS):
+            ahead, behind = cost_at(x + step), cost_at(x - step)
+            bend = ahead + behind - 2 * cost
+            if abs(bend) <= gentle or not np.any(x + step / 1000 != x):
+                break
+            step = step * (max(0.5 * (gentle / abs(bend)) ** 0.5, 1e-3) if np.isfinite(bend) else 0.1)
+        if not np.isfinite(bend):
+            raise Finished(Ending.EDGE)
+
+        # An error e in the slope can hide a fall of e^2 / 2 bend, and one line sees only a share of it.
+        slope = (ahead - behind) / 2
+        error = abs(slope - gradient @ step)
+        hidden_fall = max(x.size, 100) * error * error / (2 * max(abs(bend), noise, 1e-300))
+        if error > noise + 0.01 * abs(slope) and hidden_fall > max(tolerance, gentle):
+            raise Finished(Ending.WRONG_GRADIENT)
+
+        if ahead > behind:
+            step = -step
+        lowest, point = min(ahead, behind), x + step
+        if lowest < cost:
+            for _ in range(MOST_RESCALINGS):
+                step = 4 * step
+                if not (further := cost_at(x + step)) < lowest:
+                    break
+                lowest, point = further, x + step
+        if cost - lowest > tolerance and not search.is_near(point):
+            return point, lowest
+    return None
+
+
+def _directions(x: np.ndarray, start: np.ndarray, gradient: np.ndarray) -> Iterator[np.ndarray]:
+    """Downhill, onward, outward, and then each axis or a few random ways; all about as long as x."""
+    size = np.maximum(np.abs(x), 1)
+    for direction in gradient, x - start, x:
+        if x.size > 1 and direction.any():
+            yield direction / np.max(np.abs(direction) / size)
+    if x.size <= MOST_AXES:
+        yield from np.diag(size)
+    else:
+        rng = np.random.default_rng(0)
+        for _ in range(RANDOM_LINES):
+            yield size * rng.uniform(-1, 1, x.size)
