@@ -113,7 +113,7 @@ def command(
         "labels": label_texts(model.labels).tolist(),
         "iterations": len(model.costs) - 1,
         "converged": model.info > 0,
-        "cost": float(model.costs[-1]),
+        "cost": model.cost,
         "training_rows": len(y_train),
         "training_accuracy": float(right[~held].mean()),
         "held_out_rows": int(held.sum()),

@@ -13,7 +13,6 @@ from matplotlib.ticker import MaxNLocator
 from octnn.files.atomic import write_atomically
 from octnn.files.examples.labelled import label_texts
 from octnn.lecture.model import Model
-from octnn.lecture.unrolling import roll, theta_shapes
 
 _MOST_TICKS = 30
 _MOST_COUNTS = 15
@@ -60,7 +59,7 @@ def _draw_confusion(axes: Axes, labels: np.ndarray, y: np.ndarray, predicted: np
 
 
 def _draw_units(axes: Axes, model: Model, X: np.ndarray) -> None:
-    weights = roll(model.thetaVec, theta_shapes(model.layers))[0][:, 1:]
+    weights = model.Thetas[0][:, 1:]
     units = "Hidden units" if len(model.layers) > 2 else "Output units"
     side = math.isqrt(X.shape[1])
     if side >= _SMALLEST_IMAGE and side**2 == X.shape[1]:
