@@ -10,7 +10,7 @@ function [jval, gradientVec] = costFunction(thetaVec, layers, X, y, lambda)
   if numel(y) ~= m
     error('costFunction: X has %d rows, but y has %d labels', m, numel(y));
   end
-  if ~all(ismember(y(:), (K > 1):K))
+  if ~all(ismember(double(y(:)), double(K > 1):K))
     error('costFunction: the labels must be %d..%d', K > 1, K);
   end
   Y = double((1:K)' == y(:)');
