@@ -9,7 +9,7 @@ from octnn.port import expressions, flow, indexing
 from octnn.port.code import Code, apply, as_float, as_matrix, helper, listed, simplest, text_literal
 from octnn.port.data import unpacked
 from octnn.port.desugar import Loaded
-from octnn.port.kinds import UNKNOWN, Form, Kind, Type
+from octnn.port.kinds import UNKNOWN, UNSET, Form, Kind, Type
 from octnn.port.lines import Lines
 from octnn.port.scope import Scope
 from octnn.syntax import nodes
@@ -21,6 +21,8 @@ def assign(scope: Scope, node: nodes.Assign) -> Lines:
         tree = nodes.Binary(node.operator, node.target, tree, line=node.line, column=node.column)
     if _deletes(node):
         lines = _write(scope, node.target, None)
+    elif isinstance(tree, nodes.Name) and scope.state.variables.get(tree.name, UNKNOWN).unset:
+        lines = store(scope, node.target, scope.read(tree.name, checked=True))
     else:
         lines = store(scope, node.target, expressions.value(scope, tree), in_place=bool(node.operator))
     return [*lines, *_shown(scope, [node.target] * node.prints)]
@@ -28,6 +30,8 @@ def assign(scope: Scope, node: nodes.Assign) -> Lines:
 
 def multiple(scope: Scope, node: nodes.MultiAssign) -> Lines:
     count = len(node.targets)
+    if count == 1 and (lines := _to_comma_list(scope, node.targets[0], node.value)):
+        return [*lines, *_shown(scope, node.targets * node.prints)]
     if isinstance(node.value, Loaded):
         call = expressions.items(scope, node.value.call.arguments)
         code = unpacked(scope, node.value.file, call, list(flow.names(*node.targets)))
@@ -48,10 +52,37 @@ def multiple(scope: Scope, node: nodes.MultiAssign) -> Lines:
             continue
         is_direct = isinstance(target, nodes.Name) and target.name not in scope.guarded
         holder = scope.spelling(next(flow.names(target))) if is_direct else scope.unused(f"output{place + 1}")
+        lines = store(scope, target, simplest(code.view(holder, type)))
+        if not after and len(lines) == 1 and isinstance(lines[0], str) and lines[0].endswith(f"] = {holder}"):
+            holder, lines = lines[0].removesuffix(f" = {holder}"), []  # Python can assign there itself
         holders.append(holder)
-        after += store(scope, target, simplest(code.view(holder, type)))
+        after += lines
     holders += [ignored] * (len(types) - count)
     return [f"{', '.join(holders)} = {code.text}", *after, *_shown(scope, node.targets * node.prints)]
+
+
+def _to_comma_list(scope: Scope, target: nodes.Expression, call: nodes.Expression) -> Lines:
+    """`[c{1:n}] = f(x)` and `[s.a] = f(x)` want as many outputs as they have places."""
+    match target:
+        case nodes.CellIndex(nodes.Name(name)) | nodes.Field(nodes.Name(name)) if scope.has(name):
+            base = _target_variable(scope, name)
+            [step] = _path(scope, base, target)
+            if isinstance(call, nodes.CellIndex):
+                result = f"tuple({expressions.outputs(scope, call, 2).text})"
+            else:
+                result = expressions.all_outputs(scope, call)[0]
+            new = helper("assign_each", base, f"lambda *, nargout=1: {result}", step)
+            return store(scope, target.base, replace(new, views=frozenset(flow.names(call))))
+    return []
+
+
+def _target_variable(scope: Scope, name: str) -> Code:
+    """A variable of which a part is assigned. It is None where it has no value yet."""
+    if name not in scope.shared and name not in scope.state.variables:
+        return Code("None", UNSET)
+    if name not in scope.shared and scope.state.variables[name].unset and name not in scope.body.parameters:
+        scope.lessons.start_as_none.add(name)
+    return scope.read(name, checked=False)
 
 
 def store(scope: Scope, target: nodes.Expression, code: Code, in_place: bool = False) -> Lines:
@@ -62,6 +93,8 @@ def store(scope: Scope, target: nodes.Expression, code: Code, in_place: bool = F
     code = owned(scope, target.name, code, scope.body.changed.after(scope.statement, target.name))
     scope.bind(target.name, code.type)
     held = scope.spelling(target.name)
+    if code.definition and held.isidentifier():
+        return [f"def {held}({code.definition[0]}):\n    return {code.definition[1]}"]
     return [] if held == code.text else [_line(held, code, in_place and code.type.scalar)]
 
 
@@ -107,7 +140,7 @@ def _shown(scope: Scope, targets: list[nodes.Expression]) -> Lines:
 
 
 def show(scope: Scope, name: str, code: Code) -> str:
-    scope.needs_class(code)
+    scope.shows(code)
     return helper("show", repr(name), code).text
 
 
@@ -118,9 +151,7 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
         raise scope.refusal("only a variable, or a part of one, can be assigned to", target)
     name, held = variable.name, scope.spelling(variable.name)
     old = UNKNOWN if name in scope.shared else scope.state.variables.get(name)
-    if old and old.unset and name not in scope.body.parameters:
-        scope.lessons.start_as_none.add(name)
-    base = scope.read(name, may_be_none=True) if old else Code("None")
+    base = _target_variable(scope, name)
     is_own = old is not None and not old.unset and name not in scope.shared
     sized = base if old and not old.unset else helper("peek", base)
     if (value and not isinstance(target, nodes.Index)) or (value and not (old and old.numeric)):

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 from octnn.port.code import Code, Precedence, apply, as_matrix, helper, sharing, simplest
 from octnn.port.data import located
-from octnn.port.kinds import HANDLE, UNKNOWN, Form, Type
+from octnn.port.kinds import HANDLE, UNKNOWN, Form, Kind, Type
 from octnn.port.rules import Call, builtin_call, is_builtin
 from octnn.port.scope import Callee, DataFile, Scope
 from octnn.port.sizes import Size, Symbol
 from octnn.runtime import BUILTINS
 from octnn.syntax import nodes
+
+# These take a function, which may be given by its name.
+TAKE_A_FUNCTION = ("feval", "str2func", "cellfun", "arrayfun", "structfun", "bsxfun", "fminunc", "nthargout")
 
 
 def named_call(scope: Scope, node: nodes.Node, name: str, arguments: list[Code], nargout: int) -> Code:
@@ -23,6 +26,8 @@ def named_call(scope: Scope, node: nodes.Node, name: str, arguments: list[Code],
             and path.name == each.type.literal
         ):
             scope.surroundings.data_files.append(DataFile(each.type.literal, node.line, node.column))
+    if callee.calls_by_name:
+        arguments = [_callable_by_name(scope, node, each) for each in arguments]
     if callee.keeps_arguments:
         scope.keeps_arguments = True
         arguments = [_own_copy(each) if scope.changed_later(each) else each for each in arguments]
@@ -45,6 +50,13 @@ def _callee(scope: Scope, node: nodes.Node, name: str, arguments: list[Code] | N
     if name in scope.body.locals:
         scope.lessons.also_functions.add(name)
     return scope.surroundings.callee(name, scope, node, arguments)
+
+
+def _callable_by_name(scope: Scope, node: nodes.Node, code: Code) -> Code:
+    name = code.type.literal
+    if code.type.kind is not Kind.TEXT or not name or not scope.surroundings.defines(name):
+        return code
+    return helper("named", code, named_handle(scope, node, name), type=code.type)
 
 
 def _own_copy(code: Code) -> Code:

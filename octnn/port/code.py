@@ -35,6 +35,9 @@ BINDING = {
 }
 
 
+EMPTY_TEXT = "np.zeros((0, 0))"
+
+
 class NotElementwise(Exception):
     """A function that was taken to work element by element does something else with its argument."""
 
@@ -55,6 +58,7 @@ class Code:
     steps: tuple[Code, Code, Code] | None = None  # a range's start, step and stop
     parts: tuple[Code, ...] = ()  # the elements of a short vector
     made_by: tuple[str, Code] | None = None  # a function and its only argument
+    definition: tuple[str, str] | None = None  # a lambda's parameters and body
 
     def within(self, precedence: int) -> str:
         return self.text if self.precedence >= precedence else f"({self.text})"
@@ -70,6 +74,8 @@ class Code:
             raise NotElementwise
         if self.spread:
             return f"*{self.atom}"
+        if self.text == EMPTY_TEXT:
+            return "rt.EMPTY"
         if self.type.form is not Form.ROW:
             return self.text
         if self.made_by and self.made_by[0] == "vector":
@@ -193,6 +199,8 @@ def as_float(code: Code) -> Code:
         )
     if type.form is Form.ANY:
         return helper("double", code, type=real)
+    if code.made_by and code.made_by[0] == "array":
+        return apply("np.array", code.made_by[1], "dtype=float", type=real)
     return Code(f"{code.atom}.astype(float)", real)
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from octnn.port.code import Code, apply, helper, infix, listed, sharing, text_literal
+from octnn.port.code import EMPTY_TEXT, Code, apply, helper, infix, listed, sharing, text_literal
 from octnn.port.intervals import exactly
-from octnn.port.kinds import REALS, TEXT, Form, Kind, mixed
+from octnn.port.kinds import REALS, TEXT, Form, Kind, Type, mixed
 from octnn.port.scope import Scope
 from octnn.port.sizes import ZERO, Size, added, same
 
-EMPTY = Code("np.zeros((0, 0))", replace(REALS, span=exactly(0)).shaped(Form.MATRIX, ZERO, ZERO))
+EMPTY = Code(EMPTY_TEXT, replace(REALS, span=exactly(0)).shaped(Form.MATRIX, ZERO, ZERO))
 MOST_PARTS = 16
 
 
@@ -26,7 +26,7 @@ def matrix(scope: Scope, rows: list[list[Code]]) -> Code:
         type = mixed([item.type for item in items]).shaped(
             Form.MATRIX, Size.of(len(rows)), Size.of(len(rows[0]))
         )
-        return apply("np.array", _list([Code(_list(row)) for row in rows]), type=type)
+        return _literal([Code(_list(row)) for row in rows], type)
     if len(rows) == 1:
         return side_by_side(scope, items)
     return stacked(
@@ -52,6 +52,10 @@ def _list(items: list[Code]) -> str:
     return f"[{listed(*items)}]"
 
 
+def _literal(items: list[Code], type: Type) -> Code:
+    return replace(apply("np.array", _list(items), type=type), made_by=("array", Code(_list(items))))
+
+
 def _joined_text(items: list[Code]) -> Code:
     literals = [item.type.literal for item in items if item.type.literal is not None and not item.views]
     if len(literals) == len(items):
@@ -69,7 +73,7 @@ def _along(items: list[Code], form: Form) -> Code | None:
         return None
     type = mixed(types).along(form, added(*(each.count for each in types)))
     if all(each.scalar for each in types):
-        code = apply("np.array", _list(items), type=type)
+        code = _literal(items, type)
         return replace(code, parts=tuple(items)) if len(items) <= MOST_PARTS else code
     pieces = [Code(_list([item])) if item.type.scalar else item for item in items]
     return apply("np.concatenate", _list(pieces), type=type)

@@ -48,6 +48,24 @@ def _rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
     return change(replace(tree, **parts))
 
 
+def _assigns_part(test: nodes.Expression) -> bool:
+    return (
+        isinstance(test, nodes.AssignExpression)
+        and not isinstance(test.target, nodes.Name)
+        and not test.operator
+    )
+
+
+def _with_assignment_first(node: nodes.If) -> nodes.Block:
+    """`if x(i) = 1` assigns, and then tests what it assigned."""
+    first, *rest = node.branches
+    if not (isinstance(first.test, nodes.AssignExpression) and _assigns_part(first.test)):
+        return [replace(node, branches=[first], otherwise=[replace(node, branches=rest)])]
+    held = nodes.Name("assigned_")
+    steps = [nodes.Assign(held, first.test.value), nodes.Assign(first.test.target, held)]
+    return [*(_at(first, each) for each in steps), replace(node, branches=[replace(first, test=held), *rest])]
+
+
 class Desugarer:
     def __init__(self, context: Context, body: nodes.Block, parameters: list[str]) -> None:
         self._context, self._body, self._parameters = context, body, parameters
@@ -76,6 +94,8 @@ class Desugarer:
                 return [nodes.While(nodes.Number(1.0, "1"), [*self.block(body, leave), leave], **notes)]
             case nodes.Continue() if until:
                 return [_at(until, until), node]
+            case nodes.If(branches) if any(_assigns_part(each.test) for each in branches):
+                return self.block(_with_assignment_first(node), until)
             case nodes.If(branches, otherwise) | nodes.Switch(_, branches, otherwise):
                 key = "branches" if isinstance(node, nodes.If) else "cases"
                 parts: dict[str, Any] = {

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from math import isinf
 
-from octnn.port import calls, concatenation, flow, indexing, operators
+from octnn.port import calls, closures, concatenation, flow, indexing, operators
 from octnn.port.code import (
     COLON,
     Code,
-    Precedence,
     apply,
+    as_matrix,
     helper,
     infix,
     sharing,
@@ -16,28 +16,22 @@ from octnn.port.code import (
     whole,
 )
 from octnn.port.evaluated import Evaluated
-from octnn.port.kinds import HANDLE, TRUTH, UNKNOWN, Form, Kind, Type, real_constant
+from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind, Type, real_constant
 from octnn.port.scope import Scope
-from octnn.port.unparse import unparse
 from octnn.runtime import BUILTINS
-from octnn.syntax import nodes
-
-# These take a function, which may be given by its name.
-TAKE_A_FUNCTION = {
-    "feval",
-    "str2func",
-    "cellfun",
-    "arrayfun",
-    "structfun",
-    "bsxfun",
-    "fminunc",
-    "fzero",
-    "fminsearch",
-}
+from octnn.syntax import SourceError, nodes, parse_expression
 
 
 def value(scope: Scope, node: nodes.Expression) -> Code:
     """The one value of an expression."""
+    code = _value(scope, node)
+    if scope.needs_octaves_errors and code.type.plain and not code.type.scalar and not code.steps:
+        held = as_matrix(code) if code.type.form is Form.ROW else code
+        return held.typed(replace(code.type.from_runtime(), bits=code.type.bits))
+    return code
+
+
+def _value(scope: Scope, node: nodes.Expression) -> Code:
     match node:
         case nodes.Number():
             return _number(node)
@@ -70,7 +64,7 @@ def value(scope: Scope, node: nodes.Expression) -> Code:
         case nodes.Handle(name):
             return calls.named_handle(scope, node, name)
         case nodes.Lambda():
-            return _lambda(scope, node)
+            return closures.closure(scope, node, all_outputs)
         case nodes.AssignExpression() | nodes.Increment():
             return _inner_assignment(scope, node)
         case (
@@ -177,7 +171,9 @@ def _number(node: nodes.Number) -> Code:
 def _call(scope: Scope, node: nodes.Node, name: str, arguments: list[nodes.Expression], nargout: int) -> Code:
     codes = [text_literal(":") if each is COLON else each for each in items(scope, arguments)]
     first = codes[0].type.literal if codes else None
-    if first and name in TAKE_A_FUNCTION and not scope.surroundings.defines(name):
+    if name == "str2func" and first and first.startswith("@") and codes[0].type.kind is Kind.TEXT:
+        return _handle_from_text(scope, node, first)
+    if first and name in calls.TAKE_A_FUNCTION and not scope.surroundings.defines(name):
         if name == "feval" and not codes[0].views:
             return calls.named_call(scope, node, first, codes[1:], nargout)
         if codes[0].type.kind is Kind.TEXT and scope.surroundings.defines(first):
@@ -185,6 +181,13 @@ def _call(scope: Scope, node: nodes.Node, name: str, arguments: list[nodes.Expre
             if name == "str2func":
                 return codes[0]
     return calls.named_call(scope, node, name, codes, nargout)
+
+
+def _handle_from_text(scope: Scope, node: nodes.Node, text: str) -> Code:
+    try:
+        return value(scope, parse_expression(text))
+    except SourceError as error:
+        raise scope.refusal(f"in the text for str2func: {error.cause}", node) from None
 
 
 def _indexed(scope: Scope, node: nodes.Index | nodes.CellIndex, nargout: int, several: bool) -> Code:
@@ -228,53 +231,8 @@ def _field(scope: Scope, node: nodes.Field | nodes.DynamicField, several: bool) 
     return replace(helper("fields" if several else "field", base, name), fresh=False, spread=several)
 
 
-def _lambda(scope: Scope, node: nodes.Lambda) -> Code:
-    own = [each.name for each in node.parameters]
-    captured = [name for name in dict.fromkeys(flow.names(node.body)) if name not in own and scope.has(name)]
-    # Python looks a variable up at the call; Octave took its value here.
-    frozen = [name for name in captured if name in scope.shared or _is_rebound(scope, name)]
-    keywords = [_frozen(scope, name) for name in frozen]
-    outer = scope.state, scope.shared, scope.from_zero, scope.ends, scope.in_lambda
-    kept = {name: scope.state.variables.get(name, UNKNOWN) for name in captured}
-    scope.state = replace(scope.state, variables=kept | dict.fromkeys(own, UNKNOWN))
-    scope.shared, scope.from_zero, scope.ends, scope.in_lambda = {}, scope.from_zero - set(own), [], True
-    with scope.uncertain():
-        body, is_told = _lambda_body(scope, node.body)
-    parameters = [
-        scope.spelling(name) if name != "~" else scope.unused(f"_{place}") for place, name in enumerate(own)
-    ]
-    scope.state, scope.shared, scope.from_zero, scope.ends, scope.in_lambda = outer
-    keywords += ["nargout=1"] * is_told
-    if own[-1:] == ["varargin"]:
-        parameters[-1] = "*varargin"
-        body = f"(lambda varargin: {body})(rt.cell_of(list(varargin)))"
-    elif keywords:
-        parameters.append("*")
-    scope.keeps_arguments = True
-    code = Code(f"lambda {', '.join(parameters + keywords)}: {body}", HANDLE, Precedence.LAMBDA)
-    return (
-        helper("handle", code, repr(unparse(node)), type=HANDLE) if scope.surroundings.names_handles else code
-    )
-
-
-def _is_rebound(scope: Scope, name: str) -> bool:
-    statement = scope.statement
-    is_block = not isinstance(statement, nodes.Assign | nodes.MultiAssign | nodes.ExpressionStatement)
-    if scope.in_lambda:
-        return False
-    return is_block or scope.body.rebound.after(statement, name) or name in flow.binds(statement)
-
-
-def _frozen(scope: Scope, name: str) -> str:
-    held = scope.spelling(name)
-    if name in scope.shared:
-        return f"{scope.local_spelling(name)}={held}"
-    changes = scope.body.changed.after(scope.statement, name) or name in flow.changes(scope.statement)
-    return f"{held}=copy.deepcopy({held})" if changes else f"{held}={held}"
-
-
-def _lambda_body(scope: Scope, node: nodes.Expression) -> tuple[str, bool]:
-    """The text, and whether it needs to be told how many outputs are wanted."""
+def all_outputs(scope: Scope, node: nodes.Expression) -> tuple[str, bool]:
+    """For a caller that is not known: the text, and whether it reads `nargout` for how many are wanted."""
     while isinstance(node, nodes.Paren):
         node = node.inner
     if not isinstance(node, nodes.Index | nodes.Name):
@@ -295,7 +253,7 @@ def _lambda_body(scope: Scope, node: nodes.Expression) -> tuple[str, bool]:
         and BUILTINS[name].takes_nargout
     ):
         arguments = items(scope, node.arguments) if isinstance(node, nodes.Index) else []
-        if name not in TAKE_A_FUNCTION or not (arguments and arguments[0].type.kind is Kind.TEXT):
+        if name not in calls.TAKE_A_FUNCTION or not (arguments and arguments[0].type.kind is Kind.TEXT):
             return helper(BUILTINS[name].attribute, *arguments, "nargout=nargout").text, True
     code = outputs(scope, node, 1)
     if code.text.endswith("nargout=1)") and code.type.form is not Form.ROW:

@@ -2,12 +2,12 @@
 
 import textwrap
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import dropwhile, takewhile
 
-from octnn.port import assignments, expressions, statements
-from octnn.port.code import NotElementwise, helper
-from octnn.port.kinds import UNKNOWN, UNSET, Form, Kind, Type, joined, size_type
+from octnn.port import calls, parameters, statements
+from octnn.port.code import NotElementwise
+from octnn.port.kinds import UNKNOWN, Form, Type, joined
 from octnn.port.lines import Lines, Suite, commented, docstring, printable, rendered
 from octnn.port.names import python_name
 from octnn.port.scope import Body, Callee, Lessons, Scope, Surroundings
@@ -25,7 +25,7 @@ class Ported:
     signature: Signature
     statements: tuple[str, ...]
     parameter_names: list[str]
-    has_defaults: bool
+    required: int
 
     @property
     def helpers(self) -> int:
@@ -57,21 +57,8 @@ class Function:
         self.surroundings, self.body, self.node = surroundings, body, body.function
         self.name, self.summary = name, summary
         self.is_recursive = False
-        self.is_called_short = False
+        self.required = parameters.required_count(body, self.node)
         self.spellings = [python_name(each, body.mentioned) for each in body.parameters]
-
-    @cached_property
-    def has_optional_parameters(self) -> bool:
-        asks = self.body.asks_for("nargin", "narginchk", "exist") and self._tests_parameters()
-        return (
-            asks
-            or self.is_called_short
-            or any(each.default or each.name in ("~", "varargin") for each in self.node.parameters)
-        )
-
-    def _tests_parameters(self) -> bool:
-        texts = {each.value for each in nodes.walk(*self.body.statements) if isinstance(each, nodes.String)}
-        return self.body.asks_for("nargin", "narginchk") or not texts.isdisjoint(self.body.parameters)
 
     def provisional(self) -> Callee:
         """For a call of the function from within itself."""
@@ -79,7 +66,9 @@ class Function:
         return self._callee([], [UNKNOWN] * len(self.body.outputs), self.body.counts_outputs, True)
 
     def port(self, signature: Signature, weakenings: list[Weakening]) -> Ported:
-        best = self._attempt(Signature() if self.has_optional_parameters else signature)
+        for name in self.spellings[self.required :]:
+            signature = signature.changed(name, None)
+        best = self._attempt(signature)
         if self.is_recursive:
             return self._attempt(Signature())
         for weaken in weakenings:
@@ -129,7 +118,7 @@ class Function:
             else UNKNOWN
             for name in self.spellings
         ]
-        parameters, opening = self._parameters(scope, types)
+        listed, opening = parameters.opening(scope, self.node, types, self.required)
         lines = [*opening, *statements.block(scope, self.body.statements)]
         if scope.reachable and (self.body.outputs or statements.takes_nargout(scope)):
             while lines and lines[-1] == "" and lines[-2:-1] == [""]:
@@ -141,11 +130,11 @@ class Function:
             named = max(
                 len(self.body.outputs) - ("varargout" in self.body.outputs), min(len(self.body.outputs), 1)
             )
-            parameters += ["*"] * ("varargin" not in self.body.parameters) + [f"nargout={named}"]
+            listed += ["*"] * ("varargin" not in self.body.parameters) + [f"nargout={named}"]
         text = list(rendered(lines))
         shapes = self._shapes(signature, [described(each, sizes) for each in outputs])
         head: Lines = [f"@rt.shapes({', '.join(signature.arguments())})"] if signature.assumptions else []
-        head += commented(self.node, [f"def {self.name}({', '.join(parameters)}):"])
+        head += commented(self.node, [f"def {self.name}({', '.join(listed)}):"])
         suite = [*docstring([self.summary, shapes]), *prologue(scope, "\n".join(text)), *text]
         callee = self._callee(types, outputs, told, scope.keeps_arguments)
         code = tuple(line for line in text if not line.lstrip().startswith("#"))
@@ -155,47 +144,8 @@ class Function:
             _taught(signature, lessons, sizes),
             code,
             self.spellings,
-            self.has_optional_parameters,
+            self.required,
         )
-
-    def _parameters(self, scope: Scope, types: list[Type]) -> tuple[list[str], Lines]:
-        """The parameter list, and the lines that make the arguments what the body expects."""
-        optional = self.has_optional_parameters
-        lines: Lines = []
-        spellings = [
-            scope.unused(f"_{place}") if each == "~" else each for place, each in enumerate(self.spellings)
-        ]
-        fixed = [each for each in spellings if each != "varargin"]
-        if self.body.asks_for("nargin", "narginchk"):
-            more = " + len(varargin)" * (fixed != spellings)
-            lines.append(
-                f"nargin = sum(each is not None for each in [{', '.join(fixed)}]){more}"
-                if fixed
-                else f"nargin = {more[3:] or 0}"
-            )
-            scope.bind("nargin", size_type(None))
-        if self.body.asks_for("nargout", "nargoutchk"):
-            scope.bind("nargout", size_type(None))
-        for parameter, type in zip(self.node.parameters, types, strict=True):
-            name, held = parameter.name, scope.spelling(parameter.name)
-            if name == "varargin":
-                lines.append(f"varargin = {helper('cell_of', '[*varargin]').text}")
-                scope.bind(name, Type(Kind.CELL))
-                continue
-            scope.bind(name, UNSET if optional and not parameter.default else type)
-            if parameter.default:
-                lines += [
-                    f"if {held} is None:",
-                    Suite([f"{held} = {expressions.value(scope, parameter.default).accepted}"]),
-                ]
-            if self.body.changed.at_entry(name):
-                code = assignments.owned(scope, name, scope.read(name), will_change=True)
-                lines += [f"{held} = {code.text}"] * (code.text != held)
-                scope.bind(name, replace(code.type, unset=scope.state.variables[name].unset))
-        return [
-            *(f"{each}=None" if optional else each for each in fixed),
-            *["*varargin"] * (fixed != spellings),
-        ], lines
 
     def _outputs(self, scope: Scope) -> list[Type]:
         types = []
@@ -221,9 +171,10 @@ class Function:
             text, DOCSTRING_WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
         ).replace("\0", " ")
 
-    def _callee(self, parameters: list[Type], outputs: list[Type], told: bool, keeps: bool) -> Callee:
+    def _callee(self, inputs: list[Type], outputs: list[Type], told: bool, keeps: bool) -> Callee:
         open_ended = "varargout" in self.body.outputs
-        return Callee(self.name, tuple(parameters), tuple(outputs), open_ended, told, keeps)
+        by_name = self.body.asks_for(*calls.TAKE_A_FUNCTION)
+        return Callee(self.name, tuple(inputs), tuple(outputs), open_ended, told, keeps, by_name)
 
 
 def _taught(signature: Signature, lessons: Lessons, sizes: dict[str, Size]) -> Signature:
@@ -232,5 +183,5 @@ def _taught(signature: Signature, lessons: Lessons, sizes: dict[str, Size]) -> S
             signature = signature.limited(name, 2)
     for name in lessons.class_matters & signature.assumptions.keys():
         old = signature.assumptions[name]
-        signature = signature.changed(name, old._replace(only=old.only or "float"))
+        signature = signature.changed(name, old._replace(only=old.only or "not bool"))
     return signature

@@ -154,9 +154,9 @@ def _loop(
         at_head = scope.state.copy()
         header, may_end = enter()
         ended = Edge(scope.state.copy() if isinstance(node, nodes.While) else at_head, [])
-        scope.loops.append(Jumps([], []))
+        scope.loops.append(Jumps(node, [], []))
         body = block(scope, node.body)
-        breaks, backs = scope.loops.pop()
+        _, breaks, backs = scope.loops.pop()
         if scope.reachable:
             backs.append(scope.leave())
             body.append(backs[-1].lines)

@@ -44,6 +44,11 @@ def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
         return _matrix_operation(scope, operator, a, b)
     if operator == ".\\":
         operator, a, b = "./", b, a
+    if a.made_by and a.made_by[0] == "ravel" and b.type.scalar:  # so that sum(X(:) .^ 2) needs no ravel
+        return replace(
+            binary(scope, operator, a.typed(a.type), b),
+            made_by=("ravel", binary(scope, operator, a.made_by[1], b)),
+        )
     plain = aligned(scope, a, b)
     return (plain and _elementwise(operator, *plain)) or helper(
         FUNCTIONS[operator], a, b, type=_loose(operator, a, b)
@@ -244,7 +249,7 @@ def unary(operator: str, code: Code) -> Code:
     if operator == "!":
         return _negation(code)
     if operator == "+":
-        return code if type.numeric else sharing(helper("uplus", code), code)
+        return as_number(code) if type.numeric else sharing(helper("uplus", code), code)
     if not type.numeric:
         return helper("uminus", code)
     if type.constant == 0:
@@ -259,6 +264,12 @@ def unary(operator: str, code: Code) -> Code:
 
 def _negation(code: Code) -> Code:
     type = code.type
+    if (
+        type.scalar
+        and truth(code).text.endswith(" is not None")
+        and truth(code).precedence is Precedence.COMPARISON
+    ):
+        return Code(truth(code).text.replace(" is not ", " is "), TRUTH, Precedence.COMPARISON)
     if type.scalar:
         return Code(f"not {truth(code).within(Precedence.NOT)}", TRUTH, Precedence.NOT)
     if type.kind is Kind.BOOL and type.plain:

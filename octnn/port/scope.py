@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from octnn.port import flow
 from octnn.port.code import Code, helper, shifted
-from octnn.port.kinds import UNKNOWN, UNSET, Type
+from octnn.port.kinds import UNKNOWN, UNSET, Kind, Type
 from octnn.port.lines import Lines
 from octnn.port.names import python_name, unused_name
 from octnn.port.sizes import Size, at_least
@@ -36,6 +36,7 @@ class Callee:
     gives_varargout: bool
     takes_nargout: bool
     keeps_arguments: bool  # in a closure or a global, past its return
+    calls_by_name: bool
 
 
 class Surroundings(Protocol):
@@ -50,6 +51,8 @@ class Surroundings(Protocol):
     def names_handles(self) -> bool: ...
 
     def refusal(self, cause: str, node: nodes.Node) -> SourceError: ...
+
+    def name_handles(self) -> None: ...
 
     def defines(self, name: str) -> bool: ...
 
@@ -92,6 +95,7 @@ class Edge(NamedTuple):
 
 
 class Jumps(NamedTuple):
+    loop: flow.Loop
     breaks: list[Edge]
     continues: list[Edge]
 
@@ -156,6 +160,7 @@ class Scope:
         self.ends: list[Callable[[], Code]] = []
         self.is_certain = True  # the expression at hand runs whenever its statement does
         self.in_lambda = False
+        self.needs_octaves_errors = False  # a `catch` will look at the error, so NumPy must not raise its own
         self.keeps_arguments = False
         self.exits: list[list[Type]] = []
 
@@ -185,10 +190,13 @@ class Scope:
             return True
         return name in self.body.locals and not self.surroundings.is_function(name)
 
-    def read(self, name: str, may_be_none: bool = False) -> Code:
+    def read(self, name: str, checked: bool | None = None) -> Code:
+        """A variable that may hold None is `checked`, by default unless it is a parameter: helpers refuse None."""
+        if checked is None:
+            checked = name in self.lessons.start_as_none
         type = UNKNOWN if name in self.shared else self.state.variables.get(name, UNSET)
         text = self.spelling(name)
-        if type.unset and name in self.lessons.start_as_none and not may_be_none:
+        if type.unset and checked:
             text = helper("defined", text, repr(name)).text
         code = Code(text, replace(type, unset=False) if type.unset else type)
         if name in self.from_zero:
@@ -218,6 +226,11 @@ class Scope:
     def needs_class(self, code: Code) -> None:
         """Here a logical differs from a double."""
         self.lessons.class_matters.update(code.type.given)
+
+    def shows(self, code: Code) -> None:
+        self.needs_class(code)
+        if code.type.kind is Kind.HANDLE:
+            self.surroundings.name_handles()
 
     @contextmanager
     def uncertain(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
-from octnn.port import assignments, calls, expressions, joins, loops
+from octnn.port import assignments, calls, expressions, flow, joins, loops
 from octnn.port.code import Code, NotElementwise, helper, infix, listed
 from octnn.port.kinds import TRUTH, UNKNOWN, UNSET, Form, Kind, Type
 from octnn.port.lines import Lines, Suite, comment, commented
@@ -74,7 +74,7 @@ def returned(scope: Scope) -> str:
             scope.lessons.start_as_none.update({name} - {*scope.body.parameters})
         if type.form is Form.LIKE and not type.numeric:
             raise NotElementwise
-        code = scope.read(name, may_be_none=True)
+        code = scope.read(name, checked=False)
         scope.needs_class(code)
         if type.form is Form.ROW and name in scope.lessons.rows_as_matrices:
             text = code.accepted + f" if {code.text} is not None else None" * type.unset
@@ -192,7 +192,10 @@ def _guarded(scope: Scope, node: nodes.Try | nodes.UnwindProtect) -> Lines:
     for name in scope.body.assigned_in(node.body):
         broken.variables[name] = Type(unset=broken.variables.get(name, UNSET).unset)
     scope.guarded |= frozenset(names)
+    was_needed = scope.needs_octaves_errors
+    scope.needs_octaves_errors |= _looks_at_error(scope, node)
     body = block(scope, node.body)
+    scope.needs_octaves_errors = was_needed
     edges = [scope.leave()] if scope.reachable else []
     scope.state, scope.reachable = broken, True
     if isinstance(node, nodes.UnwindProtect):
@@ -214,6 +217,17 @@ def _guarded(scope: Scope, node: nodes.Try | nodes.UnwindProtect) -> Lines:
         lines = ["try:", Suite(body), f"except Exception as {raised}:", Suite([first, *handler])]
     scope.guarded = outer
     return [entry.lines, *commented(node, lines)]
+
+
+def _looks_at_error(scope: Scope, node: nodes.Try | nodes.UnwindProtect) -> bool:
+    if isinstance(node, nodes.UnwindProtect):
+        return False
+    name = node.error_name or ""
+    return (
+        scope.body.asks_for("lasterr")
+        or name in flow.names(*node.handler)
+        or scope.body.read.after(node, name)
+    )
 
 
 def _jumps_out(body: nodes.Block) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from octnn.errors import OctnnError
-from octnn.port import data, signatures, statements
+from octnn.port import data, flow, signatures, statements
 from octnn.port.code import Code
 from octnn.port.desugar import Desugarer
 from octnn.port.functions import Function, Ported, help_text, prologue
@@ -71,7 +71,7 @@ class Project:
         self.modules: dict[str, Module] = {}
         # What calls have shown that a function must admit. Each addition means another round.
         self.admitted: defaultdict[tuple[str, str], dict[str, Assumption | None]] = defaultdict(dict)
-        self.called_short: set[tuple[str, str]] = set()
+        self.fewest: dict[tuple[str, str], int] = {}
         self.names_handles = False
         self.is_settled = True
 
@@ -116,17 +116,17 @@ class Module:
         }
         self.in_progress: dict[str, Function] = {}
         self.ported: dict[str, Ported] = {}
-        if not project.names_handles and self._shows_handles():
-            project.names_handles = True
-            project.is_settled &= not any(each.uses_handle_names for each in project.modules.values())
         self.uses_handle_names = False
+        if "func2str" in flow.names(self.file):
+            self.name_handles()
 
-    def _shows_handles(self) -> bool:
-        for node in nodes.walk(self.file):
-            match node:
-                case nodes.Name("func2str") | nodes.Assign(value=nodes.Lambda(), prints=True):
-                    return True
-        return False
+    def name_handles(self) -> None:
+        """From now on, anonymous functions carry their Octave text."""
+        if not self.project.names_handles:
+            self.project.names_handles = True
+            self.project.is_settled &= not any(
+                each.uses_handle_names for each in self.project.modules.values()
+            )
 
     @property
     def names_handles(self) -> bool:
@@ -186,12 +186,11 @@ class Module:
     def _called(self, name: str, arguments: list[Code] | None) -> Callee:
         if isinstance(self.result, SourceError):
             raise self.result
-        key, tree = (self.name, name), self.trees[name]
-        fixed = [each for each in tree.parameters if each.name != "varargin"]
-        is_short = arguments is not None and len(arguments) < len(fixed)
-        if is_short and key not in self.project.called_short:
-            self.project.called_short.add(key)
-            self.project.is_settled &= name not in self.ported or self.ported[name].has_defaults
+        key = self.name, name
+        if arguments is not None and not any(each.spread for each in arguments):
+            self.project.fewest[key] = min(len(arguments), self.project.fewest.get(key, len(arguments)))
+            started = self.ported.get(name) or self.in_progress.get(name)
+            self.project.is_settled &= started is None or started.required <= len(arguments)
         if name in self.in_progress:
             return self.in_progress[name].provisional()
         ported = self._port(name)
@@ -213,7 +212,9 @@ class Module:
             summary, body = self._help(tree)
             body = Desugarer(self, body, [each.name for each in tree.parameters]).block(body)
             function = self.in_progress[name] = Function(self, Body(body, tree), python_name(name), summary)
-            function.is_called_short = (self.name, name) in self.project.called_short
+            function.required = min(
+                function.required, self.project.fewest.get((self.name, name), function.required)
+            )
             try:
                 self.ported[name] = function.port(*self._hints(name, function.spellings))
             finally:
@@ -250,6 +251,10 @@ class Module:
                 self.result = self._translation()
             except SourceError as error:
                 self.result = error
+            except Exception as error:  # one file's fault must not stop the others
+                self.result = SourceError(
+                    f"the translator failed, which is a bug in octnn: {error!r}", self.file.path
+                )
 
     def _translation(self) -> Translation:
         sections = self._script() if self.file.is_script else []

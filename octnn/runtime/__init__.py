@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from octnn.runtime import algebra, random
 from octnn.runtime.assignment import assign, delete, put
 from octnn.runtime.builtins import (
+    arranging,
     cells,
     console,
     constructors,
@@ -25,7 +26,6 @@ from octnn.runtime.builtins import (
     polynomials,
     predicates,
     reductions,
-    shapes,
     sorting,
     statistics,
     storage,
@@ -33,7 +33,7 @@ from octnn.runtime.builtins import (
     strings,
 )
 from octnn.runtime.builtins.display import show
-from octnn.runtime.calling import handle
+from octnn.runtime.calling import handle, named
 from octnn.runtime.concatenation import block, cell_of, vertcat
 from octnn.runtime.containers import DELETE, assign_content, assign_field, assign_path, peek, put_content
 from octnn.runtime.control import each, matches, operand, span, truth
@@ -44,6 +44,7 @@ from octnn.runtime.registry import BUILTINS, Builtin
 from octnn.runtime.subscripts import ALL, end
 from octnn.runtime.support import (
     GLOBALS,
+    assign_each,
     both,
     defined,
     each_field,

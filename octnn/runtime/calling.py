@@ -4,6 +4,14 @@ from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import BUILTINS, Function, builtin, takes_nargout
 from octnn.runtime.values import Value, text, value
 
+NAMED: dict[str, Function] = {}  # the port's own functions that it passes on by name
+
+
+def named(name: str, function: Function) -> str:
+    """The name, which `feval` can call from now on."""
+    NAMED[name] = function
+    return name
+
 
 def handle(function: Function, source: str) -> Function:
     """Give an anonymous function the text that `func2str` reports."""
@@ -22,6 +30,8 @@ def func2str(function: Value) -> str:
 
 @builtin(bare=True)
 def str2func(name: Value) -> Function:
+    if text(name) in NAMED:
+        return NAMED[name]
     if text(name) not in BUILTINS:
         raise Unsupported(f"calling '{name}' by its name")
     return BUILTINS[name].function

@@ -14,7 +14,7 @@ from octnn.runtime.registry import Function, quietly
 from octnn.runtime.values import DOUBLE, REAL, Double, Shape, Value
 
 _NOTATION = re.compile(
-    r"(?:(float|int|any)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| float)?(?: in 1\.\.(.+))?"
+    r"(?:(float|int|any)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| not bool)?(?: in 1\.\.(.+))?"
 )
 
 
@@ -31,7 +31,7 @@ class Assumption(NamedTuple):
     form: str  # float, int, any; or "" for an array with `sizes`
     sizes: tuple[str, ...] = ()  # each a sum of products
     lying: str = ""  # of a vector: a column, "row", or a column "or row"
-    only: str = ""  # "bool" or "float"; where it is neither, logicals are taken as doubles
+    only: str = ""  # "bool" or "not bool"; where it is neither, logicals are taken as doubles
     highest: str = ""  # its elements are whole, from 1 to this
 
     @staticmethod
@@ -97,7 +97,7 @@ class Check:
     def _converted(self, name: str, assumption: Assumption, x: Value) -> Value:
         if type(x) not in REAL or assumption.only == "bool" or not assumption.form:
             x = np.asarray(x)
-            kinds = {"bool": "?", "float": "d" + np.dtype(int).char}.get(
+            kinds = {"bool": "?", "not bool": "d" + np.dtype(int).char}.get(
                 assumption.only, "?d" + np.dtype(int).char
             )
             if x.dtype.char not in kinds:

@@ -1,18 +1,20 @@
 """Small exact steps that ports take between lines of plain NumPy."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from octnn.runtime.builtins.display import show
-from octnn.runtime.calling import feval
+from octnn.runtime.calling import feval, outputs_of
+from octnn.runtime.containers import assign_path
 from octnn.runtime.control import span, truth
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.indexing import field, index
 from octnn.runtime.operators import and_, or_
-from octnn.runtime.subscripts import resolve
-from octnn.runtime.values import Array, Value, copy, field_names, matrix, shape_of, value, vector
+from octnn.runtime.subscripts import folded, is_colon, resolve
+from octnn.runtime.values import EMPTY, Array, Value, copy, field_names, matrix, shape_of, value, vector
 
 GLOBALS: dict[str, Value] = {}
 
@@ -68,6 +70,30 @@ def outputs(nargout: int, *values: Value, varargout: Value = None) -> Value:
             "function called with too many outputs, or an output is undefined", "Octave:undefined-function"
         )
     return tuple(given) if nargout > 1 else next(iter(given), None)
+
+
+def assign_each(x: Value, call: Callable[..., Value], step: list[Value] | str) -> Value:
+    """What `x` is after `[x{i}] = call()` or `[x.a] = call()`. `step` is as for `assign_path`."""
+    if isinstance(step, str):
+        places = [((number + 1,), step) for number in range(1 if x is None else matrix(x).size)]
+    else:
+        extents = folded(shape_of(EMPTY if x is None else x), len(step))
+        axes = [
+            np.arange(1, extent + 1) if is_colon(each) else _numbered(each)
+            for each, extent in zip(step, extents, strict=True)
+        ]
+        places = [(list(each[::-1]),) for each in itertools.product(*axes[::-1])]
+    results = outputs_of(call, (), len(places))
+    if not places and results and isinstance(step, list):  # [varargout{1:0}] still takes a first output
+        places = [([1],)]
+    for path, result in zip(places, results, strict=False):
+        x = assign_path(x, value(result), *path)
+    return x
+
+
+def _numbered(subscript: Value) -> Array:
+    picked = np.array(subscript) if isinstance(subscript, range) else vector(subscript)
+    return np.flatnonzero(picked) + 1 if picked.dtype == bool else picked
 
 
 def with_rows(result: Value, *places: int) -> Value:

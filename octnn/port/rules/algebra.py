@@ -39,11 +39,8 @@ def norm(call: Call) -> Code | None:
         return None
     array, type = call.args[0], replace(REAL, span=NOT_NEGATIVE)
     order = call.types[1].literal or call.types[1].constant if len(call.args) == 2 else 2
-    is_plain = (array.type.vector and order in (2, "fro")) or (
-        array.type.form is Form.MATRIX and order == "fro"
-    )
-    if is_plain and array.type.kind is not Kind.BOOL:
-        return apply("np.linalg.norm", array, type=type)
+    if array.type.vector and len(call.args) == 1:  # NumPy's overflows past 1e154, and gives 0 below 1e-162
+        return apply("rt.norm", array, type=type)
     return call.by_runtime(type) if order == "fro" or isinstance(order, int | float) else None
 
 

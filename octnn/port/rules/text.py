@@ -29,13 +29,26 @@ def _with_template_protected(call: Call) -> Call:
     return replace(call, args=arguments)
 
 
-def _formatted(arguments: list[Code]) -> tuple[str, bool] | None:
-    """The body of an f-string that is exactly what Octave prints, and whether it has any field."""
-    template, *values = arguments
+def _resolved(template: Code) -> str | None:
+    """A constant template with its escapes resolved, if they are all everyday ones."""
     text = template.type.literal
     if not text or template.views or not set(re.findall(r"\\(.?)", text, re.DOTALL)) <= _ESCAPES.keys():
         return None
-    pieces = _CONVERSION.split(re.sub(r"\\(.)", lambda match: _ESCAPES[match[1]], text))
+    return re.sub(r"\\(.)", lambda match: _ESCAPES[match[1]], text)
+
+
+def _with_escapes_resolved(call: Call) -> Call:
+    text = _resolved(call.args[0]) if call.args else None
+    return call if text is None or "\\" in text else replace(call, args=[text_literal(text), *call.args[1:]])
+
+
+def _formatted(arguments: list[Code]) -> tuple[str, bool] | None:
+    """The body of an f-string that is exactly what Octave prints, and whether it has any field."""
+    template, *values = arguments
+    text = _resolved(template)
+    if text is None:
+        return None
+    pieces = _CONVERSION.split(text)
     if sum(each != "%%" for each in pieces[1::2]) != len(values):
         return None
     remaining = iter(values)
@@ -67,6 +80,7 @@ def formatted(call: Call) -> Code | None:
     call = _with_template_protected(call)
     found = _formatted(call.args) if call.args and not any(each.spread for each in call.args) else None
     if found is None:
+        call = _with_escapes_resolved(call)
         return call.by_runtime(TEXT) if call.name == "sprintf" else call.by_runtime()
     body, has_fields = found
     prefix = "f" * has_fields
@@ -82,7 +96,7 @@ def disp(call: Call) -> Code | None:
     if len(call.args) != 1 or call.nargout:
         return None
     [shown] = call.args
-    call.scope.needs_class(shown)
+    call.scope.shows(shown)
     if shown.type.literal and shown.type.kind is Kind.TEXT and not shown.views:
         return Code(f"print({shown.text})", outputs=())
     tree = call.node.arguments[0] if isinstance(call.node, nodes.Index) else None

@@ -41,8 +41,10 @@ def exist(call: Call) -> Code | None:
 @rule("clear", "clearvars")
 def clear(call: Call) -> Code | None:
     scope, words = call.scope, _words(call)
+    if words[:1] in (["-global"], ["global"]):
+        return _clear_globals(call, words[1:])
     everything = not words or words[0] in ("all", "-all", "-a")
-    if not everything and any(word.startswith("-") or word in ("global", "functions") for word in words):
+    if not everything and any(word.startswith("-") or word == "functions" for word in words):
         raise call.refusal(f"octnn cannot port '{call.name} {' '.join(words)}'")
     cleared = [
         name
@@ -60,6 +62,17 @@ def clear(call: Call) -> Code | None:
             elif was_set and scope.body.read.after(scope.statement, name):
                 lines.append(f"del {scope.spelling(name)}")
     return Code("\n".join(lines), outputs=())
+
+
+def _clear_globals(call: Call, names: list[str]) -> Code:
+    shared = call.scope.shared
+    if call.scope.depth > 1 or not all(name.isidentifier() for name in names):
+        raise call.refusal("octnn can port `clear -global` only outside blocks, and with no pattern")
+    for name in names or [name for name, text in shared.items() if text.startswith("rt.GLOBALS")]:
+        shared.pop(name, None)
+    return Code(
+        "\n".join(f"rt.GLOBALS.pop({name!r}, None)" for name in names) or "rt.GLOBALS.clear()", outputs=()
+    )
 
 
 @rule("narginchk", "nargoutchk")
