@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from octnn.cli.output import json_option, print_json
+from octnn.errors import InputError
 
 
 @click.command()
@@ -23,7 +24,14 @@ def command(model_file: Path, data: Path, features: str | None, label: str | Non
     from octnn.lecture.model import Model
     from octnn.loading import read_any
 
-    model = Model.load(model_file)
+    try:
+        model = Model.load(model_file)
+    except InputError as error:
+        if error.line is None:
+            raise
+        raise InputError(
+            "this is text, not a model: give the model first, then the data", model_file
+        ) from None
     trained = Trained(model.layers[0], model.feature_names, model.labels)
     examples = to_predict(read_any(data), data, features, label, trained)
     predicted = model.predict(examples.X)

@@ -1,6 +1,6 @@
 """Unpacking `-v7` and `-zip` data, within the size limit."""
 
-from isal import igzip_lib, isal_zlib  # About twice as fast as zlib.
+from isal import isal_zlib  # About twice as fast as zlib.
 
 from octnn.errors import InputError
 from octnn.files.cursor import CUT_SHORT
@@ -24,7 +24,7 @@ def inflate(packed: memoryview, already_unpacked: int = 0) -> memoryview:
                 raise InputError(CUT_SHORT)
             try:
                 unpacked += inflater.decompress(packed[:_STEP])
-            except igzip_lib.IsalError as error:
+            except isal_zlib.error as error:  # type: ignore[misc]  # Its stub calls the class an instance.
                 raise InputError(f"its compressed data is damaged ({error})") from None
             packed = packed[_STEP:]
             check_size(already_unpacked + len(unpacked))

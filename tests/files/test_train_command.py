@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import octnn
+from octnn.locations import OCTAVE_FOLDER
 
 KINDS = np.repeat(["$5 [red]", "naïve_$x^$", "plain"], 30)
 X = np.random.default_rng(0).normal(size=(90, 2)) * [100, 1] + np.repeat(
@@ -38,6 +39,13 @@ def test_trains_on_a_table_and_predicts_with_or_without_labels(cli):
     Path("new.csv").write_text("Size;Mass\r\n9,5;3\r\n0;880\r\n")
     report = json.loads(cli("predict", "m.mat", "new.csv", "--json").stdout)
     assert report == {"labels": [KINDS[-1], KINDS[30]], "accuracy": None}
+
+
+def test_octave_predicts_the_same_from_the_saved_model(cli, octave):
+    train(cli, "data.csv", "-o", "m.mat")
+    code = "addpath(twins); labels = predictLabels(load(file), X); rmpath(twins);"
+    got = octave.run(code, twins=str(OCTAVE_FOLDER), file=str(Path("m.mat").resolve()), X=X).variables
+    assert got["labels"].ravel().tolist() == cli("predict", "m.mat", "data.csv").stdout.splitlines()
 
 
 def test_held_out_rows_are_not_trained_on(cli):
