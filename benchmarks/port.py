@@ -105,7 +105,7 @@ def seconds_alone(words: list[object], folder: Path) -> float:
 
 
 def script_times(script: Path, stand_ins: Path) -> tuple[Ratio, Ratio]:
-    """As whole programs, where only the port draws and saves figures; and with neither start-up nor drawing."""
+    """As whole programs, where only the port draws; and with neither start-up nor drawing."""
     octave = [find_octave().executable, "-qfH", "-p", stand_ins, "--eval", OCTAVE_ALONE.format(script.name)]
     ported, alone = script.parent / "py", []
     whole = best_seconds(

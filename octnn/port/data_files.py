@@ -19,7 +19,7 @@ def is_inside(name: str) -> bool:
 
 
 def needed(translation: Translation, tree: nodes.File, folder: Path) -> set[str]:
-    """The files that it reads by name, and those that a name it builds, such as 'part%d.txt', may stand for."""
+    """The files that it reads by name, and those that a name such as 'part%d.txt' may stand for."""
     found = {each.name: located(folder, each.name) for each in translation.data_files}
     names = {name if path == folder / name else f"{name}.mat" for name, path in found.items() if path}
     for node in nodes.walk(tree):

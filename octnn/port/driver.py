@@ -99,7 +99,7 @@ def _write(
     cells = {name: each.sections for name, each in ports.items() if notebook and each.is_script}
     texts = iter(formatted([text for name in ports for text in (ports[name].text, *cells.get(name, ()))]))
     for name, translation in translations.items():
-        result = Ported(name, sources.paths[name], reason="the proof was not asked for")
+        result = Ported(name, sources.paths[name], reason="not compared with Octave")
         report.results.append(result)
         file = f"{module_name(name, sources)}.py"
         if isinstance(translation, SourceError):

@@ -43,7 +43,7 @@ class Proof:
     def gather(
         self, ported: list[str], args: Path | None, scripts: list[Path]
     ) -> dict[str, list[tuple[Any, ...]]]:
-        """Collect the arguments that the user gave, or that the scripts pass. They are hints for the translator too."""
+        """Collect the arguments that the user gave, or that the scripts pass. They are hints too."""
         functions = [name for name in ported if not self.sources.tree(name).is_script]
         if args:
             self._read_arguments([name for name in functions if name in self.sources.wanted], args)

@@ -12,6 +12,8 @@ from octnn.syntax.nodes import Block, Expression, Statement
 S = TypeVar("S", bound=Statement)
 _BLOCK_ENDS = {"eof", *words.ENDS, *words.DIVIDERS}
 _STATEMENT_ENDS = {",", ";", "newline", "trailing", *_BLOCK_ENDS}
+_COMMENTS = {"comment", "block", "trailing"}
+_BETWEEN_STATEMENTS = {",", ";", "newline", "blank", *_COMMENTS}
 _JUMPS = {"break": nodes.Break, "continue": nodes.Continue, "return": nodes.Return}
 
 
@@ -41,7 +43,7 @@ class StatementParser(ExpressionParser):
                 self.advance()
             elif kind == "blank":
                 body.append(at(self.advance(), nodes.Blank()))
-            elif kind in ("comment", "block", "trailing"):
+            elif kind in _COMMENTS:
                 body.append(_comment(self.advance()))
             else:
                 body.append(at(self.token, self.statement()))
@@ -129,7 +131,13 @@ class StatementParser(ExpressionParser):
         return targets
 
     def branch(self, keyword: Token) -> nodes.Branch:
-        branch = self.with_comments(at(keyword, nodes.Branch(self.expression(), [])))
+        remarks = []
+        while (
+            keyword.kind != "if" and self.token.kind in _BETWEEN_STATEMENTS
+        ):  # the test may stand lines later
+            if (passed := self.advance()).kind in _COMMENTS:
+                remarks.append(_comment(passed))
+        branch = self.with_comments(at(keyword, nodes.Branch(self.expression(), [], inner_comments=remarks)))
         branch.body = self.block()
         return branch
 

@@ -16,52 +16,61 @@ LOCALS = ("x", "y", "z")
 # How the translator learns the arguments: not at all, from one call, from all calls, or from the code itself.
 HINTS = ("none", "first", "all", "inline")
 GRAMMAR = {
-    "value": """<var> | <var> | <var> | <scalar> | <indexed> | <indexed> | <built> | <built> | <reduced> | <mask>
-        | (<value> <op> <value>) | (<var> <op> <scalar>) | (<scalar> <op> <var>) | (<var> * <value>) | <var>' | -<var>
-        | (<value>)' | (<var>' * <var>) | (<var> .^ 2) | <map>(<value>) | <shaped> | (<value>)(<index>) | (<var> / 2)""",
+    "value": """<var> | <var> | <var> | <scalar> | <indexed> | <indexed> | <built> | <built> | <reduced>
+        | <mask> | (<value> <op> <value>) | (<var> <op> <scalar>) | (<scalar> <op> <var>)
+        | (<var> * <value>) | <var>' | -<var> | (<value>)' | (<var>' * <var>) | (<var> .^ 2)
+        | <map>(<value>) | <shaped> | (<value>)(<index>) | (<var> / 2)""",
     "var": "A | A | B | u | u | v | w | x | x | y | y | z",
     "target": "x | x | y | y | z | A | u | v",
     "op": "+ | + | - | - | .* | .* | ./",
     "compare": "< | <= | == | != | > | >=",
-    "map": "abs | floor | ceil | round | fix | sign | double | isnan | sqrt | logical | fliplr | flipud | diag",
+    "map": """abs | floor | ceil | round | fix | sign | double | isnan | sqrt | logical | fliplr | flipud
+        | diag""",
     "whole": "1 | 1 | 2 | 2 | 3 | 0 | k | k | k + 1 | k - 1 | <size> | <size>",
     "size": "size(<var>, 1) | size(<var>, 2) | numel(<var>) | length(<var>) | rows(<var>) | columns(<var>)",
-    "scalar": "(<whole>) | (<whole>) | s | 0.5 | -1 | 2.5 | <var>(<one>) | <var>(<one>, <one>) | sum(<var>(:)) | true",
+    "scalar": """(<whole>) | (<whole>) | s | 0.5 | -1 | 2.5 | <var>(<one>) | <var>(<one>, <one>)
+        | sum(<var>(:)) | true""",
     "one": "1 | 1 | 2 | end | end | end - 1 | k | k | k + 1 | <whole> | s",
     "span": """1:<whole> | 2:end | 1:end - 1 | end:-1:1 | 1:2:end | <whole>:<whole> | k:end | <whole>:-1:1
         | <one>:<one> | 2:2:<one> | end:-2:<one>""",
-    "place": ": | : | <one> | <one> | <span> | <span> | [<one>, <one>] | [<one>; <one>] | [] | <mask> | w | find(<mask>)",
+    "place": """: | : | <one> | <one> | <span> | <span> | [<one>, <one>] | [<one>; <one>] | [] | <mask>
+        | w | find(<mask>)""",
     "index": "<place> | <place> | <place>, <place> | <place>, : | :, <place> | [1, 2; 2, 1]",
     "indexed": "<var>(<index>)",
-    "mask": """(<var> <compare> <scalar>) | (<var> <compare> <var>) | (<var> > 0) | !(<var>) | isempty(<var>)
-        | (<mask> & <mask>) | or(<mask>, <mask>)""",
-    "built": """[<value>, <value>] | [<value>; <value>] | [<var>, <var>] | [<var>; <var>] | [<var>(:); <var>(:)] | []
-        | [<scalar>, <scalar>, <scalar>] | [<scalar>; <scalar>] | [<scalar>, <scalar>; <scalar>, <scalar>]
-        | [<scalar>; <var>] | [<var>, <scalar>] | [ones(size(<var>, 1), 1), <var>] | (<whole>:<whole>) | (0:0.25:s)
-        | (<whole>:-1:<whole>) | <fill>(<whole>, <whole>) | <fill>(<whole>) | <fill>(size(<var>)) | size(<var>)""",
+    "mask": """(<var> <compare> <scalar>) | (<var> <compare> <var>) | (<var> > 0) | !(<var>)
+        | isempty(<var>) | (<mask> & <mask>) | or(<mask>, <mask>)""",
+    "built": """[<value>, <value>] | [<value>; <value>] | [<var>, <var>] | [<var>; <var>]
+        | [<var>(:); <var>(:)] | [] | [<scalar>, <scalar>, <scalar>] | [<scalar>; <scalar>]
+        | [<scalar>, <scalar>; <scalar>, <scalar>] | [<scalar>; <var>] | [<var>, <scalar>]
+        | [ones(size(<var>, 1), 1), <var>] | (<whole>:<whole>) | (0:0.25:s) | (<whole>:-1:<whole>)
+        | <fill>(<whole>, <whole>) | <fill>(<whole>) | <fill>(size(<var>)) | size(<var>)""",
     "fill": "zeros | zeros | ones | eye",
-    "reduced": """<reduce>(<value>) | <reduce>(<var>) | <reduce>(<var>, <dim>) | <pick>(<value>) | <pick>(<var>, [], <dim>)
-        | <pick>(<var>, <value>) | sum(sum(<value>)) | mean(<var>(:)) | nnz(<value>) | find(<value>)""",
+    "reduced": """<reduce>(<value>) | <reduce>(<var>) | <reduce>(<var>, <dim>) | <pick>(<value>)
+        | <pick>(<var>, [], <dim>) | <pick>(<var>, <value>) | sum(sum(<value>)) | mean(<var>(:))
+        | nnz(<value>) | find(<value>)""",
     "reduce": "sum | sum | sum | mean | prod | cumsum | any | all | sort | sumsq",
     "pick": "min | max",
     "dim": "1 | 2",
-    "shaped": """reshape(<var>, <whole>, <whole>) | reshape(<var>, [], <whole>) | reshape(<var>, size(<var>))
-        | repmat(<var>, <whole>, <whole>) | <var>(:) | <var>(:)' | mod(<value>, <scalar>) | bsxfun(@minus, <var>, <var>)""",
+    "shaped": """reshape(<var>, <whole>, <whole>) | reshape(<var>, [], <whole>)
+        | reshape(<var>, size(<var>)) | repmat(<var>, <whole>, <whole>) | <var>(:) | <var>(:)'
+        | mod(<value>, <scalar>) | bsxfun(@minus, <var>, <var>)""",
     "simple": """<target> = <value>; | <target> = <value>; | <target> = <value>; | <target> = <var>;
         | <target>(<index>) = <scalar>; | <target>(<index>) = <value>; | <target>(<index>) = <indexed>;
-        | <target>(end + 1) = <scalar>; | <target>(end + 1, :) = <value>; | <target>(:, <whole> + 2) = <value>;
-        | <target>(<index>) = []; | <target> += <value>; | <target>(<index>) -= <scalar>; | <target> *= <scalar>;
-        | [x, y] = <pick>(<value>); | [~, z] = <pick>(<var>, [], <dim>); | [y, z] = size(<value>); | [x, z] = sort(<var>);
+        | <target>(end + 1) = <scalar>; | <target>(end + 1, :) = <value>;
+        | <target>(:, <whole> + 2) = <value>; | <target>(<index>) = []; | <target> += <value>;
+        | <target>(<index>) -= <scalar>; | <target> *= <scalar>; | [x, y] = <pick>(<value>);
+        | [~, z] = <pick>(<var>, [], <dim>); | [y, z] = size(<value>); | [x, z] = sort(<var>);
         | k = <whole>;""",
-    "turn": """<simple> | <target>(i) = <scalar> + i; | <target>(i, :) = <var>(i, :); | <target>(:, i) = <value>;
-        | <target> = [<target>, i]; | <target> = [<target>; <var>(i, :)]; | <target> += <var>(i); | k = i;
-        | <target> = <var>(1:i, :); | <target>(i) = <var>(i - 1); | if <test>, break; end; | if <test>, continue; end;""",
+    "turn": """<simple> | <target>(i) = <scalar> + i; | <target>(i, :) = <var>(i, :);
+        | <target>(:, i) = <value>; | <target> = [<target>, i]; | <target> = [<target>; <var>(i, :)];
+        | <target> += <var>(i); | k = i; | <target> = <var>(1:i, :); | <target>(i) = <var>(i - 1);
+        | if <test>, break; end; | if <test>, continue; end;""",
     "turns": "1:<size> | 1:<size> | 1:<whole> | 2:<whole> | <whole>:-1:1 | w' | 1:size(<var>)",
     "test": "<scalar> <compare> <scalar> | <mask> | any(<var>(:)) | k > 1 && <mask> | isempty(<var>)",
-    "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple> | for i = <turns>, <turn> end
-        | for i = <turns>, <turn> <turn> end | if <test>, <simple> end | if <test>, <simple> else, <simple> end
-        | for c = <var>, <target> = <value> + c; end""",
-}  # fmt: skip
+    "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple>
+        | for i = <turns>, <turn> end | for i = <turns>, <turn> <turn> end | if <test>, <simple> end
+        | if <test>, <simple> else, <simple> end | for c = <var>, <target> = <value> + c; end""",
+}
 CHOICES = {name: re.split(r"\s+\|\s+", text) for name, text in GRAMMAR.items()}
 
 # Keeps the statements that run on the first arguments, since few random programs would get far otherwise.
@@ -76,7 +85,9 @@ function kept = sieve(statements, A, B, u, v, w, k, s)
     end
     if !kept(number), [A, u, v, k, x, y, z] = before{:}; end
   end
-end"""
+end
+warning('off', 'all');
+kept = cellfun(@(job) sieve(job{:}), jobs, 'UniformOutput', false);"""
 RUN = """
 warning('off', 'all'); results = cell(size(calls));
 for number = 1:numel(calls)
@@ -157,8 +168,7 @@ def generate(octave, seed, count):
         statements = [expand(rng, "statement") for _ in range(rng.randint(2, 10))]
         programs.append(Program(statements, [arguments(rng, *each) for each in sizes], hints))
     jobs = cell([cell([cell(each.statements), *each.calls[0]]) for each in programs])
-    code = f"warning('off', 'all'); {SIEVE}\nkept = cellfun(@(job) sieve(job{{:}}), jobs, 'UniformOutput', false);"
-    for program, kept in zip(programs, octave.run(code, jobs=jobs).variables["kept"].flat, strict=True):
+    for program, kept in zip(programs, octave.run(SIEVE, jobs=jobs).variables["kept"].flat, strict=True):
         *earlier, last = program.statements
         program.statements = [each for each, runs in zip(earlier, kept.flat, strict=False) if runs]
         if kept.flat[-1] or not program.statements or rng.random() < 0.4:
@@ -215,6 +225,8 @@ def _departure(function, given, expected, may_decline):
             actual = function(*given)
     except Exception as error:
         return None if isinstance(expected, str) or may_decline else f"raises {error!r}"
+    if isinstance(expected, str) and expected.startswith(("+=: nonconformant", "-=: nonconformant")):
+        return None  # `u += A` broadcasts u in Octave only while another variable shares its memory
     if isinstance(expected, str):
         return f"returns, where Octave raises: {expected}"
     if not all(np.array_equal(a, b, equal_nan=True) for a, b in zip(given, before, strict=True)):

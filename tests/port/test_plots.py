@@ -113,13 +113,14 @@ def test_a_subplot_replaces_the_axes_that_it_covers(draw):
     "code",
     [
         "surfc(x, y, Z); zlabel('z'); view(10, 20); colorbar; shading interp; caxis([0 9]); zlim([0 70])",
-        "meshc(Z); cla; pcolor(Z); clf; contourf(Z, 3); colorbar; contour(Z, 'ShowText', 'on'); axis equal tight",
+        "meshc(Z); cla; pcolor(Z); clf; contourf(Z, 3); colorbar; contour(Z, 'ShowText', 'on')",
         "scatter3(x, y, y, 10, hsv(4), 'filled'); figure(3); scatter(x, y, [], 'r', 's'); grid on; box off",
-        "bar(Z, 'stacked'); barh(y, 'r'); bar(x, y, 0.5); hist(y, 3); xticks(x); xticklabels({'a', 'b', 'c', 'd'})",
+        "bar(Z, 'stacked'); barh(y, 'r'); bar(x, y, 0.5); hist(y, 3); xticks(1:2); xticklabels({'a', 'b'})",
         "stem(y, 'r'); stairs(x, y); area(x, y); fill(x, y, 'g'); errorbar(x, y, x); loglog(x, y, ';key;')",
         "imshow(Z / 64); image(Z); text(1, 2, 'a', 'FontSize', 9); text(x, y, {'a', 'b', 'c', 'd'}); axis ij",
-        "h = plot(y); set(h, 'Color', 'red'); set(gca, 'XTick', x, 'FontSize', 8); legend(h, 'y'); legend boxoff",
+        "h = plot(y); set(h, 'Color', 'red'); set(gca, 'XTick', x, 'FontSize', 8); legend(h, 'y')",
         "semilogy(y); ends = xlim; xlim(ends); title({'a', 'b'}); ylabel(5); drawnow; assert(!ishold)",
+        "plot(y); legend('y'); legend boxoff; axis equal tight",
     ],
 )
 def test_each_kind_of_chart_can_be_drawn(draw, code):
@@ -157,7 +158,7 @@ def test_any_label_can_be_laid_out(text):
 
 
 def test_with_no_display_each_picture_is_saved_and_no_file_is_overwritten(tmp_path):
-    code = "plot(1:3, 'r'); pause; imagesc(eye(2)); close all; figure; plot(1:3, 'g'); print -dpng mine"
+    code = "plot(1:3, 'r'); pause; imagesc(eye(2)); close all; plot(1:3, 'g'); print -dpng mine; grid on"
     port(lay_out(tmp_path / "m", main=code), tmp_path, verify=False)
     (tmp_path / "main_figure1.png").write_text("the user's")
     for _ in range(2):

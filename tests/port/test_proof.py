@@ -6,7 +6,7 @@ from octnn.port import driver
 from tests.port.folders import lay_out, ported
 
 FILES = {
-    "computeCost": "function J = computeCost(X, y, theta)\n  J = sum((X * theta - y) .^ 2) / (2 * length(y));\nend",
+    "computeCost": "function J = computeCost(X, y, theta)\n  J = mean((X * theta - y) .^ 2) / 2;\nend",
     "spread": "function [low, high] = spread(v)\n  low = min(v);\n  high = max(v) + 10;\nend",
     "main": "v = rand(5, 1);\npause\nfor k = 1:3\n  [low, high] = spread(v(1:k + 1));\nend\nplot(v)",
 }

@@ -120,6 +120,11 @@ def test_comments_and_blank_lines_are_kept():
     assert (assign.comment.text, four.text, five.text, five.line) == (" three", "four", "five", 10)
 
 
+def test_the_test_of_an_elseif_may_stand_on_a_later_line():
+    [_, branch] = parse("if a\nelseif % why\n\n b\n c\nend").body[0].branches
+    assert (branch.test.name, [each.text for each in branch.inner_comments]) == ("b", [" why"])
+
+
 def test_each_kind_of_statement():
     text = """1;
     global g h = 2

@@ -9,13 +9,14 @@ import numpy as np
 from octnn.port.code import Code, sharing
 from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind
 from octnn.port.rules.table import Call, rule
+from octnn.port.sizes import Size
 from octnn.runtime import Error, Unsupported
 from octnn.runtime.plotting import PLANS, plans
 from octnn.runtime.plotting.plans import NeedsValue, Unknown
 
 _OWNERS = {"plt": "plt", "axes": "plt.gca()", "plotting": "plotting"}
 _RANKS = {Form.SCALAR: 0, Form.COLUMN: 1, Form.ROW: 1, Form.MATRIX: 2}
-_BLIND_TO_ORIENTATION = {"flat", "series", "levels", "label", "number"}
+_BLIND_TO_ORIENTATION = {"flat", "series", "levels", "surface", "label", "number"}
 _NUMERAL = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
 _BUILTIN_CALL = re.compile(r"rt\.(\w+)\(\)")
 _F_STRING_WITHOUT_TEX = re.compile(r"""f(['"])([^\\$^_{'"]|\{[^{}]*:[.\d]*[defg]\})*\1""")
@@ -28,7 +29,7 @@ def _constant(code: Code) -> Any:
     numerals = [each.text for each in code.parts or [code]]
     if all(map(_NUMERAL.fullmatch, numerals)):
         return np.array([[float(each) for each in numerals]])
-    return np.zeros((0, 0)) if code.text == "rt.EMPTY" else None
+    return np.zeros((0, 0)) if code.type.plain and code.type.count == Size.of(0) else None
 
 
 def _argument(code: Code) -> Any:

@@ -49,6 +49,8 @@ def _line_style(name: str, words: tuple[Value, ...]) -> tuple[list[str], dict[st
         style.setdefault("markerfacecolor", "none")
     if marker and "linewidth" in style:
         style["markeredgewidth"] = style["linewidth"]
+        if "marker" in spec and "linestyle" not in spec | style:
+            del style["linewidth"]  # there is no line
     fmt = "".join(part for role, part in spec.items() if role not in style)
     return [fmt] if fmt else [], style, words[count:]
 
@@ -110,7 +112,7 @@ def errorbar(*arguments: Value) -> list[Call]:
 @plan("scatter", "scatter3")
 def points(name: str, *arguments: Value) -> list[Call]:
     width = 3 if name == "scatter3" else 2
-    values, words = split_data(arguments, width + 1)
+    values, words = split_data(arguments, width + 2)
     _check_count(name, values, width, width + 1, width + 2)
     style: dict[str, Any] = {}
     for keyword, given in zip("sc", values[width:], strict=False):
