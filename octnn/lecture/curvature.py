@@ -11,33 +11,73 @@ import numpy as np
 from octnn.lecture.propagation import backward, forward
 from octnn.lecture.unrolling import splitTheta, theta_shapes, views
 
-RANK = 96
-SAMPLE_ROWS = 1000
-INPUT_DAMPING = 1e-3
-HIDDEN_DAMPING = 1e-3
-POWER = 1.0
+RANK = 48
+
+# The least curvature that is assumed for a weight on an input whose range is 1, and for a bias.
+FEATURE_DAMPING = 3e-5
+HIDDEN_DAMPING = 3e-3
+BIAS_DAMPING = 3e-2
 
 
 class Spectrum:
-    """The largest eigenvalues of the columns' second moment, their vectors, and one value for the rest."""
+    """The largest eigenvalues of the columns' second moment, their vectors, and a bound on the rest."""
 
     def __init__(self, columns: np.ndarray, rng: np.random.Generator) -> None:
         size, count = columns.shape
-        if size <= RANK:
-            values, self.vectors = np.linalg.eigh(columns @ columns.T / count)
-            self.values, self.rest = np.maximum(values, 0), 0.0
-        else:
+        basis = None
+        if size > RANK:
             # A random mix of the columns, put through one power step, spans the leading eigenvectors.
             mix = columns @ rng.standard_normal((count, min(RANK, count)), dtype=columns.dtype)
-            basis = np.linalg.qr(columns @ (columns.T @ mix))[0]
-            projected = basis.T @ columns
-            values, rotation = np.linalg.eigh(projected @ projected.T / count)
-            self.values, self.vectors = np.maximum(values, 0), basis @ rotation
-            self.rest = float(self.values[0])
-        self.is_complete = size <= RANK
+            basis = np.linalg.qr(columns @ (columns.T @ (mix / (np.abs(mix).max() or 1))))[0]
+            columns = basis.T @ columns
+        values, vectors = np.linalg.eigh(columns @ columns.T / count)
+        self.values = np.maximum(values, 0)
+        self.vectors = vectors if basis is None else basis @ vectors
+        self.rest = self.values[0]
+
+
+class Inputs:
+    """A layer's inputs, centred, and scaled so that each weight's least curvature is 1."""
+
+    def __init__(self, a: np.ndarray, least_curvature: np.ndarray | float, rng: np.random.Generator) -> None:
+        self.mean = a.mean(axis=1)
+        self.scale = (np.ones(len(a)) / np.sqrt(least_curvature)).astype(a.dtype)
+        scaled = a - self.mean[:, None]
+        scaled *= self.scale[:, None]
+        self.spectrum = Spectrum(scaled, rng)
+
+
+class LayerCurvature:
+    def __init__(self, inputs: Inputs, errors: Spectrum) -> None:
+        self._inputs, self._errors = inputs, errors
+        # The first row serves the errors' directions that are outside the spectrum.
+        values = errors.values[:, None]
+        self._rest = 1 / (values * inputs.spectrum.rest + 1)
+        self._leading = 1 / (values * inputs.spectrum.values + 1) - self._rest
+        self._bias = 1 / (errors.values + BIAS_DAMPING)
+
+    def solve(self, D: np.ndarray, step: np.ndarray) -> None:
+        """Write the inverse curvature times the layer's gradient D into `step`."""
+        mean, scale, U, V = (
+            self._inputs.mean,
+            self._inputs.scale,
+            self._inputs.spectrum.vectors,
+            self._errors.vectors,
+        )
+        rest, leading, bias = self._rest, self._leading, self._bias
+        centred = (D[:, 1:] - D[:, :1] * mean) * scale
+        along = centred @ U
+
+        weights = (along * leading[0] + V @ (V.T @ along * (leading - leading[0]))) @ U.T
+        weights += centred * rest[0] + V @ (V.T @ centred * (rest - rest[0]))
+        weights *= scale
+        step[:, 1:] = weights
+        step[:, 0] = D[:, 0] * bias[0] + V @ (D[:, 0] @ V * (bias - bias[0])) - weights @ mean
 
 
 class Curvature:
+    """Estimated on a sample of X's rows. `penalty` is lambda/m, and `spread` holds each feature's range."""
+
     def __init__(
         self,
         layers: Sequence[int],
@@ -48,36 +88,22 @@ class Curvature:
     ) -> None:
         self._shapes, self._sample, self._penalty, self._rng = theta_shapes(layers), sample.T, penalty, rng
         self._signs = rng.choice(np.array([-1, 1], sample.dtype), (layers[-1], len(sample)))
-        self._first = self._inputs(self._sample, INPUT_DAMPING * spread**2)
-
-    def _inputs(self, a, damping):
-        mean = a.mean(axis=1)
-        floor = damping + self._penalty
-        scale = (np.where(floor > 0, floor, 1) ** -0.5 * np.ones(len(a))).astype(a.dtype)
-        return mean, scale, Spectrum((a - mean[:, None]) * scale[:, None], self._rng)
+        self._features = Inputs(self._sample, FEATURE_DAMPING * spread**2 + penalty, rng)
+        self._layers: list[LayerCurvature] = []
 
     def refresh(self, thetaVec: np.ndarray) -> None:
         W, b = splitTheta(views(thetaVec.astype(self._sample.dtype), self._shapes))
         _, A = forward(W, b, self._sample)
+        # The loss bends by h(1 - h) at each output. Random signs keep the outputs' errors apart.
         deltas = backward(W, A, self._signs * np.sqrt(A[-1] * (1 - A[-1])))
-        inputs = [self._first, *(self._inputs(a, HIDDEN_DAMPING) for a in A[:-1])]
-        self._layers = []
-        for (mean, scale, spectrum), delta in zip(inputs, deltas, strict=True):
-            values, vectors = np.linalg.eigh(delta @ delta.T / delta.shape[1])
-            values = np.maximum(values, 0)[:, None]
-            rest = 1 / (values * spectrum.rest + 1) ** POWER
-            leading = 1 / (values * spectrum.values + 1) ** POWER - rest
-            bias = 1 / (values + HIDDEN_DAMPING)
-            self._layers.append((mean, scale, spectrum.vectors, vectors, leading, rest, bias))
+        inputs = [self._features, *(Inputs(a, HIDDEN_DAMPING + self._penalty, self._rng) for a in A[:-1])]
+        self._layers = [
+            LayerCurvature(a, Spectrum(delta, self._rng)) for a, delta in zip(inputs, deltas, strict=True)
+        ]
 
     def solve(self, gradientVec: np.ndarray) -> np.ndarray:
         stepVec = np.empty_like(gradientVec)
-        for D, step, (mean, scale, U, V, leading, rest, bias) in zip(
-            views(gradientVec, self._shapes), views(stepVec, self._shapes), self._layers, strict=True
-        ):
-            D = V.T @ D
-            centred = (D[:, 1:] - D[:, :1] * mean) * scale
-            weights = ((centred @ U * leading) @ U.T + centred * rest) * scale
-            step[:, 1:] = V @ weights
-            step[:, 0] = V @ (D[:, 0] * bias[:, 0] - weights @ mean)
+        matrices = views(gradientVec, self._shapes), views(stepVec, self._shapes)
+        for layer, D, step in zip(self._layers, *matrices, strict=True):
+            layer.solve(D, step)
         return stepVec

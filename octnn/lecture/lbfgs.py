@@ -23,7 +23,6 @@ class Memory:
     def __init__(self, pairs: int, parameters: int, dtype: np.dtype) -> None:
         self._S, self._Y = np.zeros((2, pairs, parameters), dtype)
         self._R_inverse = np.zeros((pairs, pairs), dtype)
-        self._curvatures = np.zeros(pairs, dtype)
         self.count = 0
 
     def clear(self) -> None:
@@ -60,20 +59,20 @@ def line_search(evaluate: Callable[[np.ndarray], Point], start: Point, direction
     slope = float(start.gradient @ direction)
     if not slope < 0:
         return None
-    best, low, high, length = None, 0.0, np.inf, 1.0
+    best: Point | None = None
+    length, shortened = 1.0, False
     for _ in range(MOST_TRIALS):
         trial = evaluate(start.x + length * direction)
         if trial.cost < start.cost + 1e-4 * length * slope and (best is None or trial.cost < best.cost):
-            if trial.gradient @ direction >= 0.9 * slope or high < np.inf:
+            if trial.gradient @ direction >= 0.9 * slope or shortened:
                 return trial
-            best, low = trial, length
+            best = trial
             length *= 3
         elif best:
             return best
         else:
-            high = length
             # The minimum of the parabola through what is known, kept well inside the interval.
             rise = trial.cost - start.cost - length * slope
             share = -slope * length / (2 * rise) if 0 < rise < np.inf else 0
-            length = low + min(max(share, 0.1), 0.5) * (high - low)
+            length, shortened = length * min(max(share, 0.1), 0.5), True
     return best

@@ -40,7 +40,7 @@ class Search:
     x: np.ndarray
 
     def __init__(self, options: Options, present: Callable[[np.ndarray], np.ndarray]) -> None:
-        self.options, self._present = options, present
+        self.options, self.present = options, present
         self.costs: list[float] = []
         self.evaluations = 0
         self._checkpoint = 0, np.empty(0)
@@ -88,9 +88,9 @@ class Search:
                 "iter": self.iterations,
                 "funccount": self.evaluations,
                 "fval": cost,
-                "searchdirection": self._present(x - previous),
+                "searchdirection": self.present(x - previous),
             }
-            if watcher(self._present(x), values, "iter" if self.iterations else "init"):
+            if watcher(self.present(x), values, "iter" if self.iterations else "init"):
                 raise Finished(Ending.OUTPUT_FCN)
         if cost <= self.options["ObjectiveLimit"]:
             raise Finished(Ending.OBJECTIVE_LIMIT)
