@@ -18,9 +18,10 @@ SAVES = {
 AT_TEN_TIMES = "-v6", "-v7", "-binary", "-text"
 
 SCIKIT_LEARN_TRAIN = """
-import pickle, scipy.io
+import pickle, scipy.io, threadpoolctl
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
+threadpoolctl.threadpool_limits(1)  # The threads of NumPy and SciPy would fight.
 data = scipy.io.loadmat("images.mat")
 X, X_held, y, y_held = train_test_split(data["X"], data["y"].ravel(), test_size=0.2, random_state=0)
 model = MLPClassifier([25], "logistic", solver="lbfgs", alpha=1, max_iter=100, random_state=0).fit(X, y)

@@ -40,7 +40,12 @@ def _layer_sizes(context: click.Context, parameter: click.Parameter, texts: tupl
     callback=_layer_sizes,
     help="Units in each hidden layer, as in 64,32.",
 )
-@click.option("--lambda", "lambda_", type=click.FloatRange(0), help="Regularisation.  [default: 1]")
+@click.option(
+    "--lambda",
+    "lambda_",
+    type=click.FloatRange(0),
+    help="Regularisation.  [default: 1; less for tiny features]",
+)
 @click.option("--iterations", type=click.IntRange(1), default=400, help="The most iterations.")
 @click.option("--features", metavar="NAMES", help="The variable, or the columns (age,height or 2:5).")
 @click.option("--label", metavar="NAME", help="The variable or the column that holds the labels.")
@@ -110,6 +115,7 @@ def command(
         "model": str(output),
         "origin": examples.origin,
         "layers": list(map(int, model.layers)),
+        "lambda": model.lambda_,
         "labels": label_texts(model.labels).tolist(),
         "iterations": len(model.costs) - 1,
         "converged": model.info > 0,
@@ -160,7 +166,7 @@ def _print_summary(summary: dict[str, Any], examples: "Examples", plot: Path | N
         held_out = f"{summary['held_out_accuracy']:.1%} of {summary['held_out_rows']} rows"
     lines = {
         "Data": f"{rows} examples, {features} features, {len(summary['labels'])} classes; {examples.origin}",
-        "Network": "-".join(map(str, summary["layers"])),
+        "Network": "-".join(map(str, summary["layers"])) + f", lambda {summary['lambda']:g}",
         "Cost": f"{summary['cost']:.5f} after {summary['iterations']} iterations; {ending}",
         "Training accuracy": f"{summary['training_accuracy']:.1%} of {summary['training_rows']} rows",
         "Held-out accuracy": held_out,
