@@ -1,11 +1,13 @@
 """The operators of linear algebra: `*`, `/`, `\\` and `^`."""
 
+import operator
+
 import numpy as np
 
 from octnn.files.values import is_sparse
 from octnn.runtime.errors import Error, nonconformant, warn
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times
-from octnn.runtime.registry import builtin, quietly
+from octnn.runtime.registry import QUIET, builtin, quietly
 from octnn.runtime.subscripts import folded
 from octnn.runtime.values import DOUBLE, REAL, Array, Double, Value, floating, shape_of, value
 
@@ -25,23 +27,17 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
         return mtimes(mtimes(x, y), *more)
     if type(x) in REAL and type(y) in REAL:
         return Double(float(x) * float(y))
-    left, right = shape_of(x), shape_of(y)
-    if left == _ONE or right == _ONE:
+    if type(x) in REAL or type(y) in REAL or shape_of(x) == _ONE or shape_of(y) == _ONE:
         return times(x, y)
     if not (_is_ready(x) and _is_ready(y)):
         x, y = _matrices("*", x, y)
     if x.shape[1] != y.shape[0]:
         raise nonconformant("operator *", x.shape, y.shape)
-    return _product(x, y)
+    return value(QUIET().run(operator.matmul, x, y))
 
 
 def _is_ready(x: Value) -> bool:
-    return (type(x) is np.ndarray or is_sparse(x)) and x.dtype is DOUBLE and x.ndim == 2
-
-
-@quietly
-def _product(a: Array, b: Array) -> Value:
-    return value(a @ b)
+    return (type(x) is np.ndarray or is_sparse(x)) and x.dtype == DOUBLE and x.ndim == 2
 
 
 def square(x: Value, name: str) -> Array:

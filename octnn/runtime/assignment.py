@@ -12,8 +12,8 @@ from octnn.runtime.subscripts import (
     is_colon,
     linear,
     listed,
+    one_block,
     one_element,
-    one_line,
     resolve,
 )
 from octnn.runtime.values import (
@@ -43,17 +43,21 @@ def assign(x: Value, new: Value, *subscripts: Value) -> Value:
 
 def put(x: Value, new: Value, *subscripts: Value) -> Value:
     """As `assign`, but it writes into `x` where it can."""
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 2 and x.size > 1:
-        if type(new) in REAL:
-            place = one_element(x, subscripts)
-            if place is not None:
-                x[place] = new
-                return x
-        elif type(new) is np.ndarray and new.dtype is DOUBLE:
-            line = one_line(x, subscripts)
-            if line is not None and line.shape == new.shape:
-                line[...] = new
-                return x
+    if type(x) is np.ndarray and x.dtype == DOUBLE and x.ndim == 2 and x.size > 1:
+        is_number = type(new) in REAL
+        place = one_element(x, subscripts) if is_number else None
+        if place is None and (is_number or (type(new) is np.ndarray and new.dtype == DOUBLE)):
+            block = one_block(x, subscripts)
+            place = block if block is not None and (is_number or x[block].shape == new.shape) else None
+        if place is not None:
+            x[place] = new
+            return x
+    elif type(x) is str and type(new) is str and len(subscripts) == 1 and (x + new).isascii():
+        where = resolve(subscripts[0], len(x))
+        if type(where.positions) is slice and where.positions.step in (None, 1) and where.length == len(new):
+            start = where.top - where.length
+            if new and start <= len(x):
+                return x[:start] + new + x[where.top :]
     if not subscripts:
         raise Error("invalid empty index in indexed assignment")
     a, b = _in_one_class(x, new)

@@ -11,6 +11,7 @@ from octnn.runtime.values import (
     EMPTY,
     REAL,
     Array,
+    Double,
     Shape,
     Value,
     axis_of,
@@ -23,10 +24,22 @@ from octnn.runtime.values import (
     is_text,
     matrix,
     padded,
+    plain,
     shape_of,
     text_rows,
     value,
 )
+
+_UNCHANGING = (str, Double)
+
+
+def _of_doubles(parts: tuple[Value, ...], axis: int) -> Array | None:
+    """The result, if the parts are real doubles that fit together as they are."""
+    arrays = [[[a]] if type(a) is float else a for a in map(plain, parts)]
+    try:
+        return np.concatenate(arrays, axis) if type(None) not in map(type, arrays) else None
+    except ValueError:
+        return None
 
 
 @builtin(fresh=True, bare=True)
@@ -36,13 +49,16 @@ def horzcat(*parts: Value) -> Value:
         return "".join(parts)
     if len(parts) > 1 and kinds <= REAL:
         return np.array([parts], float)
-    return value(joined(parts, 1))
+    result = _of_doubles(parts, 1)
+    return value(joined(parts, 1) if result is None else result)
 
 
 def vertcat(*parts: Value) -> Value:
     """`[a; b]`, which pads rows of text with blanks."""
     if len(parts) > 1 and set(map(type, parts)) <= REAL:
         return np.array(parts, float)[:, None]
+    if (result := _of_doubles(parts, 0)) is not None:
+        return value(result)
     if parts and all(is_text(part) and len(shape_of(part)) == 2 for part in parts):
         lines = [line for part in parts if not is_empty(part) for line in text_rows(part)]
         if lines:
@@ -67,6 +83,10 @@ def block(*rows: list[Value]) -> Value:
 
 def cell_of(*rows: list[Value]) -> Array:
     """`{a, b; c, d}`."""
+    if len(rows) == 1 and rows[0]:
+        return np.fromiter(
+            [item if type(item) in _UNCHANGING else copy(value(item)) for item in rows[0]], object
+        )[None]
     filled = [row for row in rows if row]
     if len(set(map(len, filled))) > 1:
         raise Error("number of columns must match")
@@ -110,7 +130,7 @@ def _in_one_class(parts: tuple[Value, ...]) -> list[Array]:
         ]
     arrays = [matrix(part) for part in parts]
     dtypes = [a.dtype for a in arrays]
-    if all(dtype is DOUBLE for dtype in dtypes):
+    if all(dtype == DOUBLE for dtype in dtypes):
         return arrays
     if any(dtype.kind == "V" for dtype in dtypes):
         return _with_same_fields([a for a in arrays if a.size or a.dtype.kind == "V"])

@@ -31,8 +31,17 @@ from octnn.runtime.values import (
 def colon(start: Value, second: Value, third: Value = None) -> Value:
     """`start:stop` or `start:step:stop`."""
     bounds = (start, 1, second) if third is None else (start, second, third)
-    if all(type(bound) in REAL for bound in bounds):
-        return value(_steps(Double, *map(float, bounds))[None])
+    if type(start) in REAL and type(second) in REAL and type(bounds[2]) in REAL:
+        first, step, last = map(float, bounds)
+        if (
+            step == 1
+            and first
+            and first.is_integer()
+            and last.is_integer()
+            and abs(first) + abs(last) < 2**50
+        ):
+            return value(np.arange(first, last + 1)[None])
+        return value(_steps(Double, first, step, last)[None])
     dtypes = [matrix(bound).dtype for bound in bounds]
     dtype = joined_class(dtypes)
     if any(each.kind in "bOV" or (each.kind in "iu" and each != dtype) for each in dtypes):
@@ -97,7 +106,7 @@ def each(x: Value) -> Iterable[Value]:
     a = matrix(x).copy()
     if not a.size:
         return []
-    if a.dtype is DOUBLE and len(a) == 1:
+    if a.dtype == DOUBLE and len(a) == 1:
         return vector(a)
     return (index(a, ALL, column + 1) for column in range(folded(a.shape, 2)[1]))
 
@@ -120,7 +129,10 @@ def matches(subject: Value, label: Value) -> bool:
     if type(subject) is str and type(label) is str:
         return subject == label
     if is_cell(label):
-        return any(matches(subject, item) for item in vector(label))
+        labels = matrix(label).ravel().tolist()
+        if type(subject) is str and set(map(type, labels)) == {str}:
+            return subject in labels
+        return any(matches(subject, item) for item in labels)
     if is_empty(subject) and is_empty(label):
         return True
     if shape_of(subject) != shape_of(label) or kind_of(subject) in "OV@":

@@ -10,8 +10,8 @@ from octnn.runtime.subscripts import (
     crossed,
     folded,
     linear,
+    one_block,
     one_element,
-    one_line,
     out_of_bound,
     resolve,
 )
@@ -27,9 +27,9 @@ def index(x: Value, *subscripts: Value) -> Value:
             place = one_element(x, subscripts)
             if place is not None:
                 return x[place]
-            line = one_line(x, subscripts)
-            if line is not None and line.size != 1:
-                return line.copy()
+            if (block := one_block(x, subscripts)) is not None:
+                part = x[block]
+                return part[0, 0] if part.size == 1 else part if part.flags.owndata else part.copy(order="K")
     elif type(x) is str and len(subscripts) == 1 and x.isascii():
         i = subscripts[0]
         if type(i) in REAL and 1 <= i <= len(x) and (k := int(i)) == i:

@@ -7,9 +7,8 @@ import numpy as np
 from octnn.files.values import is_sparse
 from octnn.runtime.classes import SINGLE, convert, exact_float, is_single, logical, type_name
 from octnn.runtime.errors import Error, nonconformant
-from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
-    DOUBLE,
     REAL,
     TRUTH,
     Array,
@@ -19,6 +18,7 @@ from octnn.runtime.values import (
     matrix,
     numeric,
     padded,
+    plain,
     value,
 )
 
@@ -54,14 +54,20 @@ def operands(symbol: str, x: Value, y: Value) -> tuple[Array, Array]:
     return a, b
 
 
+def _of_doubles(function: Function, x: Value, y: Value) -> Value:
+    """The result, if these are real doubles that conform and one is an array; else None."""
+    if (a := plain(x)) is None or (b := plain(y)) is None:
+        return None
+    try:
+        result = QUIET().run(function, a, b)
+    except ValueError:
+        return None
+    return result if result.size > 1 else value(result)
+
+
 @quietly
 def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -> Value:
     """`function` of two values, with Octave's broadcasting and classes."""
-    if type(x) is np.ndarray and x.dtype is DOUBLE and x.ndim == 2 and x.size > 1:
-        if type(y) in REAL:
-            return value(function(x, Double(y)))
-        if type(y) is np.ndarray and y.dtype is DOUBLE and y.shape == x.shape:
-            return value(function(x, y))
     a, b = aligned(name, *operands(symbol, x, y))
     integers = [each.dtype for each in (a, b) if each.dtype.kind in "iu"]
     if not integers:
@@ -77,7 +83,7 @@ def _accumulating(name: str, symbol: str, called: str, function: Function) -> Fu
     def apply(x: Value, y: Value, *more: Value) -> Value:
         if type(x) in REAL and type(y) in REAL:
             result = Double(function(float(x), float(y)))
-        else:
+        elif (result := _of_doubles(function, x, y)) is None:
             result = arithmetic(function, symbol, called, x, y)
         return apply(result, *more) if more else result
 
@@ -92,14 +98,16 @@ times = _accumulating("times", ".*", "product", operator.mul)
 def minus(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL:
         return Double(float(x) - float(y))
-    return arithmetic(operator.sub, "-", "operator -", x, y)
+    result = _of_doubles(np.subtract, x, y)
+    return arithmetic(np.subtract, "-", "operator -", x, y) if result is None else result
 
 
 @builtin(fresh=True, bare=True)
 def rdivide(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL and y:
         return Double(float(x) / float(y))
-    return arithmetic(operator.truediv, "./", "quotient", x, y)
+    result = _of_doubles(np.divide, x, y)
+    return arithmetic(np.divide, "./", "quotient", x, y) if result is None else result
 
 
 @builtin(fresh=True, bare=True)
@@ -130,6 +138,8 @@ def power(x: Value, y: Value) -> Value:
                 return Double(result)
         except ArithmeticError:
             pass
+    elif type(y) in REAL and y == 2 and (square := _of_doubles(np.multiply, x, x)) is not None:
+        return square
     if kind_of(x) in "iu" or kind_of(y) in "iu":
         return arithmetic(np.power, ".^", "operator .^", x, y)
     return arithmetic(_raised, ".^", "operator .^", x, y)
@@ -144,6 +154,8 @@ def _comparison(name: str, symbol: str, function: Function) -> Function:
             return TRUTH[function(float(x), float(y))]
         if type(x) is str and type(y) is str and len(x) == 1 == len(y) and (x + y).isascii():
             return TRUTH[function(x, y)]
+        if (result := _of_doubles(function, x, y)) is not None:
+            return result
         if is_equality and callable(x) and callable(y):
             return TRUTH[function(x, y)]
         a, b = aligned(f"mx_el_{name}", *operands(symbol, x, y))
@@ -207,15 +219,19 @@ def uplus(x: Value) -> Value:
 
 @builtin(bare=True)
 def transpose(x: Value) -> Value:
+    if (a := plain(x)) is not None:
+        return Double(a) if type(a) is float else a.T if a.size != 1 else a[0, 0]
     if is_sparse(x):
         return x.T.tocsc()
     a = matrix(x)
     if a.ndim > 2:
         raise Error("transpose not defined for N-D objects")
-    return a.T if a.dtype is DOUBLE and a.size != 1 else value(a.T)
+    return value(a.T)
 
 
 @builtin(bare=True)
 def ctranspose(x: Value) -> Value:
+    if type(x) is Double:
+        return x
     turned = transpose(x)
     return turned.conj() if hasattr(turned, "dtype") and turned.dtype.kind == "c" else turned

@@ -1,5 +1,6 @@
 """The table of Octave's builtin functions that the runtime has."""
 
+import contextvars
 import functools
 import inspect
 import keyword
@@ -27,6 +28,11 @@ class Builtin(NamedTuple):
 BUILTINS: dict[str, Builtin] = {}
 
 quietly = np.errstate(all="ignore")  # as a decorator: Octave gives Inf and NaN without a word
+
+# `QUIET().run(ufunc, a, b)` does the same for one call in a tenth of the time, which small arrays notice.
+_quiet_context = contextvars.Context()
+_quiet_context.run(np.seterr, all="ignore")
+QUIET = _quiet_context.copy
 
 
 def takes_nargout(function: Function) -> bool:
@@ -72,4 +78,6 @@ def _finished(function: Function, name: str, outputs: int | None) -> Function:
             return tuple([value(result) for result in results[:nargout]])
         return value(results[0]) if results else None
 
+    if is_told:
+        several.__kwdefaults__ = function.__kwdefaults__
     return functools.wraps(function)(one if outputs in (0, 1) and not is_told else several)

@@ -24,6 +24,8 @@ def is_colon(subscript: Value) -> bool:
 
 def end(x: Value, position: int = 1, count: int = 1) -> Double:
     """`end` in subscript number `position` of `count`."""
+    if type(x) is np.ndarray and count <= 2 == x.ndim:
+        return Double(x.size if count == 1 else x.shape[position - 1])
     return Double(folded(shape_of(x), count)[position - 1])
 
 
@@ -132,12 +134,36 @@ def one_element(a: Array, subscripts: tuple[Value, ...]) -> tuple[int, ...] | No
     return None
 
 
-def one_line(a: Array, subscripts: tuple[Value, ...]) -> Array | None:
-    """A view of the existing row `(i, :)` or column `(:, j)` of a matrix, if that is what is named."""
-    if len(subscripts) == 2 == a.ndim:
-        i, j = subscripts
-        if j is ALL and type(i) in REAL and 1 <= i <= len(a) and (k := int(i)) == i:
-            return a[k - 1 : k]
-        if i is ALL and type(j) in REAL and 1 <= j <= a.shape[1] and (k := int(j)) == j:
-            return a[:, k - 1 : k]
+def one_block(a: Array, subscripts: tuple[Value, ...]) -> tuple[Any, Any] | None:
+    """The NumPy index of an existing part of a matrix, if the subscripts are of the usual kinds."""
+    if a.ndim != 2:
+        return None
+    height, width = a.shape
+    if len(subscripts) == 2:
+        rows, columns = _usual(subscripts[0], height), _usual(subscripts[1], width)
+    elif len(subscripts) == 1 and subscripts[0] is not ALL and (height == 1) != (width == 1):
+        along = _usual(subscripts[0], a.size)
+        rows, columns = (ALL, along) if height == 1 else (along, ALL)
+    else:
+        return None
+    if rows is None or columns is None or (type(rows) is not slice and type(columns) is not slice):
+        return None
+    return rows, columns
+
+
+def _usual(subscript: Value, extent: int) -> Any:
+    if subscript is ALL:
+        return ALL
+    if type(subscript) in REAL:
+        return slice(k - 1, k) if 1 <= subscript <= extent and (k := int(subscript)) == subscript else None
+    if type(subscript) is range:
+        fits = subscript.step == 1 and 1 <= subscript.start < subscript.stop <= extent + 1
+        return slice(subscript.start - 1, subscript.stop - 1) if fits else None
+    if type(subscript) is not np.ndarray or subscript.size < 2 or subscript.size not in subscript.shape:
+        return None
+    if subscript.dtype.char == "?":
+        return subscript.ravel().nonzero()[0] if subscript.size == extent else None
+    if subscript.dtype.char == "d" and subscript.size < 20:
+        places = [int(n) - 1 for n in subscript.ravel().tolist() if 1 <= n <= extent and n.is_integer()]
+        return np.array(places) if len(places) == subscript.size else None
     return None

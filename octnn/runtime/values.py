@@ -22,6 +22,9 @@ EMPTY = np.zeros((0, 0))
 _DEFAULT_INTEGER = np.dtype(int).char
 
 
+_CONVERTED = (complex, np.complexfloating, list, tuple, np.ndarray)
+
+
 class _EmptyRow(str):
     """The 1x0 text, which Octave tells from the 0x0 ''."""
 
@@ -88,8 +91,10 @@ def value(x: Value) -> Value:
             return Double(x)
         if type(x) is bool:
             return TRUTH[x]
-        if not isinstance(x, complex | np.complexfloating | list | tuple | np.ndarray):
+        if not isinstance(x, _CONVERTED):
             return x
+    elif x.ndim == 2 and x.dtype.char in "d?":
+        return x if x.size != 1 else x[0, 0]
     a = matrix(x)
     kind = a.dtype.kind
     if kind == "U":
@@ -103,6 +108,15 @@ def value(x: Value) -> Value:
     if kind == "V":
         return {name: a[name][0, 0] for name in field_names(a)}
     return a[0, 0]
+
+
+def plain(x: Value) -> Value:
+    """A real double as a float or as a 2-D array, for the fast branches; None for any other value."""
+    if type(x) is np.ndarray:
+        if x.dtype == DOUBLE:
+            return x if x.ndim == 2 else x[:, None] if x.ndim == 1 else None
+        return None
+    return float(x) if type(x) in REAL else None
 
 
 def vector(x: Value) -> Array:
@@ -137,6 +151,8 @@ def is_vector(shape: Shape) -> bool:
 
 def kind_of(x: Value) -> str:
     """NumPy's letter for the class (b, i, u, f, c; U text, O cell, V struct), or @ for a handle."""
+    if type(x) is np.ndarray and x.dtype.char != _DEFAULT_INTEGER:
+        return x.dtype.kind
     if isinstance(x, str):
         return "U"
     if isinstance(x, dict):
@@ -273,8 +289,8 @@ def sizes(arguments: tuple[Value, ...]) -> Shape:
 def axis_of(a: Array, dim: Value = None) -> int:
     """The axis that Octave's `dim` names; by default the first whose size is not 1."""
     if dim is None:
-        return next((axis for axis, size in enumerate(a.shape) if size != 1), 0)
-    axis = -1 if is_text(dim) else leading(dim) - 1
+        return next((axis for axis, size in enumerate(a.shape) if size != 1), 0) if len(a) == 1 else 0
+    axis = -1 if isinstance(dim, str) else leading(dim) - 1
     if axis < 0:
         raise Error("DIM must be a valid dimension")
     return axis

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from octnn.files.values import struct_value
+from octnn.runtime import operators
 from octnn.runtime.assignment import with_fields
 from octnn.runtime.calling import feval, outputs_of, str2func
 from octnn.runtime.classes import convert
@@ -13,7 +14,6 @@ from octnn.runtime.containers import assign_path
 from octnn.runtime.control import truth
 from octnn.runtime.errors import Error, Unsupported, caught, dimensions
 from octnn.runtime.indexing import content, field, index
-from octnn.runtime.operators import aligned
 from octnn.runtime.registry import BUILTINS, builtin
 from octnn.runtime.values import (
     EMPTY,
@@ -80,7 +80,7 @@ def _mapped(name: str, function: Value, arguments: tuple[Value, ...], nargout: i
     ]
     if not all(results):
         return ()
-    outputs = [[value(result[k]) for result in results] for k in range(max(nargout, 1))]
+    outputs = [[copy(value(result[k])) for result in results] for k in range(max(nargout, 1))]
     return tuple([_gathered(name, each, shape) if uniform else cell_array(each, shape) for each in outputs])
 
 
@@ -133,20 +133,17 @@ def structfun(function: Value, struct: Value, *options: Value, nargout: int = 1)
     return tuple([dict(zip(struct, each.flat, strict=True)) if is_cell(each) else each for each in results])
 
 
-_BROADCASTING = (
-    "plus minus times rdivide ldivide power max min rem mod atan2 hypot eq ne lt le gt ge and or xor"
-)
+_BROADCASTING = {
+    operators.plus, operators.minus, operators.times, operators.rdivide, operators.power,
+    operators.eq, operators.ne, operators.lt, operators.le, operators.gt, operators.ge,
+}  # fmt: skip
 
 
 @builtin()
 def bsxfun(function: Value, x: Value, y: Value) -> Value:
     function = function if callable(function) else str2func(function)
-    a, b = aligned("bsxfun", matrix(x), matrix(y))
-    if (
-        a.shape == b.shape
-        or 1 in (a.size, b.size)
-        or any(function is BUILTINS[n].function for n in _BROADCASTING.split())
-    ):
+    a, b = operators.aligned("bsxfun", matrix(x), matrix(y))
+    if a.shape == b.shape or 1 in (a.size, b.size) or function in _BROADCASTING:
         return feval(function, x, y)
     # Any other function sees one column at a time.
     rest = np.broadcast_shapes(a.shape, b.shape)[1:]

@@ -91,7 +91,7 @@ def clock() -> Array:
 
 
 @builtin()
-def etime(start: Value, stop: Value) -> float:
+def etime(stop: Value, start: Value) -> float:
     def seconds(moment: Value) -> float:
         year, month, day, hour, minute, second = vector(moment).tolist()
         days = np.datetime64(f"{year:04.0f}-{month:02.0f}-{day:02.0f}").astype(int)

@@ -7,7 +7,7 @@ import numpy as np
 from octnn.runtime.classes import CLASSES, class_named, convert, round_half_away, type_name
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.operators import aligned, arithmetic, operands, power, rdivide
-from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
     REAL,
     Array,
@@ -19,6 +19,7 @@ from octnn.runtime.values import (
     kind_of,
     matrix,
     numeric,
+    plain,
     value,
     whole,
 )
@@ -47,6 +48,10 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
                 return Double(quick(x))
             except (ValueError, OverflowError):
                 pass
+        elif type(a := plain(x)) is np.ndarray:
+            result = QUIET().run(function, a)
+            if domain == _EVERYWHERE or not math.isnan(np.vdot(result, result)):
+                return value(result)
         if is_text(x):
             raise Error(f"{name}: argument must be numeric")
         return of_array(floating(x))
@@ -116,7 +121,7 @@ def log2(x: Value, *, nargout: int = 1) -> Value:
     return np.where(a < 0, np.log2(a + 0j), np.log2(a)) if a.dtype.kind == "f" else np.log2(a)
 
 
-def _rounding(name: str, function: Function) -> None:
+def _rounding(name: str, function: Function, of_number: Function) -> None:
     @quietly
     def of_array(a: Array) -> Value:
         if a.dtype.kind == "c":
@@ -126,14 +131,14 @@ def _rounding(name: str, function: Function) -> None:
     @builtin(name, fresh=True, bare=True)
     def apply(x: Value) -> Value:
         if type(x) in REAL and math.isfinite(x):
-            return function(Double(x))
+            return Double(math.copysign(of_number(float(x)), x))
         return of_array(numeric(x))
 
 
-_rounding("floor", np.floor)
-_rounding("ceil", np.ceil)
-_rounding("fix", np.trunc)
-_rounding("round", round_half_away)
+_rounding("floor", np.floor, math.floor)
+_rounding("ceil", np.ceil, math.ceil)
+_rounding("fix", np.trunc, math.trunc)
+_rounding("round", round_half_away, lambda x: abs(x) // 1 + (abs(x) % 1 >= 0.5))
 
 
 @builtin(fresh=True, bare=True)

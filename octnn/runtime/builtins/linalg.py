@@ -1,13 +1,17 @@
 """Inverses, norms and decompositions."""
 
+import math
+
 import numpy as np
 
 from octnn.runtime.algebra import inverted, is_singular, square
 from octnn.runtime.builtins.reductions import reducible
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.registry import builtin
+from octnn.runtime.registry import builtin, quietly
 from octnn.runtime.values import (
+    REAL,
     Array,
+    Double,
     Value,
     doubles,
     floating,
@@ -15,6 +19,7 @@ from octnn.runtime.values import (
     kind_of,
     matrix,
     number,
+    plain,
     value,
     vector,
 )
@@ -89,8 +94,18 @@ def _vector_norms(a: Array, p: Value, axis: int) -> Array:
     return np.linalg.norm(sizes, p, axis, keepdims=True)
 
 
-@builtin(fresh=True)
+@builtin(fresh=True, bare=True)
 def norm(x: Value, p: Value = 2, direction: Value = None) -> Value:
+    a = plain(x)
+    if type(a) is np.ndarray and 1 in a.shape and type(p) in REAL and p == 2 and direction is None:
+        squares = float(np.vdot(a, a))
+        if 1e-200 < squares < 1e200:
+            return Double(math.sqrt(squares))
+    return value(_norm(x, p, direction))
+
+
+@quietly
+def _norm(x: Value, p: Value, direction: Value) -> Value:
     a = _plane(x, "norm")
     if isinstance(p, str) and p in ("rows", "columns", "cols"):
         p, direction = 2, p

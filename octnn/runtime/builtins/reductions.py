@@ -7,7 +7,7 @@ import numpy as np
 from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.operators import aligned, minus, times
-from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
     DOUBLE,
     EMPTY,
@@ -25,6 +25,7 @@ from octnn.runtime.values import (
     matrix,
     numeric,
     padded,
+    plain,
     value,
     vector,
     whole,
@@ -38,17 +39,17 @@ def reducible(a: Array, dim: Value) -> tuple[Array, int]:
 
 def _total(name: str, function: Function, cumulative: bool = False) -> None:
     @builtin(name, fresh=True, bare=True)
-    @quietly
     def total(x: Value, *options: Value) -> Value:
-        if (
-            not options
-            and type(x) is np.ndarray
-            and x.dtype is DOUBLE
-            and x.ndim == 2
-            and x.size
-            and not cumulative
-        ):
-            return function(x, None) if 1 in x.shape else function(x, 0, keepdims=True)
+        a = plain(x)
+        if type(a) is np.ndarray and a.size and not cumulative:
+            if not options and 1 in a.shape:
+                return QUIET().run(function, a, None)
+            if not options or (len(options) == 1 and type(options[0]) in REAL and options[0] in (1, 2)):
+                return value(QUIET().run(function, a, int(options[0]) - 1 if options else 0, keepdims=True))
+        return in_general(x, options)
+
+    @quietly
+    def in_general(x: Value, options: tuple[Value, ...]) -> Value:
         words = [option for option in options if isinstance(option, str)]
         dims = [option for option in options if not isinstance(option, str)] or [None]
         if set(words) - {"native", "double", "extra"} or len(dims) > 1:
@@ -178,8 +179,10 @@ def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
 
 @builtin(fresh=True)
 def dot(x: Value, y: Value, dim: Value = None) -> Value:
-    a, b = numeric(x), numeric(y)
+    a, b = floating(x), floating(y)
     if dim is None and is_vector(a.shape) and is_vector(b.shape):
+        if a.size == b.size and a.dtype == b.dtype:
+            return np.vdot(a, b)
         a, b = vector(a)[:, None], vector(b)[:, None]
     if a.shape != b.shape:
         raise Error("dot: sizes of X and Y must match")

@@ -8,6 +8,7 @@ from octnn.runtime.concatenation import joined
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
+    EMPTY,
     Array,
     Value,
     along,
@@ -139,6 +140,11 @@ class _Pair:
     def result(self, picks: Array, as_row: bool) -> Array:
         return self.members[picks].T if as_row and not self.by_rows else self.members[picks]
 
+    def sides(self, picks: Array, bare: bool = False) -> list[Array]:
+        """The picks as places in the first set and in the second, from 1. If `bare`, no places is []."""
+        first, second = picks[picks < self.split] + 1, picks[picks >= self.split] - self.split + 1
+        return [EMPTY if not side.size and (picks.size == 1 or bare) else side for side in (first, second)]
+
     def are_rows(self) -> bool:
         return all(shape[:-1] == (1,) or shape == (0, 0) for shape in self.shapes)
 
@@ -166,10 +172,11 @@ def ismember(x: Value, y: Value, *words: Value) -> Value:
     return places > 0, places
 
 
-@builtin(fresh=True)
+@builtin(outputs=3, fresh=True)
 def union(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair("union", x, y, words)
-    return pair.result(pair.picks(pair.groups >= 0), pair.are_rows() and (0, 0) not in pair.shapes)
+    picks = pair.picks(pair.groups >= 0)
+    return pair.result(picks, pair.are_rows() and (0, 0) not in pair.shapes), *pair.sides(picks)
 
 
 @builtin(outputs=3, fresh=True)
@@ -191,9 +198,10 @@ def setdiff(x: Value, y: Value, *words: Value) -> Value:
     return left if is_cell(left) else convert(left, matrix(x).dtype), picks + 1
 
 
-@builtin(fresh=True)
+@builtin(outputs=3, fresh=True)
 def setxor(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair("setxor", x, y, words)
     if pair.shapes == ((0, 0), (0, 0)):
-        return matrix(x).copy()
-    return pair.result(pair.picks(~pair.shared()), pair.are_rows())
+        return matrix(x).copy(), [], []
+    picks = pair.picks(~pair.shared())
+    return pair.result(picks, pair.are_rows()), *pair.sides(picks, bare=(0, 0) in pair.shapes)

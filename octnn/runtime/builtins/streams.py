@@ -53,9 +53,7 @@ def _reader(name: str, fid: Value) -> _Reader:
 def _write(name: str, fid: Value, string: str) -> None:
     if whole(fid) in (1, 2):
         write(string, sys.stdout if fid == 1 else sys.stderr)
-    elif isinstance(stream := _stream(name, fid), _Reader):
-        raise Error(f"{name}: invalid output stream")
-    else:
+    elif not isinstance(stream := _stream(name, fid), _Reader):
         stream.write(as_bytes(string).encode("latin-1"))
 
 
@@ -137,9 +135,9 @@ def fgetl(fid: Value, limit: Value = None) -> Value:
 
 
 @builtin()
-def feof(fid: Value) -> bool:
+def feof(fid: Value) -> int:
     reader = _reader("feof", fid)
-    return reader.position >= len(reader.data)
+    return int(reader.position >= len(reader.data))
 
 
 @builtin()

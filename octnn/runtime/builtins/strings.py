@@ -73,6 +73,13 @@ def _compared(x: Value, y: Value, count: int | None, ignore_case: bool) -> Value
 def strcmp(x: Value, y: Value) -> Value:
     if type(x) is str and type(y) is str:
         return TRUTH[x == y]
+    line, cells = (x, y) if type(x) is str else (y, x)
+    if type(line) is str and type(cells) is np.ndarray and cells.dtype.char == "O":
+        return value(
+            np.array([isinstance(item, str) and item == line for item in cells.flat], bool).reshape(
+                cells.shape
+            )
+        )
     return _compared(x, y, None, False)
 
 
@@ -218,8 +225,8 @@ _stripping("deblank", str.rstrip, _SPACES + "\0")
 def strtok(x: Value, delimiters: Value = _SPACES + "\0", *, nargout: int = 1) -> Value:
     if is_cell(x):
         pairs = [strtok(item, delimiters, nargout=2) for item in vector(x)]
-        token, rest = (cell_array([pair[k] for pair in pairs], shape_of(x)) for k in (0, 1))
-        return (token, rest) if nargout > 1 else token
+        tokens, rests = (cell_array([pair[k] for pair in pairs], shape_of(x)) for k in (0, 1))
+        return (tokens, rests) if nargout > 1 else tokens
     if not is_empty(x) and shape_of(x)[0] > 1:
         raise Unsupported("strtok of a char matrix")
     marks = re.escape(text(delimiters))
