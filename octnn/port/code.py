@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from octnn.port.kinds import UNKNOWN, Form, Kind, Type, size_type, whole_constant
+from octnn.port.sizes import at_least
 
 
 class Precedence(IntEnum):
@@ -66,6 +68,11 @@ class Code:
     @property
     def atom(self) -> str:
         return f"({self.text})" if self.text.isdigit() else self.within(Precedence.ATOM)
+
+    @property
+    def is_pure(self) -> bool:
+        """Whether it may be computed twice: it calls nothing but NumPy."""
+        return not re.search(r"\w\(", re.sub(r"\b(np\.\w+|len)\(", "", self.text))
 
     @property
     def accepted(self) -> str:
@@ -169,7 +176,7 @@ def arranged(code: Code, type: Type) -> Code:
     """A result of the runtime, in the form that it is known to have."""
     if type.vector:
         return replace(code.view(f"np.ravel({code.text})", type), made_by=("vector", code))
-    if type.form is Form.MATRIX:
+    if type.form is Form.MATRIX and not (at_least(type.rows, 2) or at_least(type.columns, 2)):
         return code.view(f"np.atleast_2d({code.text})", type)
     return code.typed(type)
 

@@ -29,7 +29,7 @@ class Ported:
 
     @property
     def helpers(self) -> int:
-        return sum(line.count("rt.") for line in self.statements)
+        return sum(line.count("rt.") + line.count("np.atleast_2d") for line in self.statements)
 
 
 def help_text(body: nodes.Block) -> tuple[str, nodes.Block]:
@@ -111,7 +111,7 @@ class Function:
     def _pass(self, signature: Signature, lessons: Lessons, elementwise: bool) -> Ported:
         scope, sizes = Scope(self.surroundings, self.body, lessons), signature.sizes()
         scope.own_name, scope.statement = self.name, self.node
-        scope.assumed_sizes = set(sizes.values())
+        scope.assumed_sizes = {size for name, size in sizes.items() if name not in signature.seen_as_one}
         types = [
             type_of(name, signature.assumptions[name], sizes, elementwise)
             if name in signature.assumptions

@@ -85,7 +85,7 @@ def write(scope: Scope, base: Code, arguments: list[Code], value: Code) -> str |
         return None
     # A colon takes its size from the value where the array is 0x0.
     if len(arguments) == 2 and not (scope.at_least(mine.rows, 1) or scope.at_least(mine.columns, 1)):
-        return None if all(each.text == ":" for each in place.subscripts) else _fitting(scope, place, theirs)
+        return None if any(each.text == ":" for each in place.subscripts) else _fitting(scope, place, theirs)
     if ".flat[" in place.text and not place.type.scalar:
         return None  # `flat` repeats a value that is too short
     return _fitting(scope, place, theirs)
@@ -133,6 +133,8 @@ def _place(scope: Scope, base: Code, arguments: list[Code], reading: bool) -> Pl
     index = f"{rows.text}, {columns.text}"
     if rows.picks is columns.picks is Picks.LIST:
         index = f"np.ix_({index})"
+        if not (rows.inside and columns.inside):  # beside an empty list, NumPy would not check the other
+            index = f"{rows.text}, :][:, {columns.text}"
     return Place(
         f"{as_matrix(base).atom}[{index}]", type.shaped(form, rows.count, columns.count), (rows, columns)
     )

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from octnn.port import expressions, joins
+from octnn.port import expressions, flow, joins
 from octnn.port.code import Code, apply, helper, listed, shifted, whole
 from octnn.port.concatenation import EMPTY
 from octnn.port.intervals import EVERYTHING, Interval
 from octnn.port.kinds import COUNTER_BITS, UNKNOWN, Form, Kind, Type, widened
-from octnn.port.lines import Lines, Suite, commented
+from octnn.port.lines import Lines, Suite, commented, rendered
 from octnn.port.operators import range_arguments
 from octnn.port.scope import Edge, Jumps, Scope
 from octnn.port.sizes import ONE, ZERO, next_serial
@@ -35,7 +35,7 @@ def while_loop(scope: Scope, node: nodes.While, block: Translate) -> Lines:
         endless = test.text in ("1", "True")
         return f"while {'True' if endless else test.text}:", not endless
 
-    return _loop(scope, node, block, enter, at_least_once=False)
+    return [*_loop(scope, node, block, enter, at_least_once=False)]
 
 
 def for_loop(scope: Scope, node: nodes.For, block: Translate) -> Lines:
@@ -54,12 +54,6 @@ def for_loop(scope: Scope, node: nodes.For, block: Translate) -> Lines:
         if turns.at_least_once:
             scope.bind(name, type)
         elif scope.body.read.after(node, name):  # a loop with no turns leaves its counter empty
-            if (
-                name in values.views
-                or name in turns.text.replace("(", " ").replace(")", " ").replace(",", " ").split()
-            ):
-                before.append(f"{scope.unused('turns')} = {turns.text}")
-                turns.text = scope.unused("turns")
             rows = ONE if values.steps or values.type.form is Form.ROW else ZERO
             before.append(f"{scope.spelling(name)} = np.zeros(({rows.constant}, 0))")
             scope.bind(name, replace(EMPTY.type, rows=rows))
@@ -69,9 +63,19 @@ def for_loop(scope: Scope, node: nodes.For, block: Translate) -> Lines:
             scope.bind(name, type)
         return f"for {listed(*map(scope.spelling, turns.variables))} in {turns.text}:", True
 
-    lines = _loop(scope, node, block, enter, turns.at_least_once)
+    entry, lines = _loop(scope, node, block, enter, turns.at_least_once)
     scope.from_zero -= turns.variables.keys()
-    return [*before, *lines]
+    before += entry
+    changed = {line.partition(" ")[0] for line in rendered(before)}
+    if changed.isdisjoint(map(scope.spelling, flow.names(node.values))):
+        return [*before, *lines]
+    # The values must be taken before those lines change what they are made of.
+    held = scope.unused("turns")
+    lines = [
+        line.replace(f" in {turns.text}:", f" in {held}:") if isinstance(line, str) else line
+        for line in lines
+    ]
+    return [f"{held} = {turns.text}", *before, *lines]
 
 
 def _turns(scope: Scope, node: nodes.For, name: str, values: Code) -> Turns:
@@ -141,7 +145,8 @@ def _loop(
     block: Translate,
     enter: Callable[[], tuple[str, bool]],
     at_least_once: bool,
-) -> Lines:
+) -> tuple[Lines, Lines]:
+    """What must come before the loop, and the loop."""
     serial, entry = next_serial(), Edge(scope.state, [])
     carried = [name for name in scope.body.assigned(node) if scope.body.read.at_head(node, name)]
     head = {name: entry.state.variables[name] for name in carried if name in entry.state.variables}
@@ -172,7 +177,7 @@ def _loop(
             ended.state.variables[name] = replace(type, unset=False)
     joins.meet(scope, [ended] * may_end + breaks, joins.read_after(scope, node))
     otherwise: Lines = ["else:", Suite(ended.lines)] if ended.lines else []
-    return [entry.lines, *commented(node, [header]), Suite(body), *otherwise]
+    return entry.lines, [*commented(node, [header]), Suite(body), *otherwise]
 
 
 def _widened(head: dict[str, Type], again: dict[str, Type]) -> dict[str, Type]:

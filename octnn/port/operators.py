@@ -1,6 +1,5 @@
 """Octave's operators: NumPy's own where the operands' types make that exact, else the runtime's."""
 
-import re
 from dataclasses import replace
 from math import inf
 
@@ -21,7 +20,7 @@ from octnn.port.code import (
     whole,
 )
 from octnn.port.intervals import EVERYTHING, NOT_NEGATIVE, Interval
-from octnn.port.kinds import EXACT_BITS, REALS, TRUTH, TRUTHS, UNKNOWN, Form, Kind, Type
+from octnn.port.kinds import EXACT_BITS, REALS, TRUTH, TRUTHS, UNKNOWN, Form, Kind, Type, size_type
 from octnn.port.scope import Scope
 from octnn.port.sizes import Size, added, at_least, multiplied, same
 
@@ -133,8 +132,7 @@ def _elementwise(operator: str, a: Code, b: Code, shape: Type) -> Code | None:
 
 
 def _is_square(a: Code, b: Code) -> bool:
-    """Whether both are the same expression, with no call in it that could give another value."""
-    return a.text == b.text and not re.search(r"\w\(", a.text)
+    return a.text == b.text and a.is_pure
 
 
 def _logical(code: Code) -> Code | None:
@@ -299,9 +297,16 @@ def transposed(code: Code, conjugate: bool = True) -> Code:
     return sharing(helper("ctranspose" if conjugate else "transpose", code, type=type.from_runtime()), code)
 
 
+def first_element(code: Code) -> Code:
+    """Where Octave wants a scalar and is given `size(X)`, it takes the number of rows."""
+    if code.made_by and code.made_by[0] == "size" and not code.parts:
+        return apply("int", helper("size", code.made_by[1], "1"), type=size_type(None))
+    return code.parts[0] if code.parts else code
+
+
 def colon(scope: Scope, start: Code, step: Code, stop: Code) -> Code:
     """The range start:step:stop."""
-    start, step, stop = (each.parts[0] if each.parts else each for each in (start, step, stop))
+    start, step, stop = (first_element(each) for each in (start, step, stop))
     bounds = [start, stop] if step.text == "1" else [start, step, stop]
     stride = step.type.constant
     if not all(each.type.kind in (Kind.INT, Kind.REAL) for each in bounds):

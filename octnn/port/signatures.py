@@ -27,6 +27,7 @@ class Signature:
 
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     limits: dict[str, int] = field(default_factory=dict)
+    seen_as_one: frozenset[str] = frozenset()  # sizes that no limit may rule out
 
     def changed(self, name: str, assumption: Assumption | None) -> Signature:
         """With another assumption, and without those that then speak of a size which nothing gives."""
@@ -36,7 +37,9 @@ class Signature:
         known = {key for key, each in kept.items() if each.form == "int"} | {
             size for each in kept.values() for size in each.sizes
         }
-        result = Signature(kept, {key: least for key, least in self.limits.items() if key in known})
+        result = replace(
+            self, assumptions=kept, limits={key: least for key, least in self.limits.items() if key in known}
+        )
         for key, each in kept.items():
             if not known.issuperset(_NAME.findall(each.highest)):
                 return result.changed(key, each._replace(highest=""))
@@ -47,7 +50,7 @@ class Signature:
     def limited(self, name: str, least: int) -> Signature:
         limits = {key: old for key, old in self.limits.items() if key != name}
         usual = least_sizes(self.assumptions, {}).get(name, least)
-        return Signature(self.assumptions, limits if least == usual else limits | {name: least})
+        return replace(self, limits=limits if least == usual else limits | {name: least})
 
     def sizes(self) -> dict[str, Size]:
         """A new symbol for each size and each whole parameter."""
@@ -198,7 +201,9 @@ def from_examples(
         if any(shared.count(each) > 1 for each in assumptions[name].sizes)
     ]
     weakenings += [_assuming(name, form="any", sizes=(), lying="") for name in assumptions]
-    return Signature(assumptions), weakenings
+    short = {name for lengths, name in symbols.items() if min(lengths) == 1}
+    short |= {size for name, sizes in apart.items() if short & {*assumptions[name].sizes} for size in sizes}
+    return Signature(assumptions, seen_as_one=frozenset(short)), weakenings
 
 
 def _array(value: object) -> np.ndarray:

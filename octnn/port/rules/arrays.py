@@ -17,7 +17,7 @@ from octnn.port.code import (
     simplest,
     whole,
 )
-from octnn.port.intervals import EVERYTHING, UNIT, Interval, exactly
+from octnn.port.intervals import EVERYTHING, NOT_NEGATIVE, UNIT, Interval, exactly
 from octnn.port.kinds import (
     REALS,
     SIZE_BITS,
@@ -29,6 +29,7 @@ from octnn.port.kinds import (
     real_constant,
     size_type,
 )
+from octnn.port.operators import first_element
 from octnn.port.rules.table import Call, rule
 from octnn.port.sizes import ONE, Size, multiplied, same
 
@@ -67,9 +68,11 @@ def constant(call: Call) -> Code | None:
 def dimensions(call: Call, arguments: list[Code]) -> tuple[Code, Code] | None:
     """The rows and columns that `zeros`' arguments ask for, as ints that are not negative."""
     if len(arguments) == 1:
-        arguments = list(arguments[0].parts) or arguments * 2
-        if "rand" in arguments[0].text:
-            return None
+        arguments = list(arguments[0].parts) or arguments * 2 * arguments[0].is_pure
+    elif call.name in ("zeros", "ones"):
+        arguments = [
+            first_element(each) if each.made_by and each.made_by[0] == "size" else each for each in arguments
+        ]
     if len(arguments) != 2 or not all(each.type.whole for each in arguments):
         return None
     rows, columns = (
@@ -98,7 +101,7 @@ def _shape_text(shape: list[Code]) -> str:
 def filled(call: Call) -> Code | None:
     template, elements = FILLS[call.name]
     made_by = call.args[0].made_by if len(call.args) == 1 else None
-    if made_by and made_by[0] == "size" and not made_by[1].type.scalar:
+    if made_by and made_by[0] == "size" and made_by[1].type.form not in (Form.SCALAR, Form.ANY):
         model = made_by[1]
         type = model.type.holding(elements.kind, elements.span)
         return Code(template.format(f"{model.atom}.shape"), type)
@@ -147,6 +150,16 @@ def linspace(call: Call) -> Code | None:
     return None
 
 
+def _is_measurable(array: Code) -> bool:
+    """A scalar's size needs no code, but the scalar must still be computed: that may raise."""
+    return array.type.plain and (not array.type.scalar or array.text.isidentifier())
+
+
+def _extent(array: Code, axis: int) -> Code | None:
+    found = extent(array, axis) if array.type.plain else None
+    return found if found and (array.text in found.text or array.text.isidentifier()) else None
+
+
 @rule("size")
 def size(call: Call) -> Code | None:
     if not call.args or len(call.args) > 2:
@@ -156,13 +169,13 @@ def size(call: Call) -> Code | None:
         return Code(f"{array.atom}.shape", Type(form=Form.LIKE), made_by=("size", array))
     call.scope.settle(array)
     if axis:
-        if array.type.plain and axis[0].type.constant in (1, 2):
-            return extent(array, int(axis[0].type.span.low) - 1)
+        if axis[0].type.constant in (1, 2) and (found := _extent(array, int(axis[0].type.span.low) - 1)):
+            return found
         return apply("int", call.by_runtime(), type=size_type(None)) if axis[0].type.scalar else None
-    if not array.type.plain or call.nargout > 2:
+    if not _is_measurable(array) or call.nargout > 2:
         if call.nargout > 1:
             return Code(f"map(int, {call.by_runtime().text})", outputs=(size_type(None),) * call.nargout)
-        return None
+        return replace(call.by_runtime(replace(REALS, span=NOT_NEGATIVE)), made_by=("size", array))
     parts = extent(array, 0), extent(array, 1)
     is_matrix = array.type.form is Form.MATRIX
     if call.nargout == 2:
@@ -171,6 +184,8 @@ def size(call: Call) -> Code | None:
             outputs=(parts[0].type, parts[1].type),
         )
     row = concatenation.side_by_side(call.scope, list(parts))
+    if not array.is_pure:
+        row = replace(row, parts=())
     return replace(
         row, text=f"np.array({array.atom}.shape)" if is_matrix else row.text, made_by=("size", array)
     )
@@ -182,10 +197,12 @@ def count(call: Call) -> Code | None:
         return None
     [array] = call.args
     type = array.type
-    if type.plain and call.name in ("rows", "columns"):
+    if call.name in ("rows", "columns") and (found := _extent(array, int(call.name == "columns"))):
         call.scope.settle(array)
-        return extent(array, int(call.name == "columns"))
-    if type.plain and (call.name == "numel" or (call.name == "length" and type.form is not Form.MATRIX)):
+        return found
+    if _is_measurable(array) and (
+        call.name == "numel" or (call.name == "length" and type.form is not Form.MATRIX)
+    ):
         return element_count(array)
     if type.form is Form.MATRIX and call.name == "length" and call.scope.at_least(type.count, 1):
         return apply(

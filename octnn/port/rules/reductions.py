@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from octnn.port import operators
-from octnn.port.code import Code, apply, arranged, as_float, whole
+from octnn.port import flow, operators
+from octnn.port.code import Code, apply, arranged, as_float, extent, whole
 from octnn.port.concatenation import EMPTY
 from octnn.port.intervals import NOT_NEGATIVE
 from octnn.port.kinds import EXACT_BITS, SIZE_BITS, Form, Kind, Type
 from octnn.port.rules.arrays import POSITIONS
 from octnn.port.rules.table import Call, rule
-from octnn.port.sizes import Size
+from octnn.port.sizes import Size, same
 
 
 class Reduction(NamedTuple):
@@ -21,14 +21,36 @@ class Reduction(NamedTuple):
     is_sure: bool = True  # else the axis depends on whether the matrix has just one row
 
     def code(self, call: Call, function: str, type: Type, *options: str) -> Code:
-        if not self.is_sure:
-            return arranged(
-                call.by_runtime(), type.holding(Kind.BOOL if type.kind is Kind.BOOL else Kind.REAL, type.span)
-            )
-        arguments = [*([] if self.axis is None else [f"axis={self.axis}"]), *options]
+        axis = self.axis if self.is_sure else _first_long_axis(call, self.array)
+        if not self.is_sure and axis is None:
+            return self.by_runtime(call, type)
+        arguments = [*([] if axis is None else [f"axis={axis}"]), *options]
         if call.scope.loops and not function.startswith("nan"):  # the method is the quicker call
             return apply(f"{self.array.atom}.{function}", *arguments, type=type)
         return apply(f"np.{function}", self.array, *arguments, type=type)
+
+    @staticmethod
+    def by_runtime(call: Call, type: Type) -> Code:
+        return arranged(
+            call.by_runtime(), type.holding(Kind.BOOL if type.kind is Kind.BOOL else Kind.REAL, type.span)
+        )
+
+
+def _first_long_axis(call: Call, array: Code) -> str | None:
+    """Python for the axis, if some variable tells the number of rows."""
+    scope, type = call.scope, array.type
+    if not (scope.at_least(type.rows, 1) or scope.at_least(type.columns, 1)):
+        return None  # 0x0 is a case of its own
+    if array.text.isidentifier():
+        return f"1 if len({array.text}) == 1 else 0"
+    # Only a variable that this statement reads is sure to be up to date.
+    for name in filter(scope.state.variables.__contains__, flow.reads(scope.statement)):
+        known = scope.read(name)
+        if known.type.plain and not scope.state.variables[name].unset:
+            for count in known, extent(known, 0), extent(known, 1):
+                if same(count.type.value, type.rows):
+                    return f"1 if {count.text} == 1 else 0"
+    return None
 
 
 def reduction(call: Call, array: Code, dimension: list[Code], associative: bool = False) -> Reduction | None:
@@ -60,7 +82,7 @@ def reduction(call: Call, array: Code, dimension: list[Code], associative: bool 
 
 
 def _noting(call: Call, code: Code, plan: Reduction) -> Code:
-    """So that sum(sum(X)) is one sum."""
+    """So that max(max(X)) is one call."""
     return replace(code, made_by=(call.name, plan.array)) if code.type.vector else code
 
 
@@ -86,7 +108,7 @@ def total(call: Call) -> Code | None:
         plan, bits = plan._replace(array=as_float(plan.array)), 0
     kind = Kind.INT if bits and elements.kind is not Kind.REAL else Kind.REAL
     code = plan.code(call, "sum", replace(plan.shape.holding(kind, elements.span.summed()), bits=bits))
-    return _noting(call, code, plan) if call.name == "sum" else code
+    return replace(code, made_by=("sum", plan.array)) if code.type.vector else code
 
 
 @rule("mean", "prod")
@@ -94,11 +116,12 @@ def mean_or_product(call: Call) -> Code | None:
     plan = reduction(call, call.args[0], call.args[1:]) if call.args else None
     if plan is None or (call.name == "prod" and plan.array.type.kind is Kind.BOOL):
         return None
+    type = plan.shape.holding(Kind.REAL, plan.array.type.span.summed())
     if call.name == "prod":
-        plan = plan._replace(array=as_float(plan.array))
-    elif not call.scope.at_least(plan.array.type.count, 1):
-        plan = plan._replace(is_sure=False)  # NumPy warns of an empty mean
-    return plan.code(call, call.name, plan.shape.holding(Kind.REAL, plan.array.type.span.summed()))
+        return plan._replace(array=as_float(plan.array)).code(call, "prod", type)
+    if not call.scope.at_least(plan.array.type.count, 1):
+        return plan.by_runtime(call, type)  # NumPy warns of an empty mean
+    return plan.code(call, "mean", type)
 
 
 @rule("std", "var")
@@ -107,11 +130,10 @@ def spread(call: Call) -> Code | None:
     option = 0 if len(call.args) < 2 or call.args[1] is EMPTY else call.types[1].constant
     if plan is None or option not in (0, 1) or not call.scope.at_least(plan.array.type.count, 1):
         return None
+    type = plan.shape.holding(Kind.REAL, NOT_NEGATIVE)
     if option == 0 and not call.scope.at_least(plan.length, 2):
-        plan = plan._replace(is_sure=False)  # of one element, Octave gives 0 and NumPy NaN
-    return plan.code(
-        call, call.name, plan.shape.holding(Kind.REAL, NOT_NEGATIVE), *["ddof=1"] * (option == 0)
-    )
+        return plan.by_runtime(call, type)  # of one element, Octave gives 0 and NumPy NaN
+    return plan.code(call, call.name, type, *["ddof=1"] * (option == 0))
 
 
 @rule("any", "all")

@@ -46,11 +46,6 @@ def truths(call: Call) -> Code:
     return call.by_runtime(TRUTHS)
 
 
-@rule("size")
-def sizes(call: Call) -> Code:
-    return call.by_runtime(replace(REALS, span=NOT_NEGATIVE))
-
-
 @rule("find")
 def places(call: Call) -> Code:
     return call.by_runtime(REALS)
