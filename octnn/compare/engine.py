@@ -1,10 +1,12 @@
 """`compare`: the one way in which octnn decides whether two pieces of code agree."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.diagnosis.numbers import findings_from_numbers
+from octnn.compare.differences import relative_gap
 from octnn.compare.judge import Judge
 from octnn.compare.model import Case, Finding, Result, Side, Trial
 from octnn.compare.python.sandbox import SandboxEndedError
@@ -112,7 +114,9 @@ def _explain_python(
     raises &= not candidate.calling.like  # The caller's own arguments are the ones that must work.
     if not judge.standard.is_script and any(trial.has_wrong_values for trial in plain_trials):
         try:
-            way = best_way(candidate, _screen(judge, plain_trials), result.parameters, raises, allow)
+            way = best_way(
+                candidate, _screen(judge, candidate, plain_trials), result.parameters, raises, allow
+            )
         except SandboxEndedError:
             way = plain
     trials = plain_trials
@@ -137,7 +141,9 @@ def _explain_python(
 
         attempts = [(called, trials)] * (not is_right_that_way) + [(candidate, plain_trials)] * (way != plain)
         effort = 0.3 if is_right_that_way else 1  # A convention explains it already; a patch is a bonus.
-        findings = explain(result, judge, [(side, _screen(judge, each)) for side, each in attempts], effort)
+        findings = explain(
+            result, judge, [(side, _screen(judge, side, each)) for side, each in attempts], effort
+        )
     if is_right_that_way:
         findings = [finding for finding in findings if finding.patch]
     elif not findings:
@@ -146,14 +152,23 @@ def _explain_python(
     return trials
 
 
-def _screen(judge: Judge, trials: list[Trial]) -> Screen:
+def _screen(judge: Judge, candidate: PythonSide, trials: list[Trial]) -> Screen:
     runnable = [index for index, trial in enumerate(trials) if not trial.expected.failure]
     variables = judge.entry.outputs if judge.entry else ()
     optimises = judge.free_choices - {"svd", "eig"} or any(variable.tolerance for variable in variables)
+    solves = getattr(judge.reference, "solver", None) or re.search(
+        "optimize|integrate|fmin", candidate.source.text
+    )
+    apart = [
+        relative_gap(each.expected, each.actual)
+        for trial in trials
+        for each in trial.mismatches
+        if each.difference.aspect == "values"
+    ]
     return Screen(
         judge.standard,
         sorted(runnable, key=lambda index: trials[index].agrees_where_present),
-        tolerance=3e-3 if optimises else 1e-9,
+        tolerance=min(3e-3, max(apart, default=1) / 20) if optimises or solves else 1e-9,
         signs_are_free=bool(judge.free_choices & {"svd", "eig"})
         or any(variable.sign_free for variable in variables),
         seconds_a_case=max(trial.actual.seconds or trial.expected.seconds for trial in trials),

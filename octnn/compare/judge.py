@@ -1,8 +1,12 @@
 """Holding a candidate's outcomes against the reference's."""
 
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
 from octnn.compare import meanings, rounding
 from octnn.compare.model import Outcome, Side, Trial
-from octnn.compare.python import jobs
+from octnn.compare.python import profiling
 from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python_side import PythonSide
 from octnn.compare.standard import Standard
@@ -26,8 +30,14 @@ class Judge:
         else:
             outcomes = candidate.run(cases, nout)
         trials = [self.trial(index, outcome) for index, outcome in enumerate(outcomes)]
-        if self.free_choices and isinstance(candidate, PythonSide):
-            return self._with_same_choices(candidate, trials)
+        if not isinstance(candidate, PythonSide):
+            return trials
+        with contextlib.suppress(
+            SandboxEndedError
+        ):  # Watching may be too slow; the strict trials then stand.
+            if self.free_choices:
+                trials = self._with_same_choices(candidate, trials)
+            trials = [self._allowing_for_solvers(candidate, trial) for trial in trials]
         return trials
 
     def trial(self, index: int, actual: Outcome) -> Trial:
@@ -57,20 +67,24 @@ class Judge:
         if not open_ones:
             return trials
         cases = [trials[index].case for index in open_ones]
-        try:
-            rivals = [
-                candidate.ask(
-                    jobs.free_choices,
-                    trials[index].case,
-                    nout,
-                    candidate.calling,
-                    trials[index].expected.draws,
-                )
-                for index in open_ones
-            ]
-        except SandboxEndedError:
-            return trials
+        rivals = [self._watch(candidate, profiling.free_choices, trials[index]) for index in open_ones]
         reruns = self.reference.run_like(cases, nout, rivals)  # type: ignore[attr-defined]
         for index, (rerun, notes) in zip(open_ones, reruns, strict=True):
             trials[index] = meanings.with_same_choices(self.standard, index, trials[index], rerun, notes)
         return trials
+
+    def _allowing_for_solvers(self, candidate: PythonSide, trial: Trial) -> Trial:
+        """For a solver that no hook can follow: a root finder, an integrator, or one on a single side."""
+        if not trial.has_wrong_values or trial.actual.failure or trial.is_approximate or trial.end_point:
+            return trial
+        if not meanings.is_within_solver_tolerance(trial):
+            return trial
+        solver = getattr(self.reference, "solver", None) or self._watch(
+            candidate, profiling.solver_called, trial
+        )
+        return meanings.as_solved(trial, solver) if solver else trial
+
+    def _watch(self, candidate: PythonSide, job: Callable[..., Any], trial: Trial) -> Any:
+        return candidate.ask(
+            job, trial.case, len(self.standard.outputs), candidate.calling, trial.expected.draws
+        )

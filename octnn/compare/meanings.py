@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.differences import Difference, Mismatch, dense, gaps, magnitude, mismatches, numeric_parts
+from octnn.compare.differences import (
+    Difference,
+    Mismatch,
+    dense,
+    gaps,
+    magnitude,
+    mismatches,
+    numeric_parts,
+    relative_gap,
+)
 from octnn.compare.model import Outcome, Trial
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
@@ -20,6 +29,7 @@ END_POINT_NOTE = (
 # and within the second, an optimiser has merely stopped by its tolerance.
 _AT_MINIMUM = 2e-7
 _NEAR_MINIMUM = 1e-4
+SOLVER_TOLERANCE = 1e-6
 
 
 def with_same_choices(
@@ -40,7 +50,14 @@ def with_same_choices(
             }
     again = replace(standard, cases=[trial.case], expected=[rerun], allowances={0: allowances})
     said = [END_POINT_NOTE] * bool(ends) + [SIGNS_NOTE] * (len(ends) < len(notes))
-    return Trial(trial.case, rerun, trial.actual, again.mismatches(0, trial.actual), trial.notes + said)
+    return Trial(
+        trial.case,
+        rerun,
+        trial.actual,
+        again.mismatches(0, trial.actual),
+        trial.notes + said,
+        is_approximate=bool(ends),
+    )
 
 
 def _end_point_complaint(note: dict[str, Any]) -> str | None:
@@ -56,6 +73,20 @@ def _end_point_complaint(note: dict[str, Any]) -> str | None:
     if note["polished"] and octave - least > _NEAR_MINIMUM * scale:
         return f"{complaint}. Neither is at the minimum, {least:.10g}, so raise both iteration limits"
     return complaint
+
+
+def is_within_solver_tolerance(trial: Trial) -> bool:
+    return all(
+        each.difference.aspect == "values" and relative_gap(each.expected, each.actual) <= SOLVER_TOLERANCE
+        for each in trial.mismatches
+        if each.difference.aspect != "absent"
+    )
+
+
+def as_solved(trial: Trial, solver: str) -> Trial:
+    note = f"{solver} stops at a tolerance, so results were held to {SOLVER_TOLERANCE:g}, relative."
+    absent = [each for each in trial.mismatches if each.difference.aspect == "absent"]
+    return replace(trial, mismatches=absent, notes=[*trial.notes, note], is_approximate=True)
 
 
 def by_catalogue(entry: CourseFunction, trial: Trial) -> Trial:

@@ -58,6 +58,7 @@ class Trial:
     mismatches: list[Mismatch]
     notes: list[str] = field(default_factory=list)  # what was judged by its meaning, and how
     end_point: str | None = None  # how the two optimisers' end points differ, where they do
+    is_approximate: bool = False  # it agrees as far as a solver's results can
 
     @property
     def absent(self) -> list[str]:

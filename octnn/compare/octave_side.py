@@ -21,6 +21,7 @@ from octnn.syntax import signature
 
 _BRIDGE = OCTAVE_FOLDER / "bridge"
 TRACED_VALUES_A_LINE = 12
+_SOLVERS = {"fminbnd", "fzero", "fsolve", "sqp", "lsqnonneg", "quad", "quadgk", "integral", "lsode", "ode45"}
 
 
 class OctaveSide:
@@ -63,6 +64,11 @@ class OctaveSide:
     def free_choices(self) -> set[str]:
         """The functions that this code may call, and whose right answer is not unique."""
         return hooks.FREE_CHOICES.keys() & self._words
+
+    @property
+    def solver(self) -> str | None:
+        """One of Octave's solvers that this code may call, which stops at a tolerance."""
+        return min(_SOLVERS & self._words, default=None)
 
     @cached_property
     def _words(self) -> set[str]:

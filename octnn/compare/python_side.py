@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from octnn.compare.model import Case, Draws, Failure, Outcome, Source
-from octnn.compare.python import jobs
+from octnn.compare.python import jobs, profiling
 from octnn.compare.python.calling import Calling
 from octnn.compare.python.notebook import cell_and_line, notebook_text
 from octnn.compare.python.program import Program
@@ -80,7 +80,7 @@ class PythonSide:
     def steps(self, case: Case, nout: int) -> int:
         """How many lines and calls one call runs."""
         try:
-            return self.ask(jobs.count_steps, case, nout, self.calling)
+            return self.ask(profiling.count_steps, case, nout, self.calling)
         except SandboxEndedError as ended:
             raise InputError(ended.failure.message, self.source.path) from None
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from octnn.compare import rounding
 from octnn.compare.differences import magnitude, numeric_parts
-from octnn.compare.meanings import END_POINT_NOTE
 from octnn.compare.model import Case, Failure, Outcome, Result, Side, Source, Trial
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction, find
@@ -92,7 +91,7 @@ def _allowances(reference: Side, standard: Standard, index: int, trial: Trial) -
     if trial.expected.failure:
         return {}
     allowances = rounding.measure(reference, standard, index)
-    if END_POINT_NOTE in trial.notes:
+    if trial.is_approximate:
         for name, value in standard.named(trial.expected).items():
             allowances |= {
                 path: _END_POINT_TOLERANCE * magnitude(part) for path, part in numeric_parts(name, value)

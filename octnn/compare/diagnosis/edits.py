@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from octnn.compare.diagnosis.observe import Fact, Observation, place_of
@@ -33,6 +34,7 @@ class Edit:
     line: int
     replacements: tuple[Replacement, ...]
     tier: int = 0  # lower tiers are likelier, and are tried first
+    places: int = 1  # more, where it mends one mistake that is made in several
 
     def applied_to(self, text: str) -> str:
         data = text.encode()
@@ -76,16 +78,33 @@ class Code:
         )
 
     def _is_setting(self, node: ast.AST) -> bool:
-        """Part of an assignment of a plain number, which leaves no fact behind."""
+        """Part of an assignment of a plain number that was used, which leaves no fact of its own."""
         statement = self.statement(node)
-        lines = (each.line for each in self.seen.assignments)
-        return isinstance(statement, ast.Assign) and statement.lineno in lines
+        if not (isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant)):
+            return False
+        return self.source(statement.targets[0]) in self._names_read
+
+    @cached_property
+    def _names_read(self) -> set[str]:
+        names = (node for node in ast.walk(self.tree) if isinstance(node, ast.Name))
+        return {node.id for node in names if place_of(node) in self.seen.facts}
 
     def statement(self, node: ast.AST) -> Any:
         return next(each for each in (node, *self.ancestors(node)) if isinstance(each, ast.stmt))
 
     def scope(self, node: ast.AST) -> Any:
         return next(each for each in self.ancestors(node) if isinstance(each, ast.FunctionDef | ast.Module))
+
+    def tidying_lines(self) -> set[int]:
+        """Lines such as `y = y.ravel()`, which only bring a parameter into the form that the code expects."""
+        return {
+            node.lineno
+            for node in ast.walk(self.tree)
+            if isinstance(node, ast.Assign)
+            and isinstance(node.value, ast.Call | ast.Subscript | ast.Tuple)
+            and _names(node.targets[0])
+            <= _names(node.value) & {getattr(each, "arg", "") for each in ast.walk(self.scope(node))}
+        }
 
     def ancestors(self, node: ast.AST) -> Iterator[Any]:
         while node in self.parents:
@@ -97,7 +116,8 @@ class Code:
         ] + node.end_col_offset
 
     def line_of(self, replacement: Replacement) -> int:
-        return bisect_right(self._line_starts, replacement[0])
+        start, end, _ = replacement
+        return bisect_right(self._line_starts, end - len(self._data[start:end].lstrip(b", \t\n")))
 
     def source(self, node: ast.AST) -> str:
         return self._data[slice(*self.span(node))].decode()
@@ -169,6 +189,10 @@ class Code:
         return _TIGHTEST if is_base else _LOOSEST
 
 
+def _names(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
 def _binding(node: ast.AST) -> int:
     if isinstance(node, ast.BinOp):
         return _BINDING.get(type(node.op), _LOOSEST)
@@ -227,4 +251,6 @@ def together(edits: list[Edit]) -> Edit | None:
     if any(one.overlaps(other) for one, other in itertools.combinations(edits, 2)):
         return None
     first = min(edits, key=lambda edit: edit.line)
-    return replace(first, replacements=tuple(each for edit in edits for each in edit.replacements))
+    return replace(
+        first, replacements=tuple(each for edit in edits for each in edit.replacements), places=len(edits)
+    )

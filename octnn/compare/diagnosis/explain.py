@@ -14,16 +14,16 @@ from octnn.compare.diagnosis.observe import RETURNED, Observation, observe
 from octnn.compare.diagnosis.search import Brief, Patch, search
 from octnn.compare.diagnosis.traces import first_divergence, mark_of, marks_of
 from octnn.compare.judge import Judge
-from octnn.compare.model import Assignment, Divergence, Finding, Result
+from octnn.compare.model import Assignment, Divergence, Finding, Result, Trial
+from octnn.compare.python.calling import is_whole
 from octnn.compare.python.sandbox import SandboxEndedError
-from octnn.compare.python.screen import Screen
+from octnn.compare.python.screen import Screen, is_distinctive
 from octnn.compare.python_side import PythonSide
 from octnn.compare.rounding import with_floats
 from octnn.compare.standard import Standard
 
 # The processor time for edits: a base, and more for slow functions up to a limit.
-_SECONDS, _RUNS, _MOST_SECONDS = 3.0, 400, 20.0
-_VARIATIONS = 3
+_SECONDS, _RUNS, _MOST_SECONDS = 4.0, 400, 20.0
 
 
 def explain(
@@ -39,8 +39,10 @@ def explain(
             octave = _octave_trace(judge, screen)
             seen = _observe(candidate, candidate.source.text, screen, expressions=True)
             divergence = _divergence(octave, seen, None, screen)
+            variations = _variations(judge, screen)
             if number == 0:
-                result.divergence, unproven = divergence, _unproven(result, judge, seen, divergence)
+                shown = replace(result, trials=result.trials + _one_more_trial(candidate, variations))
+                result.divergence, unproven = divergence, _unproven(shown, judge, seen, divergence)
             failure = seen.outcome and seen.outcome.failure
             line = (
                 divergence.actual.line
@@ -58,7 +60,7 @@ def explain(
                 candidate.calling,
                 octave_text,
                 marks_of(octave),
-                _variations(judge, screen),
+                variations,
                 line,
                 seconds,
             )
@@ -66,8 +68,16 @@ def explain(
                 if findings := _proven(result, judge, candidate, patch):
                     mended = _observe(candidate, patch.text, screen, expressions=False)
                     result.divergence = _divergence(octave, seen, mended, screen) or divergence
-                    return findings
+                    return [_cause_of_nan(each, unproven) for each in findings]
     return unproven
+
+
+def _cause_of_nan(finding: Finding, unproven: list[Finding]) -> Finding:
+    """An edit of no particular kind that mends a NaN from log(0) is named for what it mends."""
+    seen = next((each for each in unproven if each.kind == "log-of-zero"), None)
+    if seen and finding.kind in ("comparison", "constant", "function", "operator", "wrong-variable"):
+        return replace(finding, kind=seen.kind, message=f"{seen.message} {finding.message}")
+    return finding
 
 
 def _observe(candidate: PythonSide, text: str, screen: Screen, expressions: bool) -> Observation:
@@ -110,17 +120,23 @@ def _divergence(
 
 
 def _variations(judge: Judge, screen: Screen) -> Screen | None:
-    """Inputs near the differing one, with their outcomes: fractions moved, whole numbers shuffled."""
+    """Inputs near the differing one, with their outcomes: fractions moved, labels shuffled, counts raised."""
     case, rng = screen.standard.cases[screen.order[0]], np.random.default_rng(0)
     if not case.arguments or hasattr(judge.reference, "allowances") or screen.seconds_a_case > 1:
         return None
 
-    def vary(value: Any) -> Any:
-        if np.array_equal(value, np.round(value)):
+    def shuffle(value: Any) -> Any:
+        if is_whole(value):
             return rng.permutation(value.ravel()).reshape(value.shape) if value.size > 1 else value
         return (value * rng.uniform(0.7, 1, value.shape)).astype(value.dtype)
 
-    cases = [replace(case, arguments=with_floats(case.arguments, vary)) for _ in range(_VARIATIONS)]
+    def redraw(value: Any) -> Any:
+        if not is_whole(value) or value.size == 0:
+            return shuffle(value)
+        return np.round(rng.uniform(value.min(), value.max(), value.shape)) if value.size > 1 else value + 1
+
+    changes = [shuffle, redraw] * (1 if is_distinctive(screen) else 4)
+    cases = [replace(case, arguments=with_floats(case.arguments, change)) for change in changes]
     outcomes = judge.reference.run(cases, len(screen.standard.outputs))
     order = [index for index, outcome in enumerate(outcomes) if not outcome.failure]
     return (
@@ -128,6 +144,16 @@ def _variations(judge: Judge, screen: Screen) -> Screen | None:
         if order
         else None
     )
+
+
+def _one_more_trial(candidate: PythonSide, variations: Screen | None) -> list[Trial]:
+    """A wrong number is some multiple of the right one; a second case shows whether that is constant."""
+    if variations is None or 0 not in variations.order:
+        return []
+    standard = variations.standard
+    [actual] = candidate.run(standard.cases[:1], len(standard.outputs), [standard.expected[0].draws])
+    trial = Trial(standard.cases[0], standard.expected[0], actual, standard.mismatches(0, actual))
+    return [] if actual.failure else [trial]
 
 
 def _proven(result: Result, judge: Judge, candidate: PythonSide, patch: Patch) -> list[Finding]:

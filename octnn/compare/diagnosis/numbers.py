@@ -11,6 +11,7 @@ from octnn.compare.model import Case, Finding, Result, Trial
 from octnn.course import CourseFunction
 
 _MOST_OUTPUTS = 5
+_SLIGHT = 1e-4  # Any pattern fits a difference that is smaller than this.
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,12 @@ def _about_output(name: str, found: list[tuple[Trial, Mismatch]], entry: CourseF
         samples.append(
             Sample(trial.case, expected, dense(mismatch.actual).reshape(expected.shape) * 1.0, wrong, mask)
         )
+    gap = max(relative_gap(sample.expected, sample.actual) for sample in samples)
     with np.errstate(all="ignore"):
-        for pattern in _PATTERNS:
+        for pattern in _PATTERNS if gap > _SLIGHT else []:
             if shown := pattern(samples):
                 return Finding(shown[0], f"{name}: {shown[1]}.")
-    gap = max(relative_gap(sample.expected, sample.actual) for sample in samples)
-    digits = f" They share about {-np.log10(gap):.0f} digits." if 0 < gap < 1e-4 else ""
+    digits = f" They share about {-np.log10(gap):.0f} digits." if 0 < gap <= _SLIGHT else ""
     return Finding("unexplained", summary + digits)
 
 
@@ -147,10 +148,12 @@ def _factor(samples: list[Sample]) -> Shown:
         if all(
             any(np.isclose(factor, of_size(m), rtol=1e-8, atol=0) for m in _sizes(each.case))
             for factor, each in zip(factors, samples, strict=True)
-        ) and not (len(samples) > 1 and np.allclose(factors, factors[0])):
+        ):
             return kind, f"it is {words} times the right value, where m is a size of the input"
     # One number is always some multiple of another, so one alone shows only a plain factor.
-    is_evidence = sum(np.count_nonzero(each.expected) for each in samples) > 1 or factors[0] in (-1, 0.5, 2)
+    is_evidence = len(
+        {entry for each in samples for entry in each.expected.flat[:100] if entry}
+    ) > 1 or factors[0] in (-1, 0.5, 2)
     if is_evidence and np.allclose(factors, factors[0], rtol=1e-8, atol=0):
         return "constant-factor", f"it is {number(factors[0])} times the right value"
     return None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from octnn.compare.diagnosis.symptoms import Symptom, symptom_of
+from octnn.compare.diagnosis.symptoms import Symptom, called_name, symptom_of
 from octnn.compare.model import Assignment, Outcome
 from octnn.compare.python.calling import Calling, from_python
 from octnn.compare.python.jobs import is_unchanged
@@ -40,6 +40,7 @@ class Fact(NamedTuple):
     shape: tuple[int, ...] | None = None  # None where it is no number and no array
     dtype: Any = None
     is_whole: bool = False
+    is_svd_v: bool = False  # the third result of an svd
 
     @property
     def ndim(self) -> int:
@@ -78,6 +79,7 @@ class _Watcher(ast.NodeTransformer):
         self._counts: Counter[object] = Counter()
         self._nodes: list[ast.expr] = []
         self._plain: dict[tuple[type, Place], ast.expr] = {}
+        self._svd_vs: list[Any] = []
         self._latest: dict[Place, Any] = {}
 
     def assigned(self, line: int, name: str | None, value: Any) -> Any:
@@ -97,7 +99,10 @@ class _Watcher(ast.NodeTransformer):
         self._counts[number] += 1
         self._latest[place_of(node)] = value
         if self._counts[number] == 1:
-            self.seen.facts[place_of(node)] = _fact(value)
+            if called_name(node) == "svd" and isinstance(value, tuple):
+                self._svd_vs.append(value[2])
+            is_svd_v = any(value is each for each in self._svd_vs)
+            self.seen.facts[place_of(node)] = _fact(value)._replace(is_svd_v=is_svd_v)
         if self._counts[number] <= _LOOKS_AT_AN_EXPRESSION and (
             symptom := symptom_of(node, value, self._value_of)
         ):
@@ -149,6 +154,9 @@ def _hook(at: ast.AST, name: str, *arguments: ast.expr) -> ast.Call:
 
 
 def _assigned_names(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="sort" | "fill"))):
+            return [name]
     if not isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) or node.value is None:
         return []
     pending: list[ast.expr] = list(node.targets) if isinstance(node, ast.Assign) else [node.target]

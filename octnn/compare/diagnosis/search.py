@@ -57,11 +57,20 @@ def search(program: Program, brief: Brief) -> list[Patch]:
     return _Search(program, brief).run()[:_MOST_PATCHES]
 
 
+def _is_plausible_after(patch: Patch, edit: Edit) -> bool:
+    """Enough unlikely edits can fit any numbers, so they neither pile up nor share a line."""
+    earlier = [step.edit for step in patch.steps]
+    if any(each.line == edit.line and max(each.tier, edit.tier) > 1 for each in earlier):
+        return False
+    return sum(max(each.tier - 1, 0) for each in [*earlier, edit]) <= 3
+
+
 class _Search:
     def __init__(self, program: Program, brief: Brief) -> None:
         self.program, self.brief = program, brief
         self.deadline = time.process_time() + brief.seconds
         self.tried = {program.text}
+        self.tidying_lines = Code(program.text).tidying_lines()
 
     def run(self) -> list[Patch]:
         frontier = [Patch(self.program.text)]
@@ -93,7 +102,10 @@ class _Search:
     def _one_more(self, patch: Patch, edits: list[Edit]) -> tuple[list[Patch], list[tuple[Score, Patch]]]:
         """The edits that finish the patch, from the first tier that has any; else the scores of all."""
         scored: list[tuple[Score, Patch]] = []
-        for _, tier in itertools.groupby(edits, key=lambda edit: max(edit.tier, 1)):
+        # Tiers that are tried together compete on the trace. Where a run is cheap, more of them can.
+        pooled = 2 if self.brief.screen.seconds_a_case < 1e-3 else 1
+        edits = [edit for edit in edits if _is_plausible_after(patch, edit)]
+        for _, tier in itertools.groupby(edits, key=lambda edit: max(edit.tier, pooled)):
             fresh = [
                 (self._score(each.text, self.brief.screen), each)
                 for each in self._untried(map(patch.then, tier))
@@ -115,7 +127,9 @@ class _Search:
         self, scored: list[tuple[Score, Patch]], baseline: tuple[float, ...]
     ) -> Iterator[tuple[tuple[float, ...], Patch]]:
         for score, patch in scored:
-            if time.process_time() < self.deadline and score != _FAILED:
+            # Tracing is slow, so an unlikely edit must first show some gain without it.
+            is_worth_tracing = patch.steps[-1].edit.tier < 2 or score.closeness > baseline[-1]
+            if is_worth_tracing and time.process_time() < self.deadline and score != _FAILED:
                 progress = self._progress(score, self._observe(patch.text, expressions=False))
                 if progress > baseline:
                     yield (*progress[:-1], -max(patch.steps[-1].edit.tier, 1), progress[-1]), patch
@@ -128,25 +142,24 @@ class _Search:
         """Those that hold on other inputs come first; then those that put the most variables right."""
         variations = self.brief.variations
         holds = {patch: variations is None or self._score(patch.text, variations).agrees for patch in patches}
-        if not any(holds.values()) and not is_distinctive(self.brief.screen):
-            return []
+        # The variations may break what the function takes for granted. But only a single edit that hits many
+        # digits is beyond chance without them.
+        is_beyond_chance = is_distinctive(self.brief.screen)
+        patches = [patch for patch in patches if holds[patch] or (is_beyond_chance and len(patch.steps) == 1)]
 
         def rank(patch: Patch) -> tuple[object, ...]:
             shared = (
                 marks_of(self._observe(patch.text, expressions=False).assignments) & self.brief.octave_marks
             )
-            return not holds[patch], -len(shared), self._likelihood(patch.steps[-1].edit)
+            last = patch.steps[-1].edit
+            return not holds[patch], -len(shared), last.places > 1, self._likelihood(last)
 
         return sorted(patches, key=rank)
 
     def _likelihood(self, edit: Edit) -> tuple[int, ...]:
-        # A mistake lies at or before the first variable that it spoils.
-        return (
-            edit.tier,
-            edit.line > self.brief.line,
-            abs(edit.line - self.brief.line),
-            edit.growth,
-        )
+        """A mistake lies at or before the first variable that it spoils; mending it at its source is best."""
+        is_late, tidies = edit.line > self.brief.line, edit.line in self.tidying_lines
+        return edit.tier, is_late, tidies, edit.line, edit.growth
 
     def _untried(self, patches: Iterator[Patch]) -> Iterator[Patch]:
         for patch in patches:

@@ -18,9 +18,14 @@ def mark_of(value: Any) -> Mark | None:
         return None
     array = dense(value)
     shape = (array.size,) if array.ndim == 2 and 1 in array.shape else array.shape
+    # A uint8 where Octave has a double holds the same numbers, but is where an overflow begins.
+    narrow_type = str(array.dtype) if array.dtype.kind in "iu" and array.dtype != np.int64 else ""
     entries = np.nan_to_num(array.ravel("F").astype(complex), nan=0.123, posinf=4.56, neginf=-7.89)
     with np.errstate(all="ignore"):
-        return shape, f"{(entries.real + 0.7 * entries.imag) @ (2 + np.sin(np.arange(entries.size))):.6e}"
+        return (
+            shape,
+            f"{(entries.real + 0.7 * entries.imag) @ (2 + np.sin(np.arange(entries.size))):.6e}{narrow_type}",
+        )
 
 
 def marks_of(assignments: list[Assignment]) -> set[Mark]:

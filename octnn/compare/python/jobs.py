@@ -1,23 +1,16 @@
 """Running cases through a loaded program. All of this happens inside the sandbox."""
 
 import inspect
-import sys
 import time
-from collections.abc import Sequence
-from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from octnn.compare.model import Case, Draws, Outcome
-from octnn.compare.python.calling import Calling, from_python
+from octnn.compare.python.calling import Calling
 from octnn.compare.python.draws import replaying
 from octnn.compare.python.program import Program
 from octnn.files.values import is_sparse
-
-_DECOMPOSITIONS = {"svd", "eig", "eigh"}
-_OPTIMISERS = {"minimize", "fmincg", "fminunc", "fmin", "fmin_bfgs", "fmin_cg", "fmin_l_bfgs_b", "fmin_ncg"}
-_OPTIMISERS |= {"fmin_powell", "fmin_tnc"}
 
 
 class OutOfTimeError(BaseException):
@@ -46,7 +39,7 @@ def run_case(
     with replaying(draws, case.seed) as unshared:
         start = time.perf_counter()
         try:
-            values = [program.run_script()] if program.is_script else _call(program, arguments, nout)
+            values = [program.run_script()] if program.is_script else call(program, arguments, nout)
             outcome.seconds = time.perf_counter() - start
             outcome.outputs = calling.outputs(values, case.arguments)
         except OutOfTimeError:
@@ -64,7 +57,7 @@ def run_case(
     return outcome
 
 
-def _call(program: Program, arguments: list[Any], nout: int) -> list[Any]:
+def call(program: Program, arguments: list[Any], nout: int) -> list[Any]:
     results = [function(*arguments) for function in program.functions]
     if len(results) > 1:
         return results
@@ -103,56 +96,3 @@ def parameters_of(program: Program) -> tuple[list[str], int]:
         return [], 0
     positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     return [each.name for each in positional], sum(each.default is each.empty for each in positional)
-
-
-def count_steps(program: Program, case: Case, nout: int, calling: Calling) -> int:
-    """How many lines and calls one call runs, in any frame."""
-    steps = 0
-
-    def step(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal steps
-        steps += 1
-        return step
-
-    arguments = calling.arguments(case.arguments)
-    sys.settrace(step)
-    sys.setprofile(step)
-    try:
-        _call(program, arguments, nout)
-    except Exception:
-        pass  # `run_case` reports it.
-    finally:
-        sys.setprofile(None)
-        sys.settrace(None)
-    return steps
-
-
-def free_choices(program: Program, case: Case, nout: int, calling: Calling, draws: Draws) -> list[np.ndarray]:
-    """Matrices whose columns may be one call's singular vectors, eigenvectors and end points.
-
-    Its outputs come first, as the code may have turned a vector after it got it.
-    """
-    found: list[Any] = []
-
-    def watch(frame: FrameType, event: str, result: Any) -> None:
-        if event == "return" and frame.f_code.co_name in _DECOMPOSITIONS and isinstance(result, tuple):
-            found.extend(map(from_python, result))
-        elif event == "return" and frame.f_code.co_name in _OPTIMISERS:
-            point = result[0] if isinstance(result, tuple) else getattr(result, "x", result)
-            found.append(from_python(point))
-
-    sys.setprofile(watch)
-    try:
-        outputs = run_case(program, case, nout, calling, draws).outputs
-    finally:
-        sys.setprofile(None)
-    values: Sequence[Any] = list(outputs[0].values()) if program.is_script and outputs else outputs
-    matrices = [
-        np.atleast_2d(each)
-        for each in [*values, *found]
-        if isinstance(each, np.ndarray | np.generic) and each.dtype == float
-    ]
-    matrices = [
-        each for each in matrices if each.ndim == 2 and each.size <= 2**21 and np.isfinite(each).all()
-    ]
-    return [view for each in matrices for view in (each, each.T, each.reshape(-1, 1, order="F"))]

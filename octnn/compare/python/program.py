@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import inspect
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -34,6 +35,7 @@ class Program:
         self._skipped: dict[str, str] = {}
         self._script: CodeType | None = None
         self._live: list[FunctionType] = []
+        self._namespace: dict[str, Any] = {}
 
     @classmethod
     def from_file(cls, file: Path, text: str, names: tuple[str, ...]) -> "Program":
@@ -80,11 +82,13 @@ class Program:
     def edited(self, text: str, transform: Transform | None = None) -> Iterator[None]:
         """Inside, the functions run the code of `text`, after `transform`. Nothing is imported again."""
         originals, script = [function.__code__ for function in self._live], self._script
+        constants = {name: value for name, value in self._namespace.items() if type(value) in (int, float)}
         try:
             self._swap_code(text, transform)
             yield
         finally:
             self._script = script
+            self._namespace.update(constants)
             for function, code in zip(self._live, originals, strict=True):
                 function.__code__ = code
 
@@ -143,7 +147,7 @@ class Program:
                     namespace.pop(name, None)
 
     def _adopt(self, functions: list[Any], namespace: dict[str, Any]) -> None:
-        self.functions = functions
+        self.functions, self._namespace = functions, namespace
         found = (
             getattr(each, "__wrapped__", each) for each in [*functions, *namespace.values()] if callable(each)
         )
@@ -161,6 +165,8 @@ class Program:
         if self.is_script:
             self._script = code
             return
+        constants = _constants(self.text).items()
+        self._namespace.update(row for row in _constants(text).items() if row not in constants)
         new, old = _code_objects(code), _original_code(self.text, str(self.file))
         for function in self._live:
             name, line = function.__code__.co_qualname, function.__code__.co_firstlineno
@@ -169,6 +175,12 @@ class Program:
             for before, after in zip(originals, new.get(name, []), strict=False):
                 if before.co_firstlineno == line and after.co_freevars == function.__code__.co_freevars:
                     function.__code__ = after
+
+
+def _constants(text: str) -> dict[str, float]:
+    """The numbers that top-level lines assign."""
+    found = re.findall(r"(?m)^(\w+) *= *(\d+\.?\d*(?:e[-+]?\d+)?) *(?:#.*)?$", text)
+    return {name: int(number) if number.isdigit() else float(number) for name, number in found}
 
 
 def _changed_part(original: str, text: str) -> tuple[int, int, str]:

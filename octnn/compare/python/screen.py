@@ -91,11 +91,8 @@ def score_callings(
 def is_distinctive(screen: Screen) -> bool:
     """Whether the right outputs have too many digits for a wrong edit to hit them by chance."""
     outputs = screen.standard.expected[screen.order[0]].outputs
-    parts = [part for output in outputs for _, part in numeric_parts("", output)]
-    return (
-        sum(part.size if np.array_equal(part, np.round(part * 1), equal_nan=True) else 12 for part in parts)
-        >= 12
-    )
+    parts = [part for output in outputs for _, part in numeric_parts("", output) if part.dtype.kind == "f"]
+    return any(float(f"{entry:.6g}") != entry for part in parts for entry in part[np.isfinite(part)][:1000])
 
 
 @contextlib.contextmanager

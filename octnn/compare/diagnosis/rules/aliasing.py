@@ -36,11 +36,17 @@ def _edit(code: Code, line: int, change: tuple[int, int, str], tier: int = 0) ->
     return Edit(*named, line, (change,), tier)
 
 
+def _is_parameter(code: Code, statement: ast.stmt, name: str) -> bool:
+    """Any other name came to share the array on an earlier line, which is then the one to mend."""
+    return any(isinstance(each, ast.arg) and each.arg == name for each in ast.walk(code.scope(statement)))
+
+
 @rule(ast.AugAssign, "argument-mutated", _ARGUMENT, repeats=True)
 def new_array(code: Code, statement: ast.AugAssign) -> Iterator[Proposal]:
     if isinstance(statement.target, ast.Name) and (operator := _OPERATORS.get(type(statement.op))):
         name, value = statement.target.id, code.atom(statement.value, 2 if operator in "+-" else 3)
-        yield _edit(code, statement.lineno, (*code.span(statement), f"{name} = {name} {operator} {value}"))
+        change = *code.span(statement), f"{name} = {name} {operator} {value}"
+        yield _edit(code, statement.lineno, change, tier=int(not _is_parameter(code, statement, name)))
 
 
 @rule(ast.Assign, "argument-mutated", _ARGUMENT)
@@ -75,7 +81,8 @@ def copy_before_the_change(code: Code, statement: ast.stmt) -> Iterator[Proposal
     ):
         name = code.source(call.func.value)  # type: ignore[attr-defined]
         options = "".join(f", {code.source(each)}" for each in [*call.args, *call.keywords])
-        yield *code.span(statement), f"{name} = np.sort({name}{options})"
+        change = *code.span(statement), f"{name} = np.sort({name}{options})"
+        yield _edit(code, statement.lineno, change, tier=int(not _is_parameter(code, statement, name)))
     scope = code.scope(statement)
     outermost = next(each for each in (statement, *code.ancestors(statement)) if code.parents[each] is scope)
     names = dict.fromkeys(

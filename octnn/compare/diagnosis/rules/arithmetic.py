@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from octnn.compare.diagnosis.edits import Code, Edit, Proposal, rule
 from octnn.compare.diagnosis.observe import Fact
 from octnn.compare.diagnosis.rules.calls import (
+    ends_a_loop,
     is_argument,
     is_operand,
     is_result,
@@ -98,6 +99,21 @@ def drop_a_factor(code: Code, node: ast.BinOp) -> Iterator[Proposal]:
         yield code.swap(node, code.source(node.right))
 
 
+@rule(ast.expr, "constant-factor", _FACTOR, tier=2)
+def other_power(code: Code, node: ast.expr) -> Iterator[Proposal]:
+    if code.fact(node).ndim != 0 or not isinstance(
+        getattr(code.parents[node], "op", None), ast.Mult | ast.Div
+    ):
+        return
+    if isinstance(node, ast.Call) and called_name(node) == "sqrt":
+        yield code.swap(node, code.source(node.args[0]))
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
+        yield code.swap(node, code.source(node.left))
+    yield from (
+        code.swap(node, each) for each in (f"np.sqrt({code.source(node)})", f"{code.atom(node)} ** 2")
+    )
+
+
 @rule(ast.Call, "constant-factor", _FACTOR, tier=1)
 def other_scale(code: Code, call: ast.Call) -> Iterator[Proposal]:
     others = {"sum": ["mean"], "mean": ["sum"], "log": ["log2", "log10"], "log2": ["log"], "log10": ["log"]}
@@ -125,6 +141,17 @@ def other_size(code: Code, node: ast.Attribute | ast.Subscript) -> Iterator[Prop
         )
 
 
+@rule(ast.Name, "constant-factor", "It uses the size of another array than Octave does.", tier=2)
+def other_sized_array(code: Code, node: ast.Name) -> Iterator[Proposal]:
+    parent = code.parents[node]
+    if called_name(parent) == "len" or getattr(parent, "attr", None) in ("size", "shape"):
+        names = (each for each in ast.walk(code.scope(node)) if isinstance(each, ast.Name))
+        by_shape = {code.fact(each).shape: each.id for each in names if code.fact(each).ndim > 0}
+        yield from (
+            code.swap(node, name) for shape, name in by_shape.items() if shape != code.fact(node).shape
+        )
+
+
 @rule(ast.Constant, "constant-factor", "A constant differs from Octave's.", tier=2)
 def other_constant(code: Code, node: ast.Constant) -> Iterator[Proposal]:
     if type(node.value) in (int, float) and (
@@ -133,13 +160,16 @@ def other_constant(code: Code, node: ast.Constant) -> Iterator[Proposal]:
         octave = re.findall(r"(?<![\w.])\d*\.?\d+(?:e[-+]?\d+)?", re.sub(r"[%#].*", "", code.octave_text))
         parent = code.parents[node]
         is_factor = is_result(code, node) or isinstance(getattr(parent, "op", None), ast.Mult | ast.Div)
+        kind = (
+            "constant-factor" if is_factor else "optimiser-stopped" if ends_a_loop(code, node) else "constant"
+        )
         for text in list(
             dict.fromkeys(
                 repr(float(each)).removesuffix(".0") for each in octave if float(each) != node.value
             )
         )[:8]:
             yield Edit(
-                "constant-factor" if is_factor else "constant",
+                kind,
                 "A constant differs from Octave's.",
                 node.lineno,
                 (code.swap(node, text),),

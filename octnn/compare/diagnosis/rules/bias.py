@@ -34,7 +34,7 @@ def slice_off_the_bias(code: Code, node: ast.expr) -> Iterator[Proposal]:
     """Where a sum follows, the shorter array does as well."""
     fact = code.fact(node)
     if (
-        isinstance(node, ast.Name | ast.Subscript)
+        isinstance(node, ast.Name | ast.Subscript | ast.Call)
         and fact.ndim in (1, 2)
         and is_used(code, node)
         and _is_squared(code, node)
@@ -75,6 +75,23 @@ def spare_the_bias_from_decay(code: Code, node: ast.Name) -> Iterator[Proposal]:
         }
         for name in (name for name, fact in names.items() if fact.ndim > 0):
             yield code.swap(node, f"{node.id} * (np.arange({name}.shape[-1]) > 0)")
+
+
+@rule(ast.BinOp | ast.AugAssign | ast.Assign, "bias-regularised", BIAS, tier=1)
+def drop_the_bias_term(code: Code, node: ast.BinOp | ast.AugAssign | ast.Assign) -> Iterator[Proposal]:
+    """Where the bias is a variable or an entry of its own, its term of the penalty goes."""
+    if isinstance(node, ast.Assign):
+        target = node.targets[0]
+        if isinstance(target, ast.Subscript) and re.fullmatch(
+            r"[0:, ()]*0[0:, ()]*", code.source(target.slice)
+        ):
+            yield code.swap(node.value, "0")
+    elif isinstance(node, ast.AugAssign):
+        if isinstance(node.op, ast.Add | ast.Sub) and _STRENGTH.search(code.source(node.value)):
+            yield code.swap(node.value, "0")
+    elif isinstance(node.op, ast.Add | ast.Sub) and is_penalised(code, node):
+        yield code.swap(node, code.source(node.left))
+        yield code.swap(node, "-" * isinstance(node.op, ast.Sub) + code.term(node.right))
 
 
 def _zeroed(text: str, ndim: int) -> list[str]:

@@ -70,3 +70,10 @@ def is_used(code: Code, node: ast.AST) -> bool:
     return (
         is_operand(code, node) or is_result(code, node) or is_argument(code, node) or is_receiver(code, node)
     )
+
+
+def ends_a_loop(code: Code, node: ast.AST) -> bool:
+    """Whether this is part of the test of a `while`, or of an `if` that breaks."""
+    statement = code.statement(node)
+    breaks = isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Break | ast.Return)
+    return (breaks or isinstance(statement, ast.While)) and not code.fact(node).is_whole

@@ -9,7 +9,7 @@ from octnn.compare.diagnosis.rules.bias import BIAS, is_penalised
 from octnn.compare.diagnosis.rules.calls import is_argument, is_operand, is_result, keyword
 from octnn.compare.diagnosis.symptoms import called_name
 
-_RANGES = {"range", "arange"}
+_RANGES = {"range", "arange", "slice"}
 _POSITIONS = {
     "argmax",
     "argmin",
@@ -125,7 +125,7 @@ def whole_number_by_one(code: Code, node: ast.expr) -> Iterator[Proposal]:
     yield from (Edit(kind, why, node.lineno, (each,), tier) for each in by_one(code, node))
 
 
-@rule(ast.Call, "label-base", _BASE, tier=1)
+@rule(ast.Call, "label-base", _BASE)
 def other_start(code: Code, call: ast.Call) -> Iterator[Proposal]:
     if called_name(call) == "enumerate" and len(call.args) == 1:
         yield code.keywords(call, start=None if keyword(call, "start") else "1")
@@ -194,7 +194,14 @@ def _role_of_number(code: Code, node: ast.expr, is_index: bool) -> tuple[str, st
     above = [each for use in uses for each in code.ancestors(use) if isinstance(each, ast.expr)]
     if is_index or any(called_name(each) in _POSITIONS for each in ast.walk(node)):
         return "label-base", _BASE
-    if any(isinstance(each, ast.Slice) or called_name(each) in _RANGES | _SIZES for each in above):
+    is_length = (
+        code.fact(node).ndim == 0
+        and len(uses) > 1
+        and all(isinstance(code.parents[each], ast.Call) for each in uses[1:])
+    )
+    if is_length or any(
+        isinstance(each, ast.Slice) or called_name(each) in _RANGES | _SIZES for each in above
+    ):
         return "range-end", _RANGE_END
     if code.fact(node).ndim == 0 and any(
         isinstance(each, ast.BinOp) and isinstance(each.op, ast.Div | ast.Mult | ast.Pow) for each in above

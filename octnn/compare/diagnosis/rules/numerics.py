@@ -7,6 +7,7 @@ import numpy as np
 
 from octnn.compare.diagnosis.edits import Code, Edit, Proposal, rule
 from octnn.compare.diagnosis.rules.calls import (
+    ends_a_loop,
     is_argument,
     is_operand,
     is_receiver,
@@ -20,8 +21,8 @@ _SATURATES = "NumPy's integers wrap around; Octave's round, and stop at their li
 _WIDEN = "NumPy computes in the array's integer type, which wraps around; Octave computes this in doubles."
 _HALVES = "NumPy and Python round a half to the even number; Octave rounds it away from zero."
 _STOPPED = "The optimiser stops before it reaches the minimum."
-_LIMITS = {"maxiter", "maxfev", "maxfun", "MaxIter", "MaxFunEvals", "max_iter"}
-_TOLERANCES = {"tol", "gtol", "ftol", "xtol", "xatol", "fatol", "pgtol", "TolFun", "TolX"}
+_LIMITS = {"maxiter", "maxfev", "maxfun", "MaxIter", "MaxFunEvals", "max_iter", "max_nfev", "maxit", "limit"}
+_TOLERANCES = {"tol", "gtol", "ftol", "xtol", "xatol", "fatol", "pgtol", "TolFun", "TolX", "rtol", "atol"}
 
 
 def _saturated(value: str, dtype: np.dtype, rounds: bool) -> str:
@@ -64,7 +65,7 @@ def saturate_in_place(code: Code, statement: ast.AugAssign) -> Iterator[Proposal
 @rule(ast.expr, "integer-overflow", _WIDEN, repeats=True)
 def widen(code: Code, node: ast.expr) -> Iterator[Proposal]:
     dtype = code.fact(node).dtype
-    if dtype is None or dtype.kind not in "iu" or isinstance(node, ast.BinOp):
+    if dtype is None or dtype.kind not in "iu":
         return
     parent = code.parents[node]
     overflows = any(symptom.kind == "integer-overflow" for symptom in code.seen.symptoms)
@@ -134,6 +135,10 @@ def halves_away_from_zero(code: Code, call: ast.Call) -> Iterator[Proposal]:
         else:
             rounded = _away_from_zero(code.atom(given[0], 1))
             yield code.swap(call, f"int({rounded})" if isinstance(call.func, ast.Name) else rounded)
+    elif name == "map" and code.source(given[0]).rpartition(".")[2] in ROUNDINGS:
+        yield code.swap(given[0], f"lambda x: {_away_from_zero('x')}")
+    elif name == "quantize" and len(given) > 1:
+        yield code.swap(call, f'{code.atom(given[0])}.quantize({code.source(given[1])}, "ROUND_HALF_UP")')
     elif name == "floor" and given and code.source(given[0]).endswith("+ 0.5"):
         yield code.swap(call, _away_from_zero(code.source(given[0]).removesuffix("+ 0.5").strip()))
 
@@ -167,9 +172,13 @@ def _takes_log_of_zero(code: Code) -> bool:
 
 @rule(ast.Call, "optimiser-stopped", _STOPPED)
 def let_it_converge(code: Code, call: ast.Call) -> Iterator[Proposal]:
-    if not (called_name(call) or "").startswith(("minimize", "fmin")):
+    named = {each.arg for each in call.keywords}
+    if not (
+        (called_name(call) or "").startswith(("minimize", "fmin"))
+        or named & {*_LIMITS, *_TOLERANCES, "options"}
+    ):
         return
-    settings = list(_settings(code, call))
+    settings = [(name, _definition(code, value)) for name, value in _settings(code, call)]
     raised = [code.swap(value, "100000") for name, value in settings if name in _LIMITS]
     tightened = [code.swap(value, "1e-12") for name, value in settings if name in _TOLERANCES]
     yield from [*raised, *tightened]
@@ -179,22 +188,30 @@ def let_it_converge(code: Code, call: ast.Call) -> Iterator[Proposal]:
     if called_name(call) == "minimize":
         jacobian = {} if keyword(call, "jac") else {"jac": '"3-point"'}
         change = code.keywords(call, method='"BFGS"', tol="1e-10", options=None, **jacobian)
-        yield Edit("optimiser-stopped", _STOPPED, call.lineno, (change,), 2)
+        yield Edit("optimiser-stopped", _STOPPED, call.lineno, (change,), 3)
 
 
-@rule(ast.For | ast.Compare, "optimiser-stopped", "The loop stops before it reaches the minimum.", tier=2)
+@rule(ast.For | ast.Compare, "optimiser-stopped", "The loop stops before it has converged.", tier=1)
 def iterate_longer(code: Code, node: ast.For | ast.Compare) -> Iterator[Proposal]:
-    if "fmin" not in code.octave_text:
-        return
     if isinstance(node, ast.For) and isinstance(node.iter, ast.Call) and called_name(node.iter) == "range":
-        stop = node.iter.args[min(1, len(node.iter.args) - 1)]
+        stop = _definition(code, node.iter.args[min(1, len(node.iter.args) - 1)])
         yield from (code.swap(stop, f"{code.term(stop)} * {factor}") for factor in (10, 100))
     elif (
         isinstance(node, ast.Compare)
         and code.fact(node.comparators[0])[:1] == ((),)
-        and not code.fact(node.comparators[0]).is_whole
+        and ends_a_loop(code, node.comparators[0])
     ):
-        yield code.swap(node.comparators[0], "1e-10")
+        yield code.swap(_definition(code, node.comparators[0]), "1e-10")
+
+
+def _definition(code: Code, node: ast.expr) -> ast.expr:
+    """The number that a name was given, or else the expression itself."""
+    settings = (
+        each
+        for each in ast.walk(code.tree)
+        if isinstance(each, ast.Assign) and isinstance(each.value, ast.Constant)
+    )
+    return next((each.value for each in settings if code.source(each.targets[0]) == code.source(node)), node)
 
 
 def _settings(code: Code, call: ast.Call) -> Iterator[tuple[str, ast.expr]]:

@@ -1,7 +1,6 @@
 """Mistakes of order, orientation and axis."""
 
 import ast
-import itertools
 from collections.abc import Iterator
 
 from octnn.compare.diagnosis.edits import Code, Edit, Proposal, rule
@@ -18,49 +17,18 @@ from octnn.compare.diagnosis.symptoms import called_name
 
 _ORDERED = {"reshape", "ravel", "flatten", "unravel_index", "ravel_multi_index"}
 _REDUCTIONS = {
-    "sum",
-    "mean",
-    "max",
-    "min",
-    "amax",
-    "amin",
-    "std",
-    "var",
-    "prod",
-    "median",
-    "any",
-    "all",
-    "norm",
-    "ptp",
-}
-_REDUCTIONS |= {
-    "argmax",
-    "argmin",
-    "count_nonzero",
-    "average",
-    "logsumexp",
-    "nansum",
-    "nanmean",
-    "nanmax",
-    "nanmin",
-}
-_REDUCTIONS |= {"nanstd", "nanvar", "nanmedian", "percentile", "quantile"}
+    "sum", "mean", "max", "min", "amax", "amin", "std", "var", "prod", "median", "any", "all", "norm", "ptp",
+    "argmax", "argmin", "count_nonzero", "average", "logsumexp", "nansum", "nanmean", "nanmax", "nanmin",
+    "nanstd", "nanvar", "nanmedian", "percentile", "quantile",
+}  # fmt: skip
 _ALONG_AN_AXIS = {
-    "cumsum",
-    "cumprod",
-    "sort",
-    "argsort",
-    "diff",
-    "flip",
-    "roll",
-    "concatenate",
-    "stack",
-    "softmax",
-}
-_ALONG_AN_AXIS |= {"repeat", "delete", "trapezoid", "accumulate", "append"}
+    "cumsum", "cumprod", "sort", "argsort", "diff", "flip", "roll", "concatenate", "stack", "softmax",
+    "repeat", "delete", "trapezoid", "accumulate", "append", "fft", "ifft",
+}  # fmt: skip
 
 _BY_COLUMNS = "Octave reshapes and unrolls column by column; NumPy goes row by row unless told otherwise."
 _BROADCAST = "A column and a 1-D vector broadcast against each other, which Octave's two columns do not."
+_AS_A_ROW = "A 1-D vector broadcasts as a row, where Octave has a column."
 _AXIS = "It works along another axis than Octave, whose default is down the columns."
 _SVD = "NumPy's svd returns V already transposed; Octave's returns V."
 
@@ -150,11 +118,11 @@ def flatten_a_column(code: Code, node: ast.expr) -> Iterator[Proposal]:
         yield code.swap(node, f"{code.atom(node)}.ravel()")
 
 
-@rule(ast.expr, "vector-broadcast", "A 1-D vector broadcasts as a row, where Octave has a column.", tier=1)
+@rule(ast.expr, "vector-broadcast", _AS_A_ROW, tier=1)
 def make_a_column(code: Code, node: ast.expr) -> Iterator[Proposal]:
     if code.fact(node).ndim == 1 and (is_operand(code, node) or is_result(code, node)):
         if isinstance(node, ast.Call) and called_name(node) in _REDUCTIONS:
-            yield code.keywords(node, keepdims="True")
+            yield Edit("vector-broadcast", _AS_A_ROW, node.lineno, (code.keywords(node, keepdims="True"),))
         else:
             yield code.swap(node, f"{code.atom(node)}[:, None]")
 
@@ -184,37 +152,10 @@ def other_axis(code: Code, call: ast.Call) -> Iterator[Proposal]:
         yield code.keywords(call, axis=None, keepdims=None)
 
 
-@rule(ast.Assign, "svd-transpose", _SVD)
-def transposed_factor(code: Code, statement: ast.Assign) -> Iterator[Proposal]:
-    targets = getattr(statement.targets[0], "elts", [])
-    if called_name(statement.value) == "svd" and len(targets) == 3:
-        factor = targets[2]
-    elif isinstance(statement.value, ast.Subscript) and called_name(statement.value.value) == "svd":
-        factor = statement.targets[0]
-    else:
-        return
-    if not isinstance(factor, ast.Name):
-        return
-    names = (node for node in ast.walk(code.scope(statement)) if isinstance(node, ast.Name))
-    uses = [
-        node
-        for node in names
-        if node.id == factor.id and isinstance(node.ctx, ast.Load) and code.fact(node).ndim == 2
-    ]
-    turns = [Edit("svd-transpose", _SVD, use.lineno, (_turned(code, use),)) for use in uses]
-    yield from turns
-    for _, group in itertools.groupby(sorted(turns, key=lambda edit: edit.line), key=lambda edit: edit.line):
-        same_line = list(group)
-        yield Edit(
-            "svd-transpose", _SVD, same_line[0].line, tuple(edit.replacements[0] for edit in same_line)
-        )
-    yield Edit(
-        "svd-transpose",
-        _SVD,
-        statement.lineno,
-        (code.line_after(statement, f"{factor.id} = {factor.id}.T"),),
-        2,
-    )
+@rule(ast.expr, "svd-transpose", _SVD, repeats=True)
+def transposed_factor(code: Code, node: ast.expr) -> Iterator[Proposal]:
+    if code.fact(node).is_svd_v and called_name(getattr(node, "value", None)) != "svd":
+        yield _turned(code, node)
 
 
 @rule(ast.expr, "transpose", "A matrix is the transpose of Octave's.", tier=3)
