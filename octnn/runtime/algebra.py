@@ -1,7 +1,5 @@
 """The operators of linear algebra: `*`, `/`, `\\` and `^`."""
 
-import operator
-
 import numpy as np
 
 from octnn.files.values import is_sparse
@@ -33,7 +31,10 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
         x, y = _matrices("*", x, y)
     if x.shape[1] != y.shape[0]:
         raise nonconformant("operator *", x.shape, y.shape)
-    return value(QUIET().run(operator.matmul, x, y))
+    if type(x) is type(y) is np.ndarray:
+        # Column-major, as in Octave, whose code is written to walk down columns.
+        return value(QUIET().run(np.matmul, y.T, x.T).T)
+    return value(x @ y)
 
 
 def _is_ready(x: Value) -> bool:

@@ -13,6 +13,7 @@ from octnn.runtime.subscripts import ALL, folded
 from octnn.runtime.values import (
     DOUBLE,
     REAL,
+    TRUTH,
     Array,
     Double,
     Value,
@@ -25,6 +26,8 @@ from octnn.runtime.values import (
     value,
     vector,
 )
+
+_FALSE, _TRUE = TRUTH
 
 
 @builtin(fresh=True, bare=True)
@@ -113,7 +116,9 @@ def each(x: Value) -> Iterable[Value]:
 
 def truth(x: Value) -> bool:
     """Whether `if x` runs: it is not empty, and no element is zero."""
-    if type(x) is np.bool_ or type(x) is bool or (type(x) in REAL and x == x):
+    if x is _FALSE or x is _TRUE:
+        return x is _TRUE
+    if type(x) is bool or (type(x) in REAL and x == x):
         return bool(x)
     if is_cell(x):
         raise Error("invalid conversion from cell array to logical value")

@@ -9,6 +9,7 @@ from octnn.runtime.classes import SINGLE, convert, exact_float, is_single, logic
 from octnn.runtime.errors import Error, nonconformant
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
+    DOUBLE,
     REAL,
     TRUTH,
     Array,
@@ -126,7 +127,8 @@ def _raised(a: Array, b: Array) -> Array:
         fractional = b != np.floor(b)
         if fractional.any() and (a < 0).any():
             return np.where(a >= 0, np.power(a, b), (a + 0j) ** b)
-    return np.power(a, b)
+    # float_power is the C library's pow, as Octave's is; NumPy's own differs in the last bit.
+    return np.float_power(a, b) if a.dtype == b.dtype == DOUBLE else np.power(a, b)
 
 
 @builtin(fresh=True, bare=True)

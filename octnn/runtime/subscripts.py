@@ -120,14 +120,22 @@ def one_element(a: Array, subscripts: tuple[Value, ...]) -> tuple[int, ...] | No
     """The NumPy index of the existing element that plain numbers name, if they do."""
     if len(subscripts) == 1:
         i = subscripts[0]
-        if type(i) in REAL and 1 <= (i := float(i)) <= a.size and i.is_integer():
+        if type(i) is not int:
+            if type(i) not in REAL or not (i := float(i)).is_integer():
+                return None
+            i = int(i)
+        if 0 < i <= a.size:
             if a.ndim == 1:
-                return (int(i) - 1,)
+                return (i - 1,)
             if a.ndim == 2:
-                return divmod(int(i) - 1, len(a))[::-1]
+                height = len(a)
+                return (i - 1, 0) if i <= height else ((i - 1) % height, (i - 1) // height)
     elif len(subscripts) == 2 == a.ndim:
         i, j = subscripts
-        if type(i) in REAL and type(j) in REAL:
+        if type(i) is int and type(j) is int:
+            if 0 < i <= len(a) and 0 < j <= a.shape[1]:
+                return i - 1, j - 1
+        elif type(i) in REAL and type(j) in REAL:
             i, j = float(i), float(j)
             if 1 <= i <= len(a) and 1 <= j <= a.shape[1] and i.is_integer() and j.is_integer():
                 return int(i) - 1, int(j) - 1

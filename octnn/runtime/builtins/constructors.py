@@ -36,12 +36,12 @@ def _shape_and_class(arguments: tuple[Value, ...]) -> tuple[Shape, Class]:
 
 @builtin(fresh=True, bare=True)
 def zeros(*arguments: Value) -> Value:
-    return value(np.zeros(*_shape_and_class(arguments)))
+    return value(np.zeros(*_shape_and_class(arguments), order="F"))
 
 
 @builtin(fresh=True, bare=True)
 def ones(*arguments: Value) -> Value:
-    return value(np.ones(*_shape_and_class(arguments)))
+    return value(np.ones(*_shape_and_class(arguments), order="F"))
 
 
 def _constant(names: str, double: Value, single: Value = None) -> None:

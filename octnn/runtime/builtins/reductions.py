@@ -37,6 +37,13 @@ def reducible(a: Array, dim: Value) -> tuple[Array, int]:
     return along(a.reshape(0, 1) if a.shape == (0, 0) else a, dim)
 
 
+def summed(a: Array, axis: int | None, keepdims: bool = False) -> Value:
+    """Added one by one, as Octave does; `np.sum` adds in pairs, and a loop may branch on the last bit."""
+    if axis is None:
+        return 0.0 - np.subtract.reduce(a.ravel(), initial=0.0)
+    return 0.0 - np.subtract.reduce(a, axis, keepdims=keepdims, initial=0.0)
+
+
 def _total(name: str, function: Function, cumulative: bool = False) -> None:
     @builtin(name, fresh=True, bare=True)
     def total(x: Value, *options: Value) -> Value:
@@ -44,6 +51,7 @@ def _total(name: str, function: Function, cumulative: bool = False) -> None:
         if type(a) is np.ndarray and a.size and not cumulative:
             if not options and 1 in a.shape:
                 return QUIET().run(function, a, None)
+                )
             if not options or (len(options) == 1 and type(options[0]) in REAL and options[0] in (1, 2)):
                 return value(QUIET().run(function, a, int(options[0]) - 1 if options else 0, keepdims=True))
         return in_general(x, options)
@@ -61,7 +69,7 @@ def _total(name: str, function: Function, cumulative: bool = False) -> None:
         return value(convert(result, matrix(x).dtype) if "native" in words else result)
 
 
-_total("sum", np.add.reduce)
+_total("sum", summed)
 _total("prod", np.multiply.reduce)
 _total("cumsum", np.add.accumulate, cumulative=True)
 _total("cumprod", np.multiply.accumulate, cumulative=True)
@@ -70,7 +78,7 @@ _total("cumprod", np.multiply.accumulate, cumulative=True)
 @builtin(fresh=True)
 def sumsq(x: Value, dim: Value = None) -> Array:
     a, axis = reducible(floating(x), dim)
-    return (a * a.conj()).real.sum(axis, keepdims=True)
+    return summed((a * a.conj()).real, axis, keepdims=True)
 
 
 def _quantifier(name: str, function: Function) -> None:

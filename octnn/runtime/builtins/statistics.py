@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from octnn.runtime.builtins.reductions import reducible
+from octnn.runtime.builtins.reductions import reducible, summed
 from octnn.runtime.calling import feval
 from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error, Unsupported
@@ -39,7 +39,7 @@ def _samples(name: str, x: Value, dim: Value) -> tuple[Array, int]:
 @builtin(fresh=True)
 def mean(x: Value, dim: Value = None) -> Array:
     a, axis = _samples("mean", x, dim)
-    return np.add.reduce(a, axis, keepdims=True) / a.shape[axis]
+    return summed(a, axis, keepdims=True) / a.shape[axis]
 
 
 @builtin(fresh=True)
@@ -75,9 +75,9 @@ def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     ):
         raise Unsupported("var or std with weights")
     count = a.shape[axis]
-    centred = a - a.sum(axis, keepdims=True) / count
+    centred = a - summed(a, axis, keepdims=True) / count
     divisor = count - (count > 1 and (is_empty(normalisation) or number(normalisation) == 0))
-    return (centred * centred.conj()).real.sum(axis, keepdims=True) / divisor
+    return summed((centred * centred.conj()).real, axis, keepdims=True) / divisor
 
 
 @builtin(fresh=True)
@@ -97,7 +97,7 @@ def range_(x: Value, dim: Value = None) -> Array:
 @builtin(fresh=True)
 def center(x: Value, dim: Value = None) -> Array:
     a, axis = along(floating(x), dim)
-    return a - a.sum(axis, keepdims=True) / a.shape[axis]
+    return a - summed(a, axis, keepdims=True) / a.shape[axis]
 
 
 @builtin(outputs=3, fresh=True)
