@@ -51,7 +51,6 @@ def _total(name: str, function: Function, cumulative: bool = False) -> None:
         if type(a) is np.ndarray and a.size and not cumulative:
             if not options and 1 in a.shape:
                 return QUIET().run(function, a, None)
-                )
             if not options or (len(options) == 1 and type(options[0]) in REAL and options[0] in (1, 2)):
                 return value(QUIET().run(function, a, int(options[0]) - 1 if options else 0, keepdims=True))
         return in_general(x, options)
