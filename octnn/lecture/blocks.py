@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
@@ -33,8 +34,8 @@ def row_blocks(rows: int, layers: Sequence[int]) -> list[slice]:
 class _SingleThreadedBlas:
     """The limit holds for the whole process: of callers that overlap, the last to leave lifts it."""
 
-    def __init__(self) -> None:
-        self._libraries = ThreadpoolController().select(user_api="blas")
+    def __init__(self, libraries: ThreadpoolController) -> None:
+        self._libraries = libraries
         self._lock = threading.Lock()
         self._limit = ExitStack()
         self._callers = 0
@@ -60,16 +61,25 @@ _FIRST_USE = threading.Lock()
 
 
 @cache
-def _blas() -> _SingleThreadedBlas:
-    return _SingleThreadedBlas()
+def _blas(scipys_own: bool) -> _SingleThreadedBlas:
+    libraries = ThreadpoolController().select(user_api="blas")
+    paths = [library.filepath for library in libraries.lib_controllers]
+    chosen = [
+        path for path in paths if bool({"scipy", "scipy.libs"} & {*Path(path).parts[-3:-1]}) == scipys_own
+    ]
+    return _SingleThreadedBlas(libraries.select(filepath=chosen))
+
+
+def single_threaded_blas(scipys_own: bool = False) -> _SingleThreadedBlas:
+    """Limits NumPy's BLAS, or the second copy that SciPy's wheels bring, whose threads fight NumPy's."""
+    with _FIRST_USE:
+        return _blas(scipys_own)
 
 
 @contextmanager
 def workers(blocks: int) -> Iterator[Mapper]:
     """A `map` on as many threads as the caller allows BLAS."""
-    with _FIRST_USE:
-        blas = _blas()
-    with blas as threads:
+    with single_threaded_blas() as threads:
         if min(threads, blocks) == 1:
             yield map
         else:

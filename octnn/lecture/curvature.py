@@ -17,6 +17,7 @@ RANK = 48
 FEATURE_DAMPING = 3e-5
 HIDDEN_DAMPING = 3e-3
 BIAS_DAMPING = 3e-2
+WEAK_PENALTY = 1e-5
 
 
 class Spectrum:
@@ -50,7 +51,7 @@ class Inputs:
 class LayerCurvature:
     def __init__(self, inputs: Inputs, errors: Spectrum) -> None:
         self._inputs, self._errors = inputs, errors
-        # The first row serves the errors' directions that are outside the spectrum.
+        # The first row, of the least eigenvalue, also serves the directions outside the errors' spectrum.
         values = errors.values[:, None]
         self._rest = 1 / (values * inputs.spectrum.rest + 1)
         self._leading = 1 / (values * inputs.spectrum.values + 1) - self._rest
@@ -58,12 +59,8 @@ class LayerCurvature:
 
     def solve(self, D: np.ndarray, step: np.ndarray) -> None:
         """Write the inverse curvature times the layer's gradient D into `step`."""
-        mean, scale, U, V = (
-            self._inputs.mean,
-            self._inputs.scale,
-            self._inputs.spectrum.vectors,
-            self._errors.vectors,
-        )
+        mean, scale = self._inputs.mean, self._inputs.scale
+        U, V = self._inputs.spectrum.vectors, self._errors.vectors
         rest, leading, bias = self._rest, self._leading, self._bias
         centred = (D[:, 1:] - D[:, :1] * mean) * scale
         along = centred @ U
@@ -88,7 +85,7 @@ class Curvature:
     ) -> None:
         self._shapes, self._sample, self._penalty, self._rng = theta_shapes(layers), sample.T, penalty, rng
         self._signs = rng.choice(np.array([-1, 1], sample.dtype), (layers[-1], len(sample)))
-        self._features = Inputs(self._sample, FEATURE_DAMPING * spread**2 + penalty, rng)
+        self._features = Inputs(self._sample, _feature_damping(spread, penalty) * spread**2 + penalty, rng)
         self._layers: list[LayerCurvature] = []
 
     def refresh(self, thetaVec: np.ndarray) -> None:
@@ -107,3 +104,9 @@ class Curvature:
         for layer, D, step in zip(self._layers, *matrices, strict=True):
             layer.solve(D, step)
         return stepVec
+
+
+def _feature_damping(spread: np.ndarray, penalty: float) -> float:
+    """More where the penalty is too weak to matter, or the steps would chase the noise in faint directions."""
+    strength = penalty / float(np.median(spread)) ** 2 / WEAK_PENALTY
+    return FEATURE_DAMPING * max(1, min(len(spread), 1 / max(strength, 1e-3)))

@@ -53,7 +53,7 @@ def default_lambda(X: np.ndarray, units: np.ndarray, rows: np.ndarray) -> float:
     explained = (1 / counts) @ group_sums[:, varies] ** 2 / total[varies]
     telling = np.maximum(explained - 2 * (len(counts) + 4) / len(sample), 0)
     small = np.quantile(variance, 0.25, weights=telling if telling.any() else None, method="inverted_cdf")
-    return 1.0 if small >= 0.01 else float(10.0 ** np.ceil(np.log10(float(small))))
+    return 1.0 if small >= 0.01 else float(10.0 ** np.ceil(np.log10(10 * small)))
 
 
 class Span:

@@ -13,7 +13,8 @@ MOST_LABELS = 5000
 
 def label_vector(y: ArrayLike) -> np.ndarray:
     """y as a 1-D array of numbers or of words."""
-    labels = arguments.flat(np.asarray(y), "y")
+    # In a list of words, NumPy would turn a missing label into the word "nan".
+    labels = arguments.flat(np.asarray(y, object if isinstance(y, list | tuple) else None), "y")
     if labels.dtype.kind in "OT":
         items = labels.tolist()
         for row, item in enumerate(items, start=1):
@@ -37,3 +38,9 @@ def output_units(y: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
     if labels.tolist() == [0, 1]:
         return labels, units - 1, 1
     return labels, units, len(labels)
+
+
+def cost_of_guessing(units: np.ndarray, outputs: int) -> float:
+    """The least cost of a network that ignores X: each output unit gives its label's share."""
+    shares = np.bincount(units[units >= 0], minlength=outputs) / len(units)
+    return float(-np.sum(shares * np.log(shares) + (1 - shares) * np.log(1 - shares)))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from octnn.errors import InputError
+from octnn.lecture.blocks import single_threaded_blas
 from octnn.lecture.options import Options, with_defaults
 from octnn.lecture.search import Ending, Finished, Search
 from octnn.lecture.user_function import UserFunction, central_differences
@@ -116,7 +117,10 @@ class _Descent:
                 raise StopIteration
 
         options = _SCIPY_OPTIONS[self._method]
-        minimize(finite, search.x, jac=True, method=self._method, callback=after_iteration, options=options)
+        with single_threaded_blas(scipys_own=True):
+            minimize(
+                finite, search.x, jac=True, method=self._method, callback=after_iteration, options=options
+            )
 
     def _call(self, x: np.ndarray) -> tuple[float, Any]:
         self.search.count_evaluation()
