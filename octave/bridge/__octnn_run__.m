@@ -4,7 +4,7 @@ function __variables__ = __octnn_run__ (varargin)
   for __name__ = builtin ("__fieldnames__", varargin{2})'
     builtin ("eval", [__name__{1} " = varargin{2}.(__name__{1});"]);
   end
-  builtin ("clear", "varargin", "__name__");
+  builtin ("clear", "varargin", "__name__", "ans");
   builtin ("eval", __octnn_state__ ("code"));
 
   __names__ = builtin ("who");

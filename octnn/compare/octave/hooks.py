@@ -1,5 +1,6 @@
 """Edits to a scratch copy of Octave code, through which its calls and values can be watched."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,8 +34,14 @@ def install(folder: Path, name: str, hook: str, file: Path | None = None) -> Non
         original = f"@{_ORIGINAL}{name}"
     elif not (original := _OCTAVES_OWN.get(name, "")):
         return
+    elif (
+        name == "svd"
+    ):  # Octave picks its own for a double before it looks on the path, so the calls are renamed.
+        wrapper = folder / "__octnn_svd.m"
+        for caller in folder.glob("*.m"):
+            caller.write_bytes(re.sub(rb"(?<![\w.])svd(?= *\()", wrapper.stem.encode(), caller.read_bytes()))
     wrapper.write_text(
-        f"function varargout = {name} (varargin)\n"
+        f"function varargout = {wrapper.stem} (varargin)\n"
         f'  varargout = __octnn_hook_{hook}__ ("{name}", {original}, varargin, nargout);\n'
         "end\n"
     )

@@ -154,8 +154,9 @@ def other_axis(code: Code, call: ast.Call) -> Iterator[Proposal]:
 
 @rule(ast.expr, "svd-transpose", _SVD, repeats=True)
 def transposed_factor(code: Code, node: ast.expr) -> Iterator[Proposal]:
-    if code.fact(node).is_svd_v and called_name(getattr(node, "value", None)) != "svd":
-        yield _turned(code, node)
+    if code.fact(node).is_svd_v:
+        at_the_source = called_name(getattr(node, "value", None)) == "svd"
+        yield Edit("svd-transpose", _SVD, node.lineno, (_turned(code, node),), tier=3 * at_the_source)
 
 
 @rule(ast.expr, "transpose", "A matrix is the transpose of Octave's.", tier=3)

@@ -1,0 +1,43 @@
+import textwrap
+
+import pytest
+
+from octnn.compare.batch import Inputs, compare_paths
+from octnn.compare.workbench import Workbench
+
+
+@pytest.fixture(scope="session")
+def warm_bench():
+    with Workbench() as bench:
+        yield bench
+
+
+@pytest.fixture
+def bench(warm_bench):
+    yield warm_bench
+    warm_bench.timeout = 60
+    warm_bench.forget()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        file = tmp_path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return file
+
+    return write
+
+
+@pytest.fixture
+def check(bench, write):
+    """Compare `f.m` with `f.py`, which gets `import numpy as np` on line 1, on Octave expressions."""
+
+    def check(octave, python, *expressions, allow=(), name="f"):
+        bench.forget()
+        m = write(f"{name}.m", octave)
+        py = write(f"{name}.py", "import numpy as np\n" + textwrap.dedent(python).lstrip("\n"))
+        return compare_paths(bench, m, py, None, Inputs(expressions=expressions), allow).results[0]
+
+    return check

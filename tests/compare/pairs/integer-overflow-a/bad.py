@@ -1,0 +1,2 @@
+def addGlow(img, glow):
+    return img + glow
