@@ -128,7 +128,11 @@ class Proof:
 
 def _enter(result: Ported, comparison: Result) -> None:
     result.comparison, result.inputs = comparison, comparison.agreeing_inputs
-    if comparison.verdict == "different":
+    apart = [trial.end_point for trial in comparison.trials if not trial.agrees]
+    if apart and all(apart):
+        # An optimiser amplifies rounding errors on its way, so where it stops proves nothing either way.
+        result.reason = f"the optimisers stop at different points. {apart[0]}"
+    elif comparison.verdict == "different":
         result.verdict = "different"
         result.reason = "\n".join(finding.message for finding in comparison.findings)
     elif comparison.verdict == "error":

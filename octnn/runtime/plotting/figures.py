@@ -243,7 +243,7 @@ def shaded() -> Any:
     return found[-1] if found else pyplot().cm.ScalarMappable()
 
 
-def drawn() -> list[Any]:
+def drawn(count: int) -> list[Any]:
     """What a legend's labels belong to, in the order of drawing. matplotlib would pass over contours."""
     plt = pyplot()
     axes, found = plt.gca(), []
@@ -253,4 +253,4 @@ def drawn() -> list[Any]:
             found += artist.legend_elements()[0][:1]
         elif artist.get_label() != "_nolegend_":
             found.append(artist)
-    return found + axes.containers
+    return (found + axes.containers)[:count]

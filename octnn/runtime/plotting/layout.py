@@ -134,7 +134,7 @@ def legend(*arguments: Value) -> list[Call]:
     style = keywords("legend", (*entries[count:],), styles.LEGEND)
     if not shown:
         return [plt.legend(**({"handles": handles} if handles else {}), **style)]
-    return [plt.legend(handles or helper.drawn(), shown, **style)]
+    return [plt.legend(handles or helper.drawn(len(shown)), shown, **style)]
 
 
 def _legend_command(command: str) -> list[Call]:
