@@ -48,6 +48,11 @@ def square(x: Value, name: str) -> Array:
     return a
 
 
+def _one_norm(a: Array) -> Value:
+    sums = np.add.reduce(abs(a))
+    return sums[sums.argmax()]
+
+
 def inverted(a: Array) -> tuple[Array, float]:
     """The inverse, which is all Inf for a singular matrix, and the reciprocal of the condition number."""
     if not a.size:
@@ -56,7 +61,7 @@ def inverted(a: Array) -> tuple[Array, float]:
         inverse = np.linalg.inv(a)
     except np.linalg.LinAlgError:
         return np.full_like(a, np.inf), 0.0
-    return inverse, 1 / (np.linalg.norm(a, 1) * np.linalg.norm(inverse, 1))
+    return inverse, 1 / (_one_norm(a) * _one_norm(inverse))
 
 
 def is_singular(a: Array, rcond: float) -> bool:
@@ -70,18 +75,21 @@ def is_singular(a: Array, rcond: float) -> bool:
     return True
 
 
+def _is_regular_triangle(a: Array) -> bool:
+    return bool(a.diagonal().all()) and not (np.tril(a, -1).any() and np.triu(a, 1).any())
+
+
 @quietly
 def _solved(a: Array, b: Array) -> Array:
     """Exactly where `a` is regular; else the least-squares solution of least norm."""
     shape, dtype = (a.shape[1], b.shape[1]), np.result_type(a, b)
     if not a.size or not b.size:
         return np.zeros(shape, dtype)
-    if not np.isfinite(a).all():
+    rcond = inverted(a)[1] if a.shape[0] == a.shape[1] else None
+    if not (rcond and rcond > 0) and not np.isfinite(a).all():
         return np.full(shape, np.nan, dtype)
-    if a.shape[0] == a.shape[1]:
-        is_triangular = a.diagonal().all() and not (np.tril(a, -1).any() and np.triu(a, 1).any())
-        if not is_singular(a, inverted(a)[1]) or is_triangular:
-            return np.linalg.solve(a, b)
+    if rcond is not None and (not is_singular(a, rcond) or _is_regular_triangle(a)):
+        return np.linalg.solve(a, b)
     return np.linalg.lstsq(a, b, rcond=np.finfo(dtype).eps / 2)[0]
 
 

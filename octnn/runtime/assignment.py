@@ -1,5 +1,7 @@
 """Writing: `X(i, j) = v`, with growth, and `X(i, :) = []`."""
 
+from weakref import WeakValueDictionary
+
 import numpy as np
 
 from octnn.runtime.classes import Class, convert, type_name
@@ -34,6 +36,9 @@ from octnn.runtime.values import (
     value,
     vector,
 )
+
+_LONG = 500  # below this a copy costs less than the bookkeeping
+_with_room: WeakValueDictionary[int, Array] = WeakValueDictionary()
 
 
 def assign(x: Value, new: Value, *subscripts: Value) -> Value:
@@ -112,6 +117,17 @@ def resized(a: Array, shape: Shape) -> Array:
     return grown
 
 
+def _lengthened(a: Array, shape: Shape) -> Array:
+    """A vector with one more element, and room behind it, so that `x(end + 1) = v` takes constant time."""
+    store = a.base if _with_room.pop(id(a), None) is a else None
+    if store is None or store.size == a.size:
+        store = blank((2 * a.size,), a.dtype)
+        store[: a.size] = vector(a)
+    longer = store[: a.size + 1].reshape(shape)
+    _with_room[id(longer)] = longer
+    return longer
+
+
 def _bad_resize() -> Error:
     return Error(
         "Invalid resizing operation or ambiguous assignment to an out-of-bounds array element",
@@ -126,7 +142,8 @@ def _put_linearly(a: Array, b: Array, subscript: Value) -> Array:
     if where.top > a.size:
         if a.ndim > 2 or (a.shape[0] > 1 and a.shape[1] != 1):
             raise _bad_resize()
-        a = resized(a, (1, where.top) if a.shape[0] < 2 else (where.top, 1))
+        shape = (1, where.top) if a.shape[0] < 2 else (where.top, 1)
+        a = _lengthened(a, shape) if where.top == a.size + 1 > _LONG else resized(a, shape)
     if where.length:
         a[linear(a.shape, where)] = vector(b)
     return a

@@ -102,7 +102,8 @@ class Check:
             )
             if x.dtype.char not in kinds:
                 raise self._error(name, f"is of type {x.dtype}")
-            x = x if assumption.only == "bool" else x.astype(float, copy=False)
+            if assumption.only != "bool" and x.dtype != DOUBLE:
+                x = x.astype(float, order="C")
             if assumption.form in ("", "any"):
                 return x if x.ndim or not assumption.form else x[()]
             if x.size != 1:
@@ -204,6 +205,10 @@ def expect(loaded: Value, **notations: str | None) -> Value:
     known = {name: text for name, text in notations.items() if text}
     variables.update(
         zip(known, Check("this code", (), known)([variables[name] for name in known]), strict=True)
+    )
+    # NumPy makes its arrays in C order, and is slow to combine two orders.
+    variables.update(
+        (name, np.ascontiguousarray(variables[name])) for name in known if np.ndim(variables[name])
     )
     values = tuple(variables[name] for name in notations)
     return values if len(values) > 1 else values[0]

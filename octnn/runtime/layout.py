@@ -43,14 +43,14 @@ def _field(a: Array) -> tuple[int, str]:
     """The width and the conversion that all the elements share."""
     precision = _precision(a)
     room = max(precision, 7)
-    parts = np.concatenate([a.real.ravel(), a.imag.ravel()]) if a.dtype.kind == "c" else a.ravel()
-    sizes = abs(parts[np.isfinite(parts)])
-    most, least = (_digits(sizes.max()), _digits(sizes.min())) if sizes.size else (1, 1)
+    parts = (np.stack([a.real, a.imag]) if a.dtype.kind == "c" else a).ravel().tolist()
+    sizes = list(filter(math.isfinite, map(abs, parts)))
+    most, least = (_digits(max(sizes)), _digits(min(sizes))) if sizes else (1, 1)
     if STYLE.notation == "g":
         return precision + 6, f".{precision}g"
     if not STYLE.notation:
-        if not (sizes % 1).any():
-            digits = max(most, 1 if sizes.size == parts.size else 3)
+        if all(map(float.is_integer, sizes)):
+            digits = max(most, 1 if len(sizes) == len(parts) else 3)
             if digits + (a.size > 1) <= room:
                 return digits + 1, ".0f"
         else:

@@ -206,7 +206,7 @@ def number(x: Value) -> float:
     if type(x) in REAL:
         return float(x)
     a = numeric(x)
-    if a.size != 1 or a.dtype.kind == "c":
+    if a.size != 1 or a.dtype.kind == "c" or is_text(x):
         raise Error("argument must be a real scalar")
     return float(a[0, 0])
 
@@ -221,11 +221,11 @@ def whole(x: Value) -> int:
 
 def leading(x: Value) -> int:
     """A count or a dimension. Of an array, as in `ones(size(z), 1)`, Octave 7 takes the first element."""
-    return whole(x) if type(x) in REAL else 0 if is_empty(x) else whole(vector(x)[0])
+    return whole(x) if type(x) in REAL else 0 if is_empty(x) else whole(vector(x)[:1])
 
 
 def wholes(x: Value) -> list[int]:
-    return [whole(item) for item in vector(numeric(x)).tolist()]
+    return [whole(item) for item in vector(x).tolist()]
 
 
 def text(x: Value) -> str:

@@ -26,6 +26,15 @@ def test_put_writes_in_place_and_assign_does_not():
     assert rt.put(x, np.array([[1.0, 2]]), 2, rt.ALL) is x and x.tolist() == [[0, 0], [1, 2]]
 
 
+def test_appending_seldom_copies():
+    x, moves = rt.EMPTY, 0
+    for n in range(1, 5001):
+        before, x = x, rt.put(x, n, n)
+        moves += n > 1000 and not np.shares_memory(before, x)
+    assert x.tolist() == [list(range(1, 5001))] and moves <= 3
+    assert rt.put(before, -1, 5000)[0, -1] == -1 and x[0, -1] == 5000
+
+
 def test_put_may_read_from_its_own_target():
     x = np.array([[1.0, 2, 3]])
     assert rt.put(x, x, rt.span(3, 1, -1)).tolist() == [[3, 2, 1]]

@@ -29,6 +29,7 @@ READING = [
     "f = fopen('~/vocab.txt'); c = {fgetl(f), feof(f), fgetl(f), feof(f)};",
     "f = fopen('~/table.txt'); a = fscanf(f, '%f,%f,%f', [3 Inf]);",
     "f = fopen('~/table.txt'); fprintf(f, 'x');",
+    "f = fopen('~/table.txt'); a = [fseek(f, -2, 'eof') fseek(f, 99) ftell(f)]; b = fgetl(f);",
     "[a, b] = fopen('~/none'); f = fopen('~/lines.txt');",
 ]
 WHOLE = [
@@ -101,6 +102,12 @@ def test_screen_commands_print_nothing_into_a_pipe(capsys):
     for name in ("clc", "home", "more", "page_screen_output", "page_output_immediately"):
         rt.BUILTINS[name].function()
     assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("leave", [rt.exit, rt.quit])
+def test_exit_ends_the_program(leave):
+    with pytest.raises(SystemExit, match="3"):
+        leave(3)
 
 
 def test_toc_prints_only_as_a_statement(capsys):

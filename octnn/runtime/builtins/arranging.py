@@ -18,6 +18,7 @@ from octnn.runtime.values import (
     is_empty,
     is_vector,
     matrix,
+    number,
     numeric,
     padded,
     shape_of,
@@ -224,3 +225,22 @@ def ind2sub(size: Value, positions: Value, *, nargout: int = 1) -> Value:
         raise Error("ind2sub: index out of range", "Octave:index-out-of-bounds")
     subscripts = np.unravel_index(listed(where), extents, order="F")
     return tuple([each.reshape(where.shape, order="F") + 1 for each in subscripts])
+
+
+def _padding(name: str, at_end: bool) -> None:
+    @builtin(name, fresh=True)
+    def pad(x: Value, length: Value, fill: Value = 0) -> Array:
+        a, axis = along(doubles(x, name))
+        extra = whole(length) - a.shape[axis]
+        filler = np.full((*a.shape[:axis], max(extra, 0), *a.shape[axis + 1 :]), number(fill))
+        longer = np.concatenate([a, filler] if at_end else [filler, a], axis)
+        return longer.take(np.arange(whole(length)) + (0 if at_end else max(-extra, 0)), axis)
+
+
+_padding("postpad", at_end=True)
+_padding("prepad", at_end=False)
+
+
+@builtin(fresh=True)
+def fftshift(x: Value) -> Array:
+    return np.fft.fftshift(matrix(x))

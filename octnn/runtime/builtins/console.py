@@ -98,3 +98,8 @@ def etime(stop: Value, start: Value) -> float:
         return ((days * 24 + hour) * 60 + minute) * 60 + second
 
     return seconds(stop) - seconds(start)
+
+
+@builtin("exit", "quit", outputs=0)
+def exit_(status: Value = 0) -> None:
+    sys.exit(int(number(status)))

@@ -115,6 +115,8 @@ def cell(*arguments: Value) -> Array:
 
 @builtin(fresh=True)
 def linspace(start: Value, stop: Value, n: Value = 100) -> Array:
+    if not (is_vector(matrix(start).shape) and is_vector(matrix(stop).shape)):
+        raise Error("linspace: START, END must be scalars or vectors")
     first, last = (vector(floating(bound))[:, None] for bound in (start, stop))
     count = max(int(number(n)), 0)
     # Each half is measured from its own end, so that a symmetric span gives symmetric points.

@@ -11,6 +11,7 @@ from octnn.runtime.errors import Unsupported, dimensions
 from octnn.runtime.layout import STYLE, gap, matrix_lines, scalar_text
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
+    REAL,
     Array,
     Value,
     field_names,
@@ -115,7 +116,8 @@ def _sparse_lines(a: Array) -> list[str]:
 
 def show(name: str, x: Value) -> None:
     """Print what the statement `name = x` prints."""
-    write("\n".join([*_named(name, x), ""]))
+    lines = [f"{name} = {scalar_text(matrix(x))}"] if type(x) in REAL else _named(name, x)
+    write("\n".join(lines) + "\n")
 
 
 def displayed(x: Value) -> str:

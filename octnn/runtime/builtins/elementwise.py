@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from octnn.runtime.classes import CLASSES, class_named, convert, round_half_away, type_name
+from octnn.runtime.classes import CLASSES, class_named, convert, logical, round_half_away
+from octnn.runtime.control import truth
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.operators import aligned, arithmetic, operands, power, rdivide
+from octnn.runtime.operators import aligned, arithmetic, operands, power, times
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
     REAL,
@@ -16,10 +17,11 @@ from octnn.runtime.values import (
     doubles,
     floating,
     is_text,
-    kind_of,
+    is_vector,
     matrix,
     numeric,
     plain,
+    shape_of,
     value,
     whole,
 )
@@ -77,6 +79,10 @@ _function("deg2rad", lambda a: a * (np.pi / 180))
 _function("rad2deg", lambda a: a * (180 / np.pi))
 _function("sind", lambda a: np.where(a % 180 == 0, 0, np.sin(np.radians(a % 360))))
 _function("cosd", lambda a: np.where(a % 180 == 90, 0, np.cos(np.radians(a % 360))))
+_function("sec", lambda a: 1 / np.cos(a))
+_function("csc", lambda a: 1 / np.sin(a))
+_function("cot", lambda a: 1 / np.tan(a))
+_function("sinc", np.sinc)
 _function("atand", lambda a: 180 / np.pi * np.arctan(a))
 for _name in ("angle", "arg"):
     _function(_name, lambda a: np.angle(np.where(np.isnan(a) & (a.dtype.kind == "f"), 0, a)))
@@ -181,45 +187,6 @@ def complex_(x: Value, y: Value = 0) -> Value:
     return result[0, 0] if result.size == 1 else result
 
 
-def _remainders(a: Array, b: Array, rounding: Function) -> Array:
-    """A quotient within rounding of a whole number leaves nothing, so that mod(0.3, 0.1) is 0."""
-    quotient = a / b
-    nearest = np.rint(quotient)
-    is_exact = (b != np.rint(b)) & (abs((quotient - nearest) / nearest) < np.finfo(quotient.dtype).eps)
-    return np.where(is_exact, 0, a - b * rounding(quotient))
-
-
-def _modulus(a: Array, b: Array) -> Array:
-    left = _remainders(a, b, np.floor)
-    return np.where(b == 0, a, np.where(a == b, left, np.copysign(left, b)))
-
-
-def _as_integers(x: Value, y: Value) -> list[Value]:
-    """Where either is of an integer class, both in that class."""
-    pair = [numeric(x), numeric(y)]
-    dtype = next((a.dtype for a in pair if a.dtype.kind in "iu"), None)
-    return pair if dtype is None else [a if a.dtype.kind in "iu" else convert(a, dtype) for a in pair]
-
-
-def _divided(name: str, function: Function, x: Value, y: Value) -> Value:
-    for each in (x, y):
-        if kind_of(each) not in "iuf":
-            raise Error(f"{name}: wrong type argument '{type_name(each)}'")
-    return arithmetic(function, name, name, *_as_integers(x, y))
-
-
-@builtin(fresh=True, bare=True)
-def mod(x: Value, y: Value) -> Value:
-    if type(x) in REAL and type(y) in REAL and 0 < y < 2**53 and abs(x) < 2**53 and not (x % 1 or y % 1):
-        return Double(x % y)
-    return _divided("mod", _modulus, x, y)
-
-
-@builtin(fresh=True)
-def rem(x: Value, y: Value) -> Value:
-    return _divided("rem", lambda a, b: _remainders(a, b, np.trunc), x, y)
-
-
 @builtin(fresh=True)
 def atan2(y: Value, x: Value) -> Value:
     return arithmetic(np.arctan2, "atan2", "atan2", floating(y), floating(x))
@@ -250,54 +217,6 @@ def nextpow2(x: Value) -> Array:
     return np.where(a == 0, 0, np.ceil(np.log2(a)))
 
 
-@builtin(fresh=True)
-def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
-    if kind_of(x) not in "iu" and kind_of(y) not in "iu":
-        raise Error("idivide: at least one input (A or B) must be an integer type")
-    if rounding == "fix" and (matrix(rdivide(floating(x), floating(y))) < 0).any():
-        raise Unsupported("idivide towards zero with a negative quotient")  # Octave does not do as it says.
-    function: Value = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[
-        rounding
-    ]
-    return arithmetic(lambda a, b: function(a / b), "./", "quotient", x, y)
-
-
-def _bitwise(name: str, function: Function) -> None:
-    def of_arrays(a: Array, b: Array) -> Array:
-        return (
-            function(*[convert(each, CLASSES["uint64"]) for each in (a, b)])
-            .reshape(np.broadcast_shapes(a.shape, b.shape))
-            .astype(a.dtype)
-        )
-
-    @builtin(name, fresh=True)
-    def apply(x: Value, y: Value) -> Value:
-        if is_text(x) or is_text(y):
-            raise Error(f"{name}: invalid class")
-        a, b = aligned(name, *_as_integers(x, y))
-        if kind_of(x) == kind_of(y) == "b":
-            return function(matrix(x), matrix(y))
-        if a.dtype.kind in "iu":
-            return function(a, b).astype(a.dtype)
-        return arithmetic(of_arrays, name, name, a, b)
-
-
-_bitwise("bitand", np.bitwise_and)
-_bitwise("bitor", np.bitwise_or)
-_bitwise("bitxor", np.bitwise_xor)
-
-
-@builtin(fresh=True)
-def bitshift(x: Value, n: Value) -> Array:
-    a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
-    if a.dtype.kind == "f" and (a < 0).any():
-        raise Unsupported("bitshift of a negative double")
-    bits = a if a.dtype.kind in "iu" else convert(a, CLASSES["uint64"])
-    left, right = (np.clip(sign * steps, 0, 64).astype(bits.dtype) for sign in (1, -1))
-    shifted = bits << left >> right
-    return (shifted & (2**53 - 1) if a.dtype.kind == "f" else shifted).astype(a.dtype)
-
-
 def _conversion(name: str) -> None:
     dtype = CLASSES[name]
 
@@ -317,3 +236,31 @@ for _name in CLASSES.keys() - {"char"}:
 @builtin()
 def cast(x: Value, name: Value) -> Array:
     return convert(matrix(x), class_named(name))
+
+
+@builtin(fresh=True)
+def typecast(x: Value, name: Value) -> Array:
+    a = matrix(x)
+    if a.dtype.kind not in "iuf" or class_named(name).kind not in "iuf" or not is_vector(a.shape):
+        raise Unsupported("typecast of anything but a vector of real numbers")
+    recast = a.flatten().view(class_named(name))
+    return recast[None] if len(a) == 1 else recast
+
+
+@builtin("merge", "ifelse")
+def merge(mask: Value, chosen: Value, other: Value) -> Value:
+    if shape_of(mask) == (1, 1):
+        return chosen if truth(mask) else other
+    if {shape_of(chosen), shape_of(other)} - {(1, 1), shape_of(mask)}:
+        raise Error("merge: MASK, TVAL, and FVAL dimensions must match")
+    return np.where(logical(matrix(mask)), doubles(chosen, "merge"), doubles(other, "merge"))
+
+
+@builtin(outputs=2, fresh=True)
+def cart2pol(x: Value, y: Value) -> Value:
+    return atan2(y, x), hypot(x, y)
+
+
+@builtin(outputs=2, fresh=True)
+def pol2cart(angle: Value, radius: Value) -> Value:
+    return times(radius, np.cos(floating(angle))), times(radius, np.sin(floating(angle)))

@@ -1,13 +1,15 @@
 """Inverses, norms and decompositions."""
 
 import math
+from functools import cache
 
 import numpy as np
 
 from octnn.runtime.algebra import inverted, is_singular, square
 from octnn.runtime.builtins.reductions import reducible
+from octnn.runtime.classes import Class
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.registry import builtin, quietly
+from octnn.runtime.registry import Function, builtin, quietly
 from octnn.runtime.values import (
     REAL,
     Array,
@@ -26,6 +28,8 @@ from octnn.runtime.values import (
 
 
 def _plane(x: Value, name: str) -> Array:
+    if type(x) is np.ndarray and x.ndim == 2 and x.dtype.kind == "f":
+        return x
     if kind_of(x) in "iu" and name in ("pinv", "rank", "svd", "cond", "lu", "qr"):
         x = floating(x)
     if kind_of(x) in "iuU" or matrix(x).ndim > 2:
@@ -49,6 +53,10 @@ def _tolerance(a: Array, singular: Array, given: Value = None) -> float:
 @builtin(fresh=True)
 def pinv(x: Value, tolerance: Value = None) -> Array:
     a = _plane(x, "pinv")
+    if tolerance is None and len(a) == a.shape[1] < 20:
+        inverse, rcond = inverted(a)
+        if rcond > 1e-4:  # Far from singular, the inverse is the same and costs less.
+            return inverse
     if not np.isfinite(a).all():
         return np.full(a.shape[::-1], np.nan, a.dtype)
     left, singular, right = np.linalg.svd(a, full_matrices=False)
@@ -138,17 +146,26 @@ def _finite(a: Array, name: str) -> Array:
     return a
 
 
+@cache
+def _gesvd(dtype: Class) -> Function:
+    """Octave's own driver, so that singular vectors come out with the same signs."""
+    from scipy.linalg import get_lapack_funcs
+
+    return get_lapack_funcs("gesvd", dtype=dtype)
+
+
 @builtin(outputs=3, fresh=True)
 def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     a = _finite(_plane(x, "svd"), "svd")
     if nargout < 2:
         return np.linalg.svd(a, compute_uv=False)
-    from scipy import linalg
-
-    # Octave's own driver, so that singular vectors come out with the same signs.
-    left, singular, right = linalg.svd(a, full_matrices=economy is None, lapack_driver="gesvd")
+    if not a.size:
+        raise Unsupported("the singular vectors of an empty matrix")
+    left, singular, right, failed = _gesvd(a.dtype)(a, full_matrices=economy is None)
+    if failed:
+        raise Error("svd: failed to converge")
     middle = np.zeros((left.shape[1], len(right)), singular.dtype)
-    np.fill_diagonal(middle, singular)
+    middle.flat[: singular.size * (len(right) + 1) : len(right) + 1] = singular
     return left, middle, right.conj().T
 
 
@@ -212,3 +229,18 @@ def cross(x: Value, y: Value) -> Array:
     if a.shape != b.shape or 3 not in a.shape:
         raise Error("cross: must have at least one dimension with 3 elements")
     return np.cross(a, b, axis=a.shape.index(3))
+
+
+def _bases(x: Value, name: str) -> tuple[Array, Array]:
+    left, _, right = map(matrix, svd(_plane(x, name), nargout=3))
+    return left[:, : int(rank(x))], right[:, int(rank(x)) :]
+
+
+@builtin(fresh=True)
+def orth(x: Value) -> Array:
+    return -_bases(x, "orth")[0]  # Octave's signs
+
+
+@builtin(fresh=True)
+def null(x: Value) -> Array:
+    return _bases(x, "null")[1]

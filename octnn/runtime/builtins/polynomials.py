@@ -155,3 +155,15 @@ def _forward_transform(a: Array, n: int | None, axis: int) -> Array:
 
 _transform("fft", _forward_transform)
 _transform("ifft", _inverse_transform)
+
+
+@builtin(outputs=2, fresh=True)
+def gradient(x: Value, spacing: Value = 1) -> Value:
+    a = doubles(x, "gradient")
+    axes = [int(len(a) == 1)] if is_vector(a.shape) else [1, 0]
+    return tuple([np.gradient(a, number(spacing), axis=axis) for axis in axes])
+
+
+@builtin(fresh=True)
+def fft2(x: Value) -> Array:
+    return np.fft.fft2(floating(x), axes=(0, 1))

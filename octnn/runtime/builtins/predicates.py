@@ -120,6 +120,9 @@ _predicate("ismatrix", lambda x: len(shape_of(x)) == 2)
 _predicate("isrow", lambda x: shape_of(x)[:-1] == (1,))
 _predicate("iscolumn", lambda x: shape_of(x)[1:] == (1,))
 _predicate("issquare", lambda x: shape_of(x)[:1] == shape_of(x)[1:])
+_predicate("istriu", lambda x: not np.tril(numeric(x), -1).any())
+_predicate("istril", lambda x: not np.triu(numeric(x), 1).any())
+_predicate("isdiag", lambda x: not (np.tril(numeric(x), -1).any() or np.triu(numeric(x), 1).any()))
 _predicate("issymmetric", lambda x: kind_of(x) in "biufc" and np.array_equal(matrix(x), matrix(x).T))
 
 

@@ -41,7 +41,8 @@ def summed(a: Array, axis: int | None, keepdims: bool = False) -> Value:
     """Added one by one, as Octave does; `np.sum` adds in pairs, and a loop may branch on the last bit."""
     if axis is None:
         return 0.0 - np.subtract.reduce(a.ravel(), initial=0.0)
-    return 0.0 - np.subtract.reduce(a, axis, keepdims=keepdims, initial=0.0)
+    reduce: Function = np.subtract.reduce
+    return 0.0 - reduce(a, axis, keepdims=keepdims, initial=0.0)
 
 
 def _total(name: str, function: Function, cumulative: bool = False) -> None:
@@ -186,6 +187,8 @@ def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
 
 @builtin(fresh=True)
 def dot(x: Value, y: Value, dim: Value = None) -> Value:
+    if kind_of(x) in "bU" or kind_of(y) in "bU":
+        raise Error("dot: X and Y must be numeric")
     a, b = floating(x), floating(y)
     if dim is None and is_vector(a.shape) and is_vector(b.shape):
         if a.size == b.size and a.dtype == b.dtype:

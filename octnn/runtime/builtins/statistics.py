@@ -115,6 +115,8 @@ def _centred_columns(x: Value) -> Array:
 def cov(x: Value, normalisation: Value = 0) -> Array:
     if shape_of(normalisation) != (1, 1):
         raise Unsupported("cov(x, y), which differs between versions of Octave,")
+    if whole(normalisation) not in (0, 1):
+        raise Error("cov: normalization OPT must be 0 or 1")
     a = _centred_columns(x)
     return a.conj().T @ a / max(len(a) - 1 + whole(normalisation), 1)
 
@@ -153,9 +155,9 @@ def prctile(x: Value, percents: Value, dim: Value = None) -> Value:
 @builtin(outputs=2, fresh=True)
 def histc(x: Value, edges: Value, dim: Value = None) -> Value:
     a, axis = along(floating(x), dim)
-    bounds = np.sort(vector(floating(edges)))
-    bins = np.where(a <= bounds[-1], np.searchsorted(bounds, a, "right"), 0)
-    counts = blank((*a.shape[:axis], bounds.size + 1, *a.shape[axis + 1 :]), np.dtype(float))
+    limits = np.sort(vector(floating(edges)))
+    bins = np.where(a <= limits[-1], np.searchsorted(limits, a, "right"), 0)
+    counts = blank((*a.shape[:axis], limits.size + 1, *a.shape[axis + 1 :]), np.dtype(float))
     places: list[Value] = list(np.indices(a.shape))
     places[axis] = bins
     np.add.at(counts, tuple(places), 1)
@@ -164,9 +166,9 @@ def histc(x: Value, edges: Value, dim: Value = None) -> Value:
 
 @builtin(fresh=True)
 def lookup(table: Value, x: Value) -> Array:
-    bounds, a = vector(floating(table)), floating(x)
-    way = -1 if bounds.size > 1 and bounds[0] > bounds[-1] else 1
-    return np.searchsorted(way * bounds, way * a, "right")
+    limits, a = vector(floating(table)), floating(x)
+    way = -1 if limits.size > 1 and limits[0] > limits[-1] else 1
+    return np.searchsorted(way * limits, way * a, "right")
 
 
 @builtin(fresh=True)
@@ -205,6 +207,8 @@ def nchoosek(x: Value, k: Value) -> Value:
     from itertools import combinations
 
     if shape_of(x) == (1, 1):
+        if whole(k) > whole(x):
+            raise Error("nchoosek: N must be a non-negative integer >= K")
         return float(math.comb(whole(x), whole(k)))
     if not is_vector(shape_of(x)):
         raise Error("nchoosek: first argument must be a scalar or a vector")
@@ -221,3 +225,28 @@ def perms(x: Value) -> Array:
     if items.dtype.kind != "O" and (np.diff(vector(floating(x))) < 0).any():
         raise Unsupported("perms of unsorted values, whose order differs between versions of Octave,")
     return items[np.array(list(permutations(reversed(range(items.size)))), int)]
+
+
+@builtin(outputs=2, fresh=True)
+def bounds(x: Value, dim: Value = None) -> Value:
+    a, axis = along(numeric(x), dim)
+    if np.isnan(a).any():
+        raise Unsupported("bounds of data with NaN")
+    return a.min(axis, keepdims=True), a.max(axis, keepdims=True)
+
+
+@builtin(fresh=True)
+def rescale(x: Value, low: Value = 0, high: Value = 1) -> Array:
+    a = floating(x)
+    least, most = np.nanmin(a), np.nanmax(a)
+    return number(low) + (a - least) / (most - least or 1) * (number(high) - number(low))
+
+
+def _moment(name: str, order: int) -> None:
+    @builtin(name, fresh=True)
+    def moment(x: Value) -> Value:
+        return matrix(mean(matrix(center(x)) ** order)) / matrix(std(x, 1)) ** order
+
+
+_moment("skewness", 3)
+_moment("kurtosis", 4)

@@ -170,3 +170,13 @@ def fileread(path: Value) -> str:
         return from_bytes(_Reader(text(path)).data) or EMPTY_ROW
     except OSError:
         raise Error(f"fileread: cannot open file {path}") from None
+
+
+@builtin()
+def fseek(fid: Value, offset: Value, origin: Value = "bof") -> int:
+    reader = _reader("fseek", fid)
+    position = whole(offset) + {"bof": 0, "cof": reader.position, "eof": len(reader.data)}[text(origin)]
+    if not 0 <= position <= len(reader.data):
+        return -1
+    reader.position = position
+    return 0

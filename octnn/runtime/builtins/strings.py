@@ -1,6 +1,5 @@
-"""Comparing, joining, trimming and splitting text."""
+"""Comparing, classing and trimming text."""
 
-import re
 import string
 
 import numpy as np
@@ -8,13 +7,11 @@ import numpy as np
 from octnn.runtime.builtins.predicates import is_cell_of_text
 from octnn.runtime.classes import convert
 from octnn.runtime.concatenation import horzcat
-from octnn.runtime.control import truth
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.templates import as_bytes, from_bytes, unescaped
 from octnn.runtime.values import (
     CHAR,
-    EMPTY,
     EMPTY_ROW,
     TRUTH,
     Array,
@@ -22,7 +19,6 @@ from octnn.runtime.values import (
     cell_array,
     char_matrix,
     is_cell,
-    is_empty,
     is_text,
     matrix,
     numeric,
@@ -34,7 +30,7 @@ from octnn.runtime.values import (
     whole,
 )
 
-_SPACES = " \t\n\v\f\r"
+SPACES = " \t\n\v\f\r"
 
 
 def over_cells(function: Function, cells: Value, *arguments: Value) -> Array:
@@ -144,7 +140,7 @@ def _character_class(names: str, members: str, beyond_ascii: Function | None = N
         return table[numeric(convert(numeric(x), CHAR)).astype(int)]
 
 
-_character_class("isspace", _SPACES)
+_character_class("isspace", SPACES)
 _character_class("isalpha isletter", string.ascii_letters, str.isalpha)
 _character_class("isdigit", string.digits)
 _character_class("isupper", string.ascii_uppercase, str.isupper)
@@ -152,6 +148,8 @@ _character_class("islower", string.ascii_lowercase, str.islower)
 _character_class("isalnum", string.ascii_letters + string.digits, str.isalnum)
 _character_class("ispunct", string.punctuation)
 _character_class("isxdigit", string.hexdigits)
+_character_class("isascii", "".join(map(chr, range(128))))
+_character_class("iscntrl", "".join(map(chr, [*range(32), 127])))
 
 
 def _lines(x: Value) -> list[str]:
@@ -217,84 +215,8 @@ def _stripping(name: str, strip: Function, blanks: str) -> None:
         return value(matrix(x)[:, used[0] * (name == "strtrim") : used[-1] + 1]) if used.size else ""
 
 
-_stripping("strtrim", str.strip, _SPACES)
-_stripping("deblank", str.rstrip, _SPACES + "\0")
-
-
-@builtin(outputs=2, bare=True)
-def strtok(x: Value, delimiters: Value = _SPACES + "\0", *, nargout: int = 1) -> Value:
-    if is_cell(x):
-        pairs = [strtok(item, delimiters, nargout=2) for item in vector(x)]
-        tokens, rests = (cell_array([pair[k] for pair in pairs], shape_of(x)) for k in (0, 1))
-        return (tokens, rests) if nargout > 1 else tokens
-    if not is_empty(x) and shape_of(x)[0] > 1:
-        raise Unsupported("strtok of a char matrix")
-    marks = re.escape(text(delimiters))
-    match = re.match(f"[{marks}]*([^{marks}]*)" if marks else "(?s)(.*)", text(x))
-    assert match is not None
-    token = match[1] or (EMPTY_ROW if match.string else "")
-    return (token, match.string[match.end() :]) if nargout > 1 else token
-
-
-@builtin()
-def strsplit(x: Value, *options: Value) -> Array:
-    delimiters, options = (options[0], options[1:]) if len(options) % 2 else (" ", options)
-    settings = {
-        text(name).lower(): setting for name, setting in zip(options[::2], options[1::2], strict=True)
-    }
-    collapse = truth(settings.pop("collapsedelimiters", True))
-    if settings:
-        raise Unsupported(f"strsplit with the option '{next(iter(settings))}'")
-    choices = sorted(map(unescaped, text_rows(delimiters)), key=len, reverse=True)
-    return cell_array([*re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text(x))])
-
-
-@builtin()
-def ostrsplit(x: Value, separators: Value, strip_empty: Value = False) -> Array:
-    parts = re.split(f"[{re.escape(text(separators))}]", text(x))
-    return (
-        cell_array([part or EMPTY_ROW for part in parts if part or not truth(strip_empty)])
-        if x
-        else np.empty((0, 0), object)
-    )
-
-
-@builtin()
-def strjoin(cells: Value, delimiter: Value = " ") -> str:
-    if not is_cell_of_text(cells):
-        raise Error("strjoin: CSTR must be a cell array of strings")
-    if is_cell(delimiter):
-        joints = [*text_rows(delimiter), ""]
-        return "".join(part + joint for part, joint in zip(text_rows(cells), joints, strict=True))
-    return unescaped(text(delimiter)).join(text_rows(cells))
-
-
-def _occurrences(line: str, pattern: str) -> list[int]:
-    """Where the pattern starts, overlaps included."""
-    return [match.start() for match in re.finditer(f"(?={re.escape(pattern)})", line)] if pattern else []
-
-
-@builtin(fresh=True)
-def strfind(x: Value, pattern: Value) -> Value:
-    if is_cell(x):
-        return over_cells(strfind, x, pattern)
-    if not is_text(x) or not is_text(pattern):
-        raise Error("strfind: STR and PATTERN must be strings")
-    starts = _occurrences(as_bytes(text(x)), as_bytes(text(pattern)))
-    return np.array([starts], float) + 1 if starts else EMPTY
-
-
-@builtin()
-def strrep(x: Value, old: Value, new: Value) -> Value:
-    if is_cell(x):
-        return over_cells(strrep, x, old, new)
-    if not all(isinstance(each, str) for each in map(value, (x, old, new))):
-        raise Error("strrep: STR, PTN, and REP arguments must be strings or cell arrays of strings")
-    parts, done = [], 0
-    for start in _occurrences(x, old):
-        parts += [x[done:start], new]
-        done = start + len(old)
-    return "".join([*parts, x[done:]]) if parts else x
+_stripping("strtrim", str.strip, SPACES)
+_stripping("deblank", str.rstrip, SPACES + "\0")
 
 
 @builtin()

@@ -1,0 +1,114 @@
+"""Remainders, whole division and bits."""
+
+import numpy as np
+
+from octnn.runtime.classes import CLASSES, convert, round_half_away, type_name
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.operators import aligned, arithmetic, rdivide
+from octnn.runtime.registry import Function, builtin
+from octnn.runtime.values import (
+    REAL,
+    Array,
+    Double,
+    Value,
+    floating,
+    is_text,
+    kind_of,
+    matrix,
+    numeric,
+)
+
+
+def _remainders(a: Array, b: Array, rounding: Function) -> Array:
+    """A quotient within rounding of a whole number leaves nothing, so that mod(0.3, 0.1) is 0."""
+    quotient = a / b
+    nearest = np.rint(quotient)
+    is_exact = (b != np.rint(b)) & (abs((quotient - nearest) / nearest) < np.finfo(quotient.dtype).eps)
+    return np.where(is_exact, 0, a - b * rounding(quotient))
+
+
+def _modulus(a: Array, b: Array) -> Array:
+    left = _remainders(a, b, np.floor)
+    return np.where(b == 0, a, np.where(a == b, left, np.copysign(left, b)))
+
+
+def _as_integers(x: Value, y: Value) -> list[Value]:
+    """Where either is of an integer class, both in that class."""
+    pair = [numeric(x), numeric(y)]
+    dtype = next((a.dtype for a in pair if a.dtype.kind in "iu"), None)
+    return pair if dtype is None else [a if a.dtype.kind in "iu" else convert(a, dtype) for a in pair]
+
+
+def _divided(name: str, function: Function, x: Value, y: Value) -> Value:
+    for each in (x, y):
+        if kind_of(each) not in "iuf":
+            raise Error(f"{name}: wrong type argument '{type_name(each)}'")
+    return arithmetic(function, name, name, *_as_integers(x, y))
+
+
+@builtin(fresh=True, bare=True)
+def mod(x: Value, y: Value) -> Value:
+    if type(x) in REAL and type(y) in REAL and 0 < y < 2**53 and abs(x) < 2**53 and not (x % 1 or y % 1):
+        return Double(x % y)
+    return _divided("mod", _modulus, x, y)
+
+
+@builtin(fresh=True)
+def rem(x: Value, y: Value) -> Value:
+    return _divided("rem", lambda a, b: _remainders(a, b, np.trunc), x, y)
+
+
+@builtin(fresh=True)
+def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
+    if kind_of(x) not in "iu" and kind_of(y) not in "iu":
+        raise Error("idivide: at least one input (A or B) must be an integer type")
+    if rounding == "fix" and (matrix(rdivide(floating(x), floating(y))) < 0).any():
+        raise Unsupported("idivide towards zero with a negative quotient")  # Octave does not do as it says.
+    function: Value = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[
+        rounding
+    ]
+    return arithmetic(lambda a, b: function(a / b), "./", "quotient", x, y)
+
+
+def _bitwise(name: str, function: Function) -> None:
+    def of_arrays(a: Array, b: Array) -> Array:
+        return (
+            function(*[convert(each, CLASSES["uint64"]) for each in (a, b)])
+            .reshape(np.broadcast_shapes(a.shape, b.shape))
+            .astype(a.dtype)
+        )
+
+    @builtin(name, fresh=True)
+    def apply(x: Value, y: Value) -> Value:
+        if is_text(x) or is_text(y):
+            raise Error(f"{name}: invalid class")
+        a, b = aligned(name, *_as_integers(x, y))
+        if kind_of(x) == kind_of(y) == "b":
+            return function(matrix(x), matrix(y))
+        if a.dtype.kind in "iu":
+            return function(a, b).astype(a.dtype)
+        return arithmetic(of_arrays, name, name, a, b)
+
+
+_bitwise("bitand", np.bitwise_and)
+_bitwise("bitor", np.bitwise_or)
+_bitwise("bitxor", np.bitwise_xor)
+
+
+@builtin(fresh=True)
+def bitshift(x: Value, n: Value) -> Array:
+    a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
+    if a.dtype.kind == "f" and (a < 0).any():
+        raise Unsupported("bitshift of a negative double")
+    bits = a if a.dtype.kind in "iu" else convert(a, CLASSES["uint64"])
+    left, right = (np.clip(sign * steps, 0, 64).astype(bits.dtype) for sign in (1, -1))
+    shifted = bits << left >> right
+    return (shifted & (2**53 - 1) if a.dtype.kind == "f" else shifted).astype(a.dtype)
+
+
+@builtin(fresh=True)
+def bitget(x: Value, n: Value) -> Array:
+    a, places = aligned("bitget", numeric(x), numeric(n))
+    if (places < 1).any():
+        raise Error("bitget: N must be positive")
+    return matrix(bitshift(a, 1 - places)) % 2 == 1
