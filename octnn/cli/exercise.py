@@ -44,11 +44,12 @@ def init(folder: Path, language: "Language | None") -> None:
     """Make a workspace of starter files. No file is overwritten."""
     import shlex
 
+    from octnn.compare.describe import count
     from octnn.exercises.workspace import Workspace
 
     workspace = Workspace(folder, _warn)
     written = workspace.lay_out(language)
-    click.echo(f"Wrote {written} files to {folder}, for {workspace.language.title()}. Begin with:\n")
+    click.echo(f"Wrote {count(written, 'file')} to {folder}, for {workspace.language.title()}. Begin with:\n")
     click.echo(f"  cd {shlex.quote(str(folder))}\n  octnn exercise watch")
 
 

@@ -82,7 +82,9 @@ def training_and_validation(d: Draw) -> Arguments:
     n = 2 + d.step % 2
     rows = d.m // 2 + 4, d.m // 2 + 2
     X, Xval = (d.design(count, n) for count in rows)
-    X[: n + 1, 1:] += 3 * np.eye(n + 1, n)
+    X[1 : n + 1, 1:] += 3 * np.eye(n)
+    # A learning curve begins with one row, across which many a working gradient's `sum` would run.
+    X[0, 1:] = 0
     theta = d.real(n + 1)
     y, yval = ((design @ theta + d.real(len(design))).round(2) for design in (X, Xval))
     return X, y, Xval, yval
@@ -94,14 +96,14 @@ def kernel(d: Draw) -> Arguments:
 
 def chequered_classes(d: Draw) -> Arguments:
     """Classes that alternate every 0.2. As in the course, a width of 0.1 fits and 0.3 is too wide."""
-    cells = np.indices((4, 3)).reshape(2, -1).T
+    cells = np.indices((4, 2)).reshape(2, -1).T
 
     def sample(count: int) -> Arguments:
         chosen = cells[d.rng.permutation(count) % len(cells)]
-        points = 0.2 * (chosen - [1.5, 1]) + d.rng.uniform(-0.02, 0.02, chosen.shape)
+        points = 0.2 * (chosen - [1.5, 0.5]) + d.rng.uniform(-0.02, 0.02, chosen.shape)
         return points.round(3), chosen.sum(axis=1, keepdims=True) % 2.0
 
-    return *sample(12), *sample(24)
+    return *sample(8), *sample(16)
 
 
 def email(d: Draw) -> Arguments:

@@ -74,6 +74,8 @@ def _svm_error(case: Case, C: float, sigma: float) -> float:
 
 
 def svm_settings(case: Case, outputs: Sequence[Any]) -> list[str]:
+    if np.size(outputs[0]) == np.size(outputs[1]) > 1:
+        return [f"it returns {np.size(outputs[0])} pairs: where several are equally good, keep one"]
     if complaints := shape_complaints("C", outputs[0], ()) + shape_complaints("sigma", outputs[1], ()):
         return complaints
     C, sigma = (float(np.ravel(value)[0]) for value in outputs[:2])

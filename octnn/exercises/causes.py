@@ -1,6 +1,7 @@
 """Why a check failed, in the learner's terms, and without the solution."""
 
 import re
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,11 @@ _ABOUT_ERRORS = {
     r"slice indices|cannot be interpreted as an integer|as indices must be|valid indices": (
         "An index or a size must be an int, and `/` always gives a float."
     ),
+    r"only integer scalar arrays": "An array stands where one number belongs. Should several be in a list?",
     r"bitwise_xor|for \^": "A power is `**` in Python.",
     r"NoneType": "Something is still None: a result never set, or a helper not yet written.",
     r"to Python scalars|truth value of an array": "This takes one number, and was given a whole array.",
+    r"belongs to the \w+ package": "That function is in an Octave package that is not loaded here.",
     r"called with too many|positional argument": "Keep the function's parameters and outputs as they were.",
 }
 _ABOUT_FINDINGS = {
@@ -43,6 +46,7 @@ _ABOUT_FINDINGS = {
     "constant-factor": "Hold each factor, and each bracket, against the formula.",
     "std-normalisation": "Should it divide by m, or by m - 1?",
     "permutation": "Matrices are unrolled and refilled column by column.",
+    "type": "It must be one array of numbers, with no lists or cells inside.",
     "nan": "Look for 0/0, or for 0 times log(0).",
 }
 
@@ -51,18 +55,18 @@ def likely_causes(exercise: Exercise, result: Result, helpers: dict[str, Any] | 
     if result.error:
         return [result.error]
     wrong = [trial for trial in result.trials if not trial.agrees]
-    conventions = [finding.convention for finding in result.findings if finding.convention]
+    conventions = [finding.convention for finding in result.findings]
     habits = [
         f"It would be right if {CONVENTIONS[name][1]}, but here that is not so."
         for name in conventions
-        if name != "fewer-outputs" and not exercise.planted
+        if name and all(conventions) and "fewer-outputs" not in conventions and not exercise.planted
     ]
     if failure := next((trial.actual.failure for trial in wrong if trial.actual.failure), None):
         return [_about_failure(failure), *habits]
     given, wanted = len(wrong[0].actual.outputs), result.outputs
     if given != len(wanted):
-        returned = count(given, "value") if given else "nothing"
-        return [f"It should return {', '.join(wanted)}, but it returns {returned}."]
+        returned = count(given, "value") if given else "None: is the result assigned, and returned?"
+        return [f"It should return {', '.join(wanted)}, but it returns {returned}{'.' * bool(given)}"]
     changed = dict.fromkeys(result.parameters[index] for trial in wrong for index in trial.actual.changed)
     causes = [f"It changes its caller's {name}. An argument must be left as it was." for name in changed]
     names = [name for name in wanted if any(name in _wrong_outputs(trial) for trial in wrong)]
@@ -80,7 +84,7 @@ def likely_causes(exercise: Exercise, result: Result, helpers: dict[str, Any] | 
         complaints = [each.difference.summary for each in wrong[0].mismatches if names]
         return causes + [f"{complaint}{'.' * (complaint[-1] != '?')}" for complaint in complaints]
     known = _known_mistakes(exercise, result, names, helpers)
-    causes += dict.fromkeys(known.values())
+    causes += dict.fromkeys(chain.from_iterable(known.values()))
     if habits and not known:
         return causes + habits
     unexplained = [name for name in names if name not in known]
@@ -99,7 +103,8 @@ def is_unset(value: Any) -> bool:
 
 def _about_failure(failure: Failure) -> str:
     advice = (text for pattern, text in _ABOUT_ERRORS.items() if re.search(pattern, failure.message))
-    return f"It stops with an error: {failure}\n{next(advice, '')}".rstrip()
+    first_paragraph = str(failure).partition("\n\n")[0]
+    return f"It stops with an error: {first_paragraph}\n{next(advice, '')}".rstrip()
 
 
 def _wrong_outputs(trial: Trial) -> set[str]:
@@ -108,18 +113,22 @@ def _wrong_outputs(trial: Trial) -> set[str]:
 
 def _known_mistakes(
     exercise: Exercise, result: Result, outputs: list[str], helpers: dict[str, Any] | None
-) -> dict[str, str]:
-    """For each of the outputs, the typical mistake that gives the learner's very values on every case."""
+) -> dict[str, list[str]]:
+    """For each of the outputs, the one or two typical mistakes that give the learner's very values."""
     cases = [trial.case for trial in result.trials]
-    known: dict[str, str] = {}
-    for mistake in exercise.mistakes if outputs else ():
-        variant = Reference(exercise, mistake, helpers)
+    pairs = [pair for pair in combinations(exercise.mistakes, 2) if pair[0].old != pair[1].old]
+    known: dict[str, list[str]] = {}
+    for mistakes in [*zip(exercise.mistakes), *pairs]:
+        if len(known) == len(outputs):
+            break
+        variant = Reference(exercise, mistakes, helpers)
         outcomes = variant.run(cases, len(result.outputs))
         if any(outcome.failure for outcome in outcomes):
             continue
-        judge = Judge(variant, Standard(cases, outcomes, result.outputs), exercise.function)
+        standard = Standard(cases, outcomes, result.outputs, allowances=variant.allowances)
+        judge = Judge(variant, standard, exercise.function)
         trials = [judge.trial(index, trial.actual) for index, trial in enumerate(result.trials)]
         for name in outputs:
             if not any(name in _wrong_outputs(trial) for trial in trials):
-                known.setdefault(name, mistake.message)
+                known.setdefault(name, [mistake.message for mistake in mistakes])
     return {name: known[name] for name in outputs if name in known}

@@ -1,6 +1,7 @@
 """Checking one function of a learner's, through compare's engine."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -8,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from octnn.compare.engine import compare
-from octnn.compare.model import Case, Result, Trial
+from octnn.compare.model import Case, Result, Side, Trial
 from octnn.compare.python_side import PythonFunction
 from octnn.compare.workbench import Workbench
 from octnn.errors import InputError
 from octnn.exercises.reference import Reference
 from octnn.exercises.tasks import Exercise
+from octnn.files.source import read_source
 
 if TYPE_CHECKING:
     from octnn.compare.octave_side import OctaveFunction
@@ -34,6 +36,16 @@ class Report:
     reasons: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     example: str = ""
+
+    def note_unproven_calls(self, names: Iterable[str]) -> None:
+        """The fault may lie in one of these functions, which have not passed, if the learner calls it."""
+        if self.file.suffix != ".ipynb":
+            code = re.sub(r'(?s)""".*?"""|[%#][^\n]*', "", read_source(self.file))
+            self.notes += [
+                f"It calls {name}, which has not passed: check that first."
+                for name in names
+                if name != self.name and re.search(rf"(?<!def )\b{name} *\(", code)
+            ]
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"file": str(self.file)}
@@ -59,14 +71,13 @@ def check(
         Case(arguments, seed=step + 1)
         for step, arguments in enumerate(function.inputs(np.random.default_rng(seed)))
     ]
-    reference = Reference(exercise, helpers=helpers)
-    result = compare(reference, candidate, cases, allow=allow, diagnose=False)
+    result = _compare(Reference(exercise, helpers=helpers), candidate, cases, allow)
     for variant in exercise.accepted if isinstance(candidate, PythonFunction) else ():
         if result.verdict == "different":
-            other = compare(Reference(exercise, variant), candidate, cases, allow=allow, diagnose=False)
-            result = other if other.verdict == "same" else result
-            report.notes += [variant.message] * (other is result)
-    report.notes += [note for note in result.notes if note.startswith(("Allowed", "Python raises"))]
+            other = _compare(Reference(exercise, [variant]), candidate, cases, allow)
+            if other.verdict == "same":
+                result, report.notes = other, [variant.message]
+    report.notes += [note for note in result.notes if note.startswith("Allowed")]
     if result.verdict == "same":
         report.reasons = _loop_complaints(exercise, candidate, result, seed)
         report.verdict = "fail" if report.reasons else "pass"
@@ -77,6 +88,21 @@ def check(
         report.reasons = likely_causes(exercise, result, helpers)
         report.example = small_example(exercise.function, result)
     return report, result.trials
+
+
+def _compare(reference: Reference, candidate: Side, cases: list[Case], allow: Collection[str]) -> Result:
+    # Other shapes of argument count only where they make it right: else they blur a plain mistake.
+    result = compare(
+        reference, candidate, cases, allow=set(allow) - {"2d-vectors", "np-matrix"}, diagnose=False
+    )
+    if result.findings and all(finding.convention in allow for finding in result.findings):
+        return compare(reference, candidate, cases, allow=allow, diagnose=False)
+    if result.calling and result.calling.two_dimensional and "2d-vectors" not in allow:
+        # The engine falls back on columns where code raises, but the task promises 1-D vectors.
+        for trial, outcome in zip(result.trials, candidate.run(cases, len(result.outputs)), strict=True):
+            if outcome.failure:
+                result.verdict, trial.actual, trial.mismatches = "different", outcome, []
+    return result
 
 
 def _side(bench: Workbench, file: Path, name: str) -> "OctaveFunction | PythonFunction":

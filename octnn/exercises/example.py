@@ -11,6 +11,7 @@ from octnn.course import CourseFunction
 
 _MOST_ENTRIES = 12
 _MOST_OUTPUTS = 2
+_MOST_LINES, _MOST_CHARACTERS = 15, 100
 
 
 def small_example(function: CourseFunction, result: Result) -> str:
@@ -20,6 +21,11 @@ def small_example(function: CourseFunction, result: Result) -> str:
         return ""
     inputs = zip(result.parameters, trial.case.arguments, strict=True)
     sections = [columns([[name, "=", _compact(value)] for name, value in inputs], " ")]
+    if lines := trial.actual.printed.strip().splitlines():
+        shown = [line[:_MOST_CHARACTERS] for line in lines[:_MOST_LINES]] + ["..."] * (
+            len(lines) > _MOST_LINES
+        )
+        sections.append(columns([["It printed:", "\n".join(shown)]], " "))
     wrong = [each for each in trial.mismatches if each.output in result.outputs]
     if function.properties:
         outputs = zip(result.outputs, trial.actual.outputs, strict=False)

@@ -78,13 +78,9 @@ def _report(bench: Workbench, answer: Answer, earlier: list[Report]) -> Report:
         return Report(function.exercise, function.name, file, "fail", [str(error)])
     if report.verdict == "fail" and is_untouched(task, text, trials):
         return Report(function.exercise, function.name, file, "todo")
-    if report.verdict == "fail" and file.suffix == ".m":
-        called = set(re.findall(r"\w+(?= *\()", re.sub("[%#].*", "", text)))
-        report.notes += [
-            f"It calls {other.name}, which does not pass: mend that first."
-            for other in earlier
-            if other.verdict != "pass" and other.file.parent == file.parent and other.name in called
-        ]
+    if report.verdict == "fail":
+        neighbours = (other for other in earlier if other.file.parent == file.parent)
+        report.note_unproven_calls(other.name for other in neighbours if other.verdict != "pass")
     return report
 
 

@@ -1,6 +1,7 @@
 """A Python solution as the reference side of a comparison."""
 
 import inspect
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +17,23 @@ class Reference:
     """Our own code needs no sandbox, so it runs in this process."""
 
     def __init__(
-        self, exercise: Exercise, variant: Variant | None = None, helpers: dict[str, Any] | None = None
+        self, exercise: Exercise, edits: Sequence[Variant] = (), helpers: dict[str, Any] | None = None
     ) -> None:
-        """`variant` edits the solution, and `helpers` stand in for the functions that it calls."""
+        """`edits` change the solution, and `helpers` stand in for the functions that it calls."""
         self.entry: CourseFunction | None = exercise.function
         self.name, self._solution = exercise.function.name, exercise.solution
         self.parameters = tuple(parameter.name for parameter in exercise.function.parameters)
         self.outputs = tuple(output.name for output in exercise.function.outputs)
         self.source = Source(Path(self.name), "", "python")
-        if variant or helpers:
+        # The engine measures rounding error by many more runs, which a looser judgement does not need.
+        function = exercise.function
+        is_loose = function.properties or any(output.tolerance for output in function.outputs)
+        self.allowances: dict[int, dict[str, Any]] = {i: {} for i in range(function.case_count) if is_loose}
+        if edits or helpers:
             text, namespace = inspect.getsource(self._solution), self._solution.__globals__ | (helpers or {})
-            exec(text.replace(variant.old, variant.new) if variant else text, namespace)
+            for edit in edits:
+                text = text.replace(edit.old, edit.new)
+            exec(text, namespace)
             self._solution = namespace[self.name]
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:

@@ -88,7 +88,7 @@ def _matrix(name: str, rows: str, columns: str) -> Variable:
 
 
 THETAS = tuple(_matrix(f"Theta{layer}", f"s{layer + 1}", f"s{layer}+1") for layer in (1, 2, 3))
-UNROLLED = column("thetaVec", "entries")
+UNROLLED = column("thetaVec", "N")
 EXAMPLES = _matrix("X", "n", "m")
 LAYERS = _matrix("W1", "h", "n"), column("b1", "h"), _matrix("W2", "K", "h"), column("b2", "K"), EXAMPLES
 PASS = _matrix("Z1", "h", "m"), _matrix("A1", "h", "m"), _matrix("Z2", "K", "m"), _matrix("A2", "K", "m")
@@ -105,7 +105,7 @@ LECTURES = (
     CourseFunction("lectures", "rollThetas", (UNROLLED, *map(count, ("s1", "s2", "s3", "s4"))), THETAS,
                    _unrolled),
     CourseFunction("lectures", "sliceQuiz",
-                   (column("DVec", "entries"), *map(count, ("rows1", "columns1", "rows2", "columns2"))),
+                   (column("DVec", "N"), *map(count, ("rows1", "columns1", "rows2", "columns2"))),
                    (_matrix("D2", "rows2", "columns2"),), _quiz),
     CourseFunction("lectures", "forwardLoop", LAYERS, PASS, _two_layers),
     CourseFunction("lectures", "forwardVectorised", LAYERS, PASS, _two_layers),

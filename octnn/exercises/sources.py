@@ -26,7 +26,8 @@ def statement(exercise: Exercise, language: Language) -> str:
     sections = [exercise.title, "\n\n".join(map(_filled, task.split("\n\n")))]
     sections += ["Use no loop over the examples."] * bool(exercise.vectorised)
     if helpers := _helpers(exercise.solution):
-        sections.append(f"You may call {' and '.join(helpers)}, from this folder.")
+        sigmoid = " The sigmoid is written g." * ("sigmoid" in helpers and "g(" in task)
+        sections.append(f"You may call {' and '.join(helpers)}, from this folder." + sigmoid)
     width = max(len(variable.name) for variable in (*function.parameters, *function.outputs)) + 3
     for heading, variables in ("Takes", function.parameters), ("Returns", function.outputs):
         rows = [f"    {_name(each, language):{width}}{_shape(each, language)}" for each in variables]
@@ -67,13 +68,6 @@ def companions(exercise: Exercise, language: Language) -> dict[str, str]:
         for name, helper in _helpers(exercise.solution).items()
         if f"{exercise.folder}/{name}" not in IN_ORDER
     }
-
-
-def earlier_exercises(exercise: Exercise) -> list[str]:
-    """The full names of the exercises that this one's solution calls."""
-    return [
-        name for helper in _helpers(exercise.solution) if (name := f"{exercise.folder}/{helper}") in IN_ORDER
-    ]
 
 
 def _filled(paragraph: str) -> str:

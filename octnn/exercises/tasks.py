@@ -32,7 +32,7 @@ class Exercise:
     task: str = ""
     vectorised: bool | None = None  # True refuses a loop over the examples, and False asks for one
     mistakes: Sequence[Variant] = ()
-    accepted: Sequence[Variant] = ()  # other right answers, in Python
+    accepted: Sequence[Variant] = ()  # what the course's Python editions ask for
     placeholders: Sequence[float] = ()  # what the course's template returns, where that is not zero
     # For a port: the kind of its mistake, the edit that plants it, and what to say once it is mended.
     kind: str = ""

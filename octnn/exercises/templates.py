@@ -12,8 +12,10 @@ from octnn.exercises.causes import is_unset
 from octnn.exercises.tasks import Exercise
 
 _OPENING = re.compile(r"^[ \t]*[%#].*YOUR CODE HERE.*\n", re.MULTILINE | re.IGNORECASE)
-_ONLY_COMMENTS_UNTIL_THE_RULE = re.compile(
-    r"(?:[ \t]*(?:[%#].*)?\n)*?[ \t]*[%#]+[ \t]*={5,}[ \t]*$", re.MULTILINE
+# Comments and at most an empty list, up to the closing rule, or to a return of bare names.
+_GAP = re.compile(
+    r"(?:[ \t]*(?:\w+ = \[\][ \t]*)?(?:[%#].*)?\n)*?[ \t]*(?:[%#]+[ \t]*={5,}|return [\w, ]+) *$",
+    re.MULTILINE,
 )
 _PYTHON_FUNCTION = re.compile(r"^def +(\w+).*\n(?:(?:[ \t)].*|#.*)?\n)*", re.MULTILINE)
 
@@ -23,9 +25,10 @@ def is_untouched(exercise: Exercise, text: str, trials: list[Trial]) -> bool:
     functions = {name_key(found[1]): found[0] for found in _PYTHON_FUNCTION.finditer(text)}
     text = functions.get(name_key(exercise.function.name), text)
     openings = list(_OPENING.finditer(text))
+    trials = [trial for trial in trials if not trial.actual.failure]
     return (
         bool(openings and trials)
-        and all(_ONLY_COMMENTS_UNTIL_THE_RULE.match(text, opening.end()) for opening in openings)
+        and all(_GAP.match(text, opening.end()) for opening in openings)
         and all(_returns_placeholders(exercise, trial) for trial in trials)
     )
 
@@ -33,7 +36,7 @@ def is_untouched(exercise: Exercise, text: str, trials: list[Trial]) -> bool:
 def _returns_placeholders(exercise: Exercise, trial: Trial) -> bool:
     wrong = {mismatch.output for mismatch in trial.mismatches}
     outputs = zip(exercise.function.outputs, trial.actual.outputs, strict=False)
-    return not trial.actual.failure and all(
+    return all(
         variable.name not in wrong or _is_placeholder(value, [*trial.case.arguments, *exercise.placeholders])
         for variable, value in outputs
     )

@@ -91,14 +91,18 @@ class Workspace:
         if not task.planted and self.state(task.name) == "todo":
             return Report(task.folder, task.function.name, file, "todo")
         digest = _digest(file)  # Taken first, so that a save during the check is not counted as passed.
-        report, _ = check(bench, replace(task, function=for_practice(task.function)), file, seed)
+        as_stated = replace(task, function=for_practice(task.function), accepted=())
+        report, _ = check(bench, as_stated, file, seed)
         with self._changing_progress() as progress:
             progress.passed.pop(self._key(file), None)
             if report.verdict == "pass":
                 progress.passed[self._key(file)] = digest
         if report.verdict == "fail":
-            unproven = [name for name in sources.earlier_exercises(task) if not self._is_done(name)]
-            report.notes += [f"If it calls {name}, check that first: it has not passed." for name in unproven]
+            report.note_unproven_calls(
+                function.name
+                for name, function in IN_ORDER.items()
+                if function.exercise == task.folder and not self._is_done(name)
+            )
         return report
 
     def next_hints(self, task: Exercise) -> list[str]:

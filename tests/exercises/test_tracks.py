@@ -58,7 +58,7 @@ def test_each_typical_mistake_is_caught_and_named(name):
     cases = [Case(arguments) for arguments in task.function.inputs(np.random.default_rng(5))]
     for mistake in task.mistakes:
         assert inspect.getsource(task.solution).count(mistake.old) == 1, mistake
-        result = compare(Reference(task), Reference(task, mistake), cases, diagnose=False)
+        result = compare(Reference(task), Reference(task, [mistake]), cases, diagnose=False)
         assert result.verdict == "different", mistake
         assert likely_causes(task, result)[0] == mistake.message
 

@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def warmUpExercise():
+    return np.identity(5)

@@ -1,0 +1,133 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from octnn.exercises.grading import Grade, as_csv, grade
+from octnn.exercises.submission import read_submission
+from octnn.exercises.tasks import full_name
+
+SIGMOID = "function g = sigmoid(z)\n  g = 1 ./ (1 + exp(-z));\nend\n"
+TEMPLATE = """function p = predict(theta, X)
+  p = {};
+  % ===== YOUR CODE HERE =====
+  {}
+  % ==========================
+end
+"""
+
+
+def write(folder, **files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / ".".join(name.rsplit("_", 1))).write_text(text)
+    return folder
+
+
+def verdicts(graded):
+    return {f"{report.exercise}/{report.name}": report.verdict for report in graded.reports}
+
+
+@pytest.mark.parametrize(("solved", "verdict"), [(True, "pass"), (False, "todo")])
+@pytest.mark.parametrize("language", ["python", "octave"])
+def test_a_whole_course_is_graded(workspaces, language, solved, verdict):
+    graded = grade(workspaces[language, solved].root, 60)
+    assert [report.verdict for report in graded.reports] == [verdict] * 35
+
+
+def test_todo_is_only_for_an_untouched_template(tmp_path):
+    zeros = "zeros(rows(X), 1)"
+    write(tmp_path / "a", predict_m=TEMPLATE.format(zeros, "% a thought").replace("\n", "\r\n"))
+    write(tmp_path / "b", predict_m=TEMPLATE.format(zeros, "q = X * theta >= 0;"))
+    write(tmp_path / "c", predict_m=TEMPLATE.format("X * theta < 0", ""))
+    write(tmp_path / "d", predict_m=TEMPLATE.format("X * theta >= 0", ""))
+    assert [report.verdict for report in grade(tmp_path, 60).reports] == ["todo", "fail", "fail", "pass"]
+
+
+def test_the_two_predicts_are_told_apart_and_handouts_are_not_graded(workspaces, tmp_path):
+    course = workspaces["octave", True].root
+    for exercise, folder in ("ex2", "one"), ("ex3", "two"), ("ex4", "three"):
+        shutil.copytree(course / exercise, tmp_path / folder)
+    shutil.copy(course / "ex3/predict.m", tmp_path / "three")
+    found = [(full_name(each.function), each.file.parent.name) for each in read_submission(tmp_path).answers]
+    assert [each for each in found if each[0].endswith(("/predict", "/sigmoid"))] == [
+        ("ex2/sigmoid", "one"),
+        ("ex2/predict", "one"),
+        ("ex3/predict", "two"),
+    ]
+
+
+def test_a_missing_file_fails_and_the_folder_stays_as_it_was(cli, tmp_path):
+    littering = SIGMOID.replace("end", "  save litter.txt g\nend")
+    write(tmp_path, ex2_m="", sigmoid_m=littering, predict_m="function p = predict(")
+    result = cli("exercise", "grade", tmp_path, "--json")
+    reports = {each["name"]: each for each in json.loads(result.stdout)["results"]}
+    assert result.exit_code == 1 and reports["sigmoid"]["verdict"] == "pass"
+    assert reports["costFunction"]["reasons"] == ["costFunction.m is missing."]
+    assert "predict.m:" in reports["predict"]["reasons"][0]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["ex2.m", "predict.m", "sigmoid.m"]
+
+
+def test_a_python_edition_may_keep_its_habits(tmp_path):
+    cells = [
+        "import numpy as np",
+        "raise SystemExit('a cell that must not run')",
+        "def predict_one_vs_all(all_theta, X):\n    return (np.insert(X, 0, 1, 1) @ all_theta.T).argmax(1)",
+        "def featureNormalize(X):\n    return (X - X.mean(0)) / X.std(0), X.mean(0), X.std(0)",
+        "def computeCost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)",
+    ]
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+    graded = grade(write(tmp_path, work_ipynb=notebook), 60)
+    assert verdicts(graded) == {
+        "ex1/computeCost": "fail",
+        "ex1/featureNormalize": "pass",
+        "ex3/predictOneVsAll": "pass",
+    }
+    assert "twice too large" in graded.reports[0].reasons[0]
+    assert "count from 0" in graded.reports[2].notes[0]
+
+
+def test_emails_are_graded_against_the_folders_vocabulary(tmp_path):
+    words = ["your", "you", "work", "with", "time", "the", "mail", "list", "from", "free", "for", "and"]
+    code = """def processEmail(text):
+    words = open('vocab.txt').read().split()[1::2]
+    return [words.index(word) + 1 for word in text.lower().strip('.').split() if word in words]"""
+    vocabulary = "".join(f"{number}\t{word}\n" for number, word in enumerate(words, 1))
+    graded = grade(write(tmp_path, processEmail_py=code, vocab_txt=vocabulary), 60)
+    assert verdicts(graded) == {"ex6/processEmail": "pass"}
+
+
+def test_a_class_gets_one_table_and_a_hang_or_crash_stays_contained(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    right = TEMPLATE.format("X * theta >= 0", "")
+    kernel = "function s = gaussianKernel(a, b, c)\n  s = exp(-sumsq(a - b) / (2 * c^2));\nend\n"
+    write(Path("=hangs"), predict_m=TEMPLATE.format("0", "while true, end"), gaussianKernel_m=kernel)
+    write(Path("007"), predict_py="import os\ndef predict(theta, X): os._exit(3)")
+    write(Path("Zoë, Z"), predict_m=right)
+    write(Path("empty"))
+    result = cli("exercise", "grade", "=hangs", "007", "Zoë, Z", "empty", "--timeout", 3, "--csv", "t.csv")
+    assert result.exit_code == 1 and "within 3 s" in result.stdout
+    with open("t.csv", encoding="utf-8-sig", newline="") as file:
+        rows = [
+            (row["folder"], row["ex2/predict"], row["ex6/gaussianKernel"]) for row in csv.DictReader(file)
+        ]
+    assert rows == [
+        ("'=hangs", "fail", "pass"),
+        ("'007", "fail", ""),
+        ("Zoë, Z", "pass", ""),
+        ("empty", "", ""),
+    ]
+    assert "--force" in cli("exercise", "grade", "007", "--csv", "t.csv").stderr
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-x", "@x", "\tx", "1e5", "2024-01-02", "TRUE", "MAR1"])
+def test_a_name_stays_text_in_a_spreadsheet(name):
+    assert as_csv([Grade(Path(name))]).decode().splitlines()[1].startswith(f"'{name},")
+
+
+def test_a_folder_with_nothing_to_grade_is_an_error(cli, tmp_path):
+    result = cli("exercise", "grade", write(tmp_path, predict_py="def predict(model): pass"), "--json")
+    assert result.exit_code == 2
+    assert "does not take the course's parameters" in json.loads(result.stdout)["error"]
