@@ -12,8 +12,9 @@ function outputs = __octnn_hook_record__ (name, original, inputs, count)
         form = [form builtin("sprintf", "=%g", input{1})];
       end
     end
-    if (! builtin ("isfield", tally, builtin ("hash", "md5", form)))
-      __octnn_count__ (builtin ("hash", "md5", form));
+    form = ["form " builtin("hash", "md5", form)];
+    if (! builtin ("isfield", tally, form))
+      __octnn_count__ (form);
       __octnn_count__ ([name " forms"]);
       keep = true;
     end

@@ -1,35 +1,58 @@
 function __octnn_serve__ ()
-  % Answer request.mat with reply.mat. The user's folders are in reach only in between, and there
-  % all calls go through builtin, so that a user's length.m or numel.m cannot break the bridge.
-  home = pwd ();
-  plain_path = path ();
-  request = load ("request.mat");
-  if (request.fresh)
-    clear -functions;
-    clear -global;
-    format ();
+  % Answer request.mat with reply.mat. Changing folder is slow, so Octave stays in the user's. There all
+  % calls go through builtin, so that a user's length.m or numel.m cannot break the bridge.
+  home = __octnn_state__ ("home");
+  request = builtin ("load", [home "/request.mat"]);
+  if (request.fresh || ! builtin ("strcmp", __octnn_state__ ("place"), place ()))
+    leave (home);
+    if (request.fresh)
+      clear -functions;
+      clear -global;
+      format ();
+    end
+    for folder = request.path
+      builtin ("addpath", folder{1});
+    end
+    builtin ("cd", request.folder);
+    __octnn_state__ ("place", place ());
   end
   __octnn_state__ ("answers_prompts", request.answers_prompts);
 
-  for folder = request.path
-    builtin ("addpath", folder{1});
-  end
-  builtin ("cd", request.folder);
+  path_before = builtin ("path");
   printed = builtin ("evalc", "reply = __octnn_attempt__ (request.name, request.arguments, request.nout);");
-  builtin ("cd", home);
-  for folder = request.path
-    builtin ("rmpath", folder{1});
-  end
-  used_path = builtin ("path");
-  reply.added = {};
-  if (! builtin ("strcmp", used_path, plain_path))
-    builtin ("path", plain_path);
-    reply.added = setdiff (strsplit (used_path, pathsep ()), strsplit (plain_path, pathsep ()), "stable");
-  end
-  more off;
-
+  builtin ("more", "off");
   reply.printed = printed;
-  reply = __octnn_storable__ (reply);
-  save ("-v6", "reply.part", "reply");
-  rename ("reply.part", "reply.mat");
+  reply.added = {};
+  if (! builtin ("strcmp", builtin ("path"), path_before))
+    reply.added = leave (home);
+  end
+  try
+    reply.outputs = __octnn_storable__ (reply.outputs);
+  catch failure
+    reply.outputs = {};
+    reply.failure = __octnn_failure__ (failure);
+  end
+  builtin ("save", "-v6", [home "/reply.part"], "reply");
+  builtin ("rename", [home "/reply.part"], [home "/reply.mat"]);
+end
+
+function here = place ()
+  here = [builtin("pwd") builtin("path")];
+end
+
+function added = leave (home)
+  % Go back to the plain path, and return the folders that had been added to it.
+  builtin ("cd", home);
+  used = builtin ("regexp", builtin ("path"), builtin ("pathsep"), "split");
+  plain = __octnn_state__ ("plain_path");
+  added = {};
+  for folder = used
+    if (! builtin ("any", builtin ("strcmp", folder{1}, plain)))
+      builtin ("rmpath", folder{1});
+      added{end+1} = folder{1};
+    end
+  end
+  if (numel (used) - numel (added) < numel (plain))
+    path (strjoin (plain, pathsep ()));
+  end
 end

@@ -16,4 +16,7 @@ function __octnn_start__ ()
   folders = strsplit (path (), pathsep ());
   rmpath (folders{endsWith(folders, "octave_kernel")});
   addpath (fullfile (fileparts (mfilename ("fullpath")), "unattended"), fullfile (pwd (), "drawing"));
+  __octnn_state__ ("plain_path", strsplit (path (), pathsep ()));
+  __octnn_state__ ("home", pwd ());
+  __octnn_state__ ("place", "");
 end

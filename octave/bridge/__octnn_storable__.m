@@ -1,16 +1,21 @@
 function value = __octnn_storable__ (value)
   % Replace what a MAT-file cannot hold, such as a function handle, with a description of it.
-  if (iscell (value))
-    plain = cellfun (@isnumeric, value) | cellfun (@islogical, value) | cellfun (@ischar, value);
-    value(! plain) = cellfun (@__octnn_storable__, value(! plain), "UniformOutput", false);
-  elseif (isstruct (value))
-    if (! isempty (value) && numfields (value) > 0)
-      parts = __octnn_storable__ (struct2cell (value));
-      value = reshape (cell2struct (parts, fieldnames (value), 1), size (value));
+  if (builtin ("iscell", value))
+    for k = builtin ("find", ! builtin ("cellfun", "isclass", value, "double"))(:)'
+      value{k} = __octnn_storable__ (value{k});
     end
-  elseif (is_function_handle (value))
-    value = struct ("octnn_opaque", ["function handle " func2str(value)]);
-  elseif (! (isnumeric (value) || islogical (value) || ischar (value)))
-    value = struct ("octnn_opaque", [class(value) " object"]);
+  elseif (builtin ("isstruct", value))
+    for name = builtin ("__fieldnames__", value)'
+      if (builtin ("numel", name{1}) > 63)
+        error ("octnn:name", "the name %s is longer than the 63 letters that a MAT-file holds", name{1});
+      end
+      for k = 1:builtin ("numel", value)
+        value(k).(name{1}) = __octnn_storable__ (value(k).(name{1}));
+      end
+    end
+  elseif (builtin ("is_function_handle", value))
+    value = builtin ("struct", "octnn_opaque", ["function handle " builtin("func2str", value)]);
+  elseif (! (builtin ("isnumeric", value) || builtin ("islogical", value) || builtin ("ischar", value)))
+    value = builtin ("struct", "octnn_opaque", [builtin("class", value) " object"]);
   end
 end

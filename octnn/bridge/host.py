@@ -3,7 +3,7 @@
 Importing oct2py starts Octave, changes TERM, takes over Ctrl-C, and at exit deletes `./octave-workspace`.
 In a process and a folder of its own, none of that reaches the user.
 
-Each line on stdin asks for one request to be served; each is answered by a line on stdout.
+Each line on stdin is the Octave command that serves one request; each is answered by a line on stdout.
 """
 
 import contextlib
@@ -37,8 +37,10 @@ def main() -> None:
     from oct2py import octave
 
     octave.feval("__octnn_start__", nout=0)
-    while requests.get():
-        octave.feval("__octnn_serve__", nout=0, stream_handler=lambda line: None)
+    while command := requests.get():
+        # The request and the reply are files of octnn's own, so feval would only add two more to each call.
+        octave._engine.line_handler = lambda line: None
+        octave._engine.eval(command)
         print(file=answers, flush=True)
 
 

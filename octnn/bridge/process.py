@@ -21,6 +21,9 @@ from octnn.locations import OCTAVE_FOLDER
 
 _START_SECONDS = 120
 _WATCH_SECONDS = 0.2
+# Octave can look up no file while it stands in a folder that has been deleted.
+_LEAVE = b'builtin ("cd", builtin ("getenv", "OCT2PY_TEMP_DIR")); '
+_ENDED = "Octave ended or crashed before it gave a result"
 
 
 class OctaveProcess:
@@ -53,22 +56,23 @@ class OctaveProcess:
         if not self._has_answered:
             self._has_answered = True
             self.exchange({**request, **_GREETING, "folder": str(self.folder)}, _START_SECONDS)
+            request = {**request, "fresh": True}
         write_mat(self.folder / "request.mat", request)
         reply = self.folder / "reply.mat"
         reply.unlink(missing_ok=True)
         try:
-            self._ask(timeout)
+            self._ask(_LEAVE * request["fresh"] + b"__octnn_serve__\n", timeout)
             if not reply.exists():
-                raise OctaveError("Octave ended before it gave a result", kind="exit")
+                raise OctaveError(_ENDED, kind="exit")
         except BaseException:
             self.stop()
             raise
         return read_mat(reply)["reply"]
 
-    def _ask(self, timeout: float | None) -> None:
+    def _ask(self, command: bytes, timeout: float | None) -> None:
         assert self._host.stdin
         with contextlib.suppress(BrokenPipeError):
-            self._host.stdin.write(b"\n")
+            self._host.stdin.write(command)
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
         while (left := deadline - time.monotonic()) > 0:
             try:
@@ -92,9 +96,7 @@ class OctaveProcess:
         log = (self.folder / "host.log").read_text(errors="replace").strip()
         if "failed to create default session" in log:
             return f"{self.installation.executable} does not start as Octave. Run `octnn doctor`."
-        return "Octave ended or crashed before it gave a result" + (
-            f" ({log.splitlines()[-1]})" if log else ""
-        )
+        return _ENDED
 
     def _environment(self) -> dict[str, str]:
         inherited = {

@@ -44,8 +44,12 @@ class Judge:
         standard = self.standard
         case, expected = standard.cases[index], standard.expected[index]
         trial = Trial(case, expected, actual, standard.mismatches(index, actual))
-        if index not in standard.allowances and any(
-            rounding.could_be_rounding(mismatch, case, expected.outputs) for mismatch in trial.mismatches
+        if (
+            index not in standard.allowances
+            and any(
+                rounding.could_be_rounding(mismatch, case, expected.outputs) for mismatch in trial.mismatches
+            )
+            and not rounding.is_clearly_more(self.reference, standard, index, trial.mismatches)
         ):
             standard.allowances[index] = rounding.measure(self.reference, standard, index)
             strict, trial.mismatches = trial.mismatches, standard.mismatches(index, actual)

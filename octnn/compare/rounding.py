@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.differences import Mismatch, dense, gaps, magnitude, numeric_parts
+from octnn.compare.differences import Mismatch, dense, gaps, magnitude, numeric_parts, relative_gap
 from octnn.compare.model import Case, Outcome, Side
 from octnn.compare.standard import Standard
 
@@ -18,6 +18,7 @@ NOTE = "Some entries differ by no more than the reference's own do when its inpu
 
 _PROBES, _SCRIPT_PROBES = 7, 3
 _LEVELS = 4
+_LARGE = 100_000
 _MARGIN = 20
 # A change this small beside the data is a cancellation's remainder.
 _CANCELLED = 1e4
@@ -35,13 +36,32 @@ def could_be_rounding(mismatch: Mismatch, case: Case, others: list[Any]) -> bool
     return gaps(expected, actual.reshape(expected.shape)).max() <= _MARGIN * limit
 
 
+def is_clearly_more(reference: Side, standard: Standard, index: int, found: list[Mismatch]) -> bool:
+    """For large inputs, where a full measure is slow: whether one probe rules rounding out."""
+    case = standard.cases[index]
+    if sum(np.size(part) for each in case.arguments for _, part in numeric_parts("", each)) < _LARGE:
+        return False
+    probes = [group[0] for group in _probe_groups(case, 1)]
+    moved = [_parts(standard, outcome) for outcome in reference.run(probes, len(standard.outputs))]
+
+    def is_beyond(mismatch: Mismatch) -> bool:
+        changes = [
+            relative_gap(mismatch.expected, parts[mismatch.output])
+            for parts in moved
+            if mismatch.output in parts
+        ]
+        return 0 < max(changes, default=0) * _CANCELLED < relative_gap(mismatch.expected, mismatch.actual)
+
+    return all(is_beyond(each) for each in found if each.difference.aspect == "values")
+
+
 def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
     """The allowances for one case."""
     case, expected = standard.cases[index], standard.expected[index]
     if run_jittered := getattr(reference, "run_jittered", None):
         groups = [run_jittered(case, _SCRIPT_PROBES)]
     else:
-        groups = [reference.run(probes, len(standard.outputs)) for probes in _probe_groups(case)]
+        groups = [reference.run(probes, len(standard.outputs)) for probes in _probe_groups(case, _PROBES)]
     groups = [group for group in groups if not any(outcome.failure for outcome in group)]
     probed = [[_parts(standard, outcome) for outcome in group] for group in groups]
     scale = _scale([*case.arguments, *expected.outputs])
@@ -76,7 +96,7 @@ def _allowance(base: np.ndarray, runs: list[np.ndarray], scale: float) -> np.nda
     return np.where(is_remainder, np.maximum(allowance, of_remainders), allowance)
 
 
-def _probe_groups(case: Case) -> list[list[Case]]:
+def _probe_groups(case: Case, probes: int) -> list[list[Case]]:
     """Whole numbers may be data or indices, so they are moved in groups of their own, which may fail."""
     movables: list[Callable[[Any], Any]] = [
         lambda value: value != np.round(value),
@@ -92,11 +112,11 @@ def _probe_groups(case: Case) -> list[list[Case]]:
             moved_before = moved
 
             def nudge(value: Any, movable: Callable[[Any], Any] = movable) -> Any:
-                steps = rng.choice([-4, -3, -2, -1, 1, 2, 3, 4], value.shape) * movable(value)
+                steps = rng.integers(-4, 5, value.shape, np.int8) * movable(value)
                 return (value * (1 + steps * _unit(value))).astype(value.dtype)
 
             groups.append(
-                [replace(case, arguments=with_floats(case.arguments, nudge)) for _ in range(_PROBES)]
+                [replace(case, arguments=with_floats(case.arguments, nudge)) for _ in range(probes)]
             )
     return groups
 

@@ -85,7 +85,7 @@ def test_a_constant_outside_the_function(check):
 @pytest.mark.parametrize(
     ("body", "kind"),
     [
-        ("np.cos(x) * np.tan(x) * np.exp(np.ones(4))", "constant-factor"),
+        ("np.sin(x).dot(np.diag([np.e] * 4))", "constant-factor"),
         ("np.sin(x[[2, 0, 3, 1]])", "permutation"),
         ("np.tanh(x)", "unexplained"),
         ("np.sin(x[:2].tolist() * 4)", "shape"),

@@ -103,7 +103,7 @@ class _Search:
         """The edits that finish the patch, from the first tier that has any; else the scores of all."""
         scored: list[tuple[Score, Patch]] = []
         # Tiers that are tried together compete on the trace. Where a run is cheap, more of them can.
-        pooled = 2 if self.brief.screen.seconds_a_case < 1e-3 else 1
+        pooled = sum(self.brief.screen.seconds_a_case < limit for limit in (1e-3, 3e-3))
         edits = [edit for edit in edits if _is_plausible_after(patch, edit)]
         for _, tier in itertools.groupby(edits, key=lambda edit: max(edit.tier, pooled)):
             fresh = [

@@ -10,6 +10,7 @@ from octnn.compare.model import Assignment, Divergence
 from octnn.compare.standard import namesakes
 
 Mark = tuple[tuple[int, ...], str]
+_MOST_WEIGHTED = 10_000
 
 
 def mark_of(value: Any) -> Mark | None:
@@ -20,12 +21,13 @@ def mark_of(value: Any) -> Mark | None:
     shape = (array.size,) if array.ndim == 2 and 1 in array.shape else array.shape
     # A uint8 where Octave has a double holds the same numbers, but is where an overflow begins.
     narrow_type = str(array.dtype) if array.dtype.kind in "iu" and array.dtype != np.int64 else ""
-    entries = np.nan_to_num(array.ravel("F").astype(complex), nan=0.123, posinf=4.56, neginf=-7.89)
+    entries = array.ravel("F")
+    # Of a large array, a sample is weighted, and the rest only summed.
+    sample = np.append(entries[:: 1 + entries.size // _MOST_WEIGHTED], entries.mean() if entries.size else 0)
+    sample = np.nan_to_num(sample.astype(complex), nan=0.123, posinf=4.56, neginf=-7.89)
     with np.errstate(all="ignore"):
-        return (
-            shape,
-            f"{(entries.real + 0.7 * entries.imag) @ (2 + np.sin(np.arange(entries.size))):.6e}{narrow_type}",
-        )
+        total = (sample.real + 0.7 * sample.imag) @ (2 + np.sin(np.arange(sample.size)))
+    return shape, f"{total:.6e}{narrow_type}"
 
 
 def marks_of(assignments: list[Assignment]) -> set[Mark]:

@@ -1,5 +1,6 @@
 """What a program does during one call, as the interpreter's hooks see it inside the sandbox."""
 
+import builtins
 import sys
 from collections.abc import Callable, Sequence
 from types import FrameType
@@ -37,7 +38,9 @@ def count_steps(program: Program, case: Case, nout: int, calling: Calling) -> in
         steps += 1
         return step
 
-    arguments = calling.arguments(case.arguments)
+    arguments, plain_map = calling.arguments(case.arguments), map
+    # The hooks miss a C function that calls another, as in `map(W.dot, X.T)`.
+    vars(builtins)["map"] = lambda function, *items: (function(*each) for each in zip(*items, strict=False))
     sys.settrace(step)
     sys.setprofile(step)
     try:
@@ -47,6 +50,7 @@ def count_steps(program: Program, case: Case, nout: int, calling: Calling) -> in
     finally:
         sys.setprofile(None)
         sys.settrace(None)
+        vars(builtins)["map"] = plain_map
     return steps
 
 

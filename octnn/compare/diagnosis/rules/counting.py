@@ -103,7 +103,11 @@ def whole_number_by_one(code: Code, node: ast.expr) -> Iterator[Proposal]:
     parent = code.parents[node]
     is_index = isinstance(parent, ast.Subscript) and node is parent.slice
     is_index |= isinstance(parent, ast.Tuple) and isinstance(code.parents[parent], ast.Subscript)
-    if not code.fact(node).is_whole or called_name(parent) in _RANGES:
+    if (
+        not code.fact(node).is_whole
+        or called_name(node) in ("ones", "zeros", "eye")
+        or called_name(parent) in _RANGES
+    ):
         return
     if (
         isinstance(parent, ast.BinOp)
