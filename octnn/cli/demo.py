@@ -1,5 +1,6 @@
 """`octnn demo`: each step of the lecture in real Octave and in Python, on real handwritten digits."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ import numpy as np
 import octnn
 from octnn.cli.output import activity, console
 from octnn.compare.differences import difference, relative_gap
+from octnn.lecture.blocks import single_threaded_blas
 from octnn.lecture.digits import CREDIT, load_digits
 from octnn.lecture.unrolling import theta_shapes
 from octnn.locations import OCTAVE_FOLDER
@@ -20,7 +22,8 @@ from octnn.locations import OCTAVE_FOLDER
 LAYERS = [64, 10, 10]
 LAMBDA = 1.0
 TRAINING_ROWS = 1400
-ITERATIONS = 80
+ITERATIONS = 60
+MOST_TRAINING_SECONDS = 6
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,14 @@ def command() -> None:
     Unrolling, the forward pass, cost, gradient and training, on handwritten digits. Exits with 1 if Octave
     and Python differ.
     """
+    # One BLAS thread a side makes the times comparable, and on matrices this small it is also quicker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     steps = []
-    with activity("Starting Octave") as announce, octnn.Octave(OCTAVE_FOLDER) as octave:
+    with (
+        activity("Starting Octave") as announce,
+        single_threaded_blas(),
+        octnn.Octave(OCTAVE_FOLDER) as octave,
+    ):
         version = octave.version()
         for step in _steps(octave):
             steps.append(step)
@@ -109,7 +118,8 @@ def _steps(octave: Any) -> Iterator[Step]:
         "gradient check",
         lambda ok: "passes" if ok else "FAILS",
         *both(
-            "r = checkGradient(@(t) costFunction(t, [4 3 2], X(1:5, 19:22), [1 2 2 1 2], 1), initialTheta(1:23)).ok",
+            "f = @(t) costFunction(t, [4 3 2], X(1:5, 19:22), [1 2 2 1 2], 1);"
+            "r = checkGradient(f, initialTheta(1:23)).ok",
             lambda: (
                 octnn.checkGradient(
                     lambda t: octnn.costFunction(t, [4, 3, 2], X[:5, 18:22], [1, 2, 2, 1, 2], 1), theta[:23]
@@ -120,7 +130,7 @@ def _steps(octave: Any) -> Iterator[Step]:
 
     options = octnn.optimset("GradObj", "on", "MaxIter", ITERATIONS)
     trained = both(
-        "trainNetwork; r = thetaVec",
+        f"options.OutputFcn = @(varargin) toc(started) > {MOST_TRAINING_SECONDS}; trainNetwork; r = thetaVec",
         lambda: octnn.train(X, y, LAYERS[1], LAMBDA, theta, options).thetaVec,
         runs=1,
         hidden=LAYERS[1],
@@ -169,14 +179,13 @@ def _print(steps: list[Step], version: str) -> None:
         table.add_row(step.name, *cells, Text(gap, "bold red" if step.differs else "green"))
 
     out = console()
-    out.print(
-        f"Octave {version} beside Python: a {'-'.join(map(str, LAYERS))} network on {TRAINING_ROWS} handwritten digits"
-    )
+    network = "-".join(map(str, LAYERS))
+    out.print(f"Octave {version} beside Python: a {network} network on {TRAINING_ROWS} handwritten digits")
     out.print(f"({CREDIT})", style="dim")
     out.print(table)
     out.print(
-        f"* {ITERATIONS} iterations of Octave's fminunc and of octnn.train, from one start. Their\n"
-        "  paths differ, so each network is then run in both languages on held-out digits.\n",
+        f"* Octave's fminunc and octnn.train: one start, up to {ITERATIONS} iterations each.\n"
+        "  Their paths differ, so both languages then run both networks.\n",
         style="dim",
     )
     if differing := [step.name for step in steps if step.differs]:

@@ -85,7 +85,7 @@ def require_one_label_each(X: np.ndarray, y: np.ndarray) -> None:
 def penalty(lambda_: ArrayLike) -> float:
     value = numbers(lambda_, "lambda")
     if value.size != 1 or not 0 <= value.item() < np.inf:
-        raise InputError(f"lambda must be one finite number, 0 or more, not {lambda_}")
+        raise InputError(f"lambda must be one finite number, 0 or more, not {value.tolist()}")
     return float(value.item())
 
 

@@ -7,7 +7,7 @@ so BLAS is held to one thread while ours run.
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -31,49 +31,34 @@ def row_blocks(rows: int, layers: Sequence[int]) -> list[slice]:
     return [slice(*ends) for ends in pairwise(rows * index // count for index in range(count + 1))]
 
 
-class _SingleThreadedBlas:
-    """The limit holds for the whole process: of callers that overlap, the last to leave lifts it."""
-
-    def __init__(self, libraries: ThreadpoolController) -> None:
-        self._libraries = libraries
-        self._lock = threading.Lock()
-        self._limit = ExitStack()
-        self._callers = 0
-        self._threads_allowed = 1
-
-    def __enter__(self) -> int:
-        with self._lock:
-            if self._callers == 0:
-                allowed = (library.num_threads for library in self._libraries.lib_controllers)
-                self._threads_allowed = min(allowed, default=1)
-                self._limit.enter_context(self._libraries.limit(limits=1))
-            self._callers += 1
-            return self._threads_allowed
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._callers -= 1
-            if self._callers == 0:
-                self._limit.close()
-
-
-_FIRST_USE = threading.Lock()
+_LIMIT_HELD = {False: threading.Lock(), True: threading.Lock()}
 
 
 @cache
-def _blas(scipys_own: bool) -> _SingleThreadedBlas:
+def _blas(scipys_own: bool) -> ThreadpoolController:
     libraries = ThreadpoolController().select(user_api="blas")
     paths = [library.filepath for library in libraries.lib_controllers]
-    chosen = [
-        path for path in paths if bool({"scipy", "scipy.libs"} & {*Path(path).parts[-3:-1]}) == scipys_own
-    ]
-    return _SingleThreadedBlas(libraries.select(filepath=chosen))
+    in_scipy = {path for path in paths if {"scipy", "scipy.libs"} & {*Path(path).parts[-3:-1]}}
+    return libraries.select(filepath=list(in_scipy if scipys_own else {*paths} - in_scipy))
 
 
-def single_threaded_blas(scipys_own: bool = False) -> _SingleThreadedBlas:
-    """Limits NumPy's BLAS, or the second copy that SciPy's wheels bring, whose threads fight NumPy's."""
-    with _FIRST_USE:
-        return _blas(scipys_own)
+@contextmanager
+def single_threaded_blas(scipys_own: bool = False) -> Iterator[int]:
+    """Limit NumPy's BLAS, or the second copy that SciPy's wheels bring. Yields the threads that it had.
+
+    The limit holds for the whole process, and only the thread that set it can lift it. So a caller that
+    overlaps with another leaves it alone.
+    """
+    if not _LIMIT_HELD[scipys_own].acquire(blocking=False):
+        yield 1
+        return
+    try:
+        libraries = _blas(scipys_own)
+        threads = min((library.num_threads for library in libraries.lib_controllers), default=1)
+        with libraries.limit(limits=1):
+            yield threads
+    finally:
+        _LIMIT_HELD[scipys_own].release()
 
 
 @contextmanager

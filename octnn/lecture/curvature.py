@@ -107,6 +107,6 @@ class Curvature:
 
 
 def _feature_damping(spread: np.ndarray, penalty: float) -> float:
-    """More where the penalty is too weak to matter, or the steps would chase the noise in faint directions."""
+    """More where the penalty is too weak to keep the steps from chasing noise in faint directions."""
     strength = penalty / float(np.median(spread)) ** 2 / WEAK_PENALTY
     return FEATURE_DAMPING * max(1, min(len(spread), 1 / max(strength, 1e-3)))

@@ -45,7 +45,7 @@ def reshape(A: ArrayLike, *sizes: Any) -> np.ndarray:
 
 def splitTheta(Thetas: Iterable[ArrayLike]) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """`(W, b)` from matrices that have their bias column first. They are views, not copies."""
-    matrices = [np.atleast_2d(Theta) for Theta in Thetas]  # type: ignore[arg-type]
+    matrices = [np.atleast_2d(Theta) for Theta in Thetas]
     return [Theta[:, 1:] for Theta in matrices], [Theta[:, :1] for Theta in matrices]
 
 

@@ -30,10 +30,11 @@ def lower_point(
     gentle = max(1e-8 * (search.cost_scale + min(abs(cost), 1)), 100 * noise)
 
     for direction in _directions(x, start, gradient):
-        step = 1e-3 * direction
+        step, met_edge = 1e-3 * direction, False
         for _ in range(MOST_RESCALINGS):
             ahead, behind = cost_at(x + step), cost_at(x - step)
             bend = ahead + behind - 2 * cost
+            met_edge |= not np.isfinite(bend)
             if abs(bend) <= gentle or not np.any(x + step / 1000 != x):
                 break
             step = step * (max(0.5 * (gentle / abs(bend)) ** 0.5, 1e-3) if np.isfinite(bend) else 0.1)
@@ -58,6 +59,8 @@ def lower_point(
                 lowest, point = further, x + step
         if cost - lowest > tolerance and not search.is_near(point):
             return point, lowest
+        if met_edge and abs(bend) < gentle / 1000:
+            raise Finished(Ending.EDGE)
     return None
 
 

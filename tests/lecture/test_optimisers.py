@@ -115,8 +115,17 @@ def test_limits_and_tolerances():
         assert (run(MaxIter=limit).info, run(MaxIter=limit).output["iterations"]) == (0, limit)
     assert (run(MaxFunEvals=7).info, run(MaxFunEvals=7).output["funcCount"]) == (0, 7)
     assert run(ObjectiveLimit=2).info == 4 and 1 < run(ObjectiveLimit=2).fval <= 2
-    for loose in run(TolFun=1e-2), run(TolX=0.1):
-        assert loose.info > 0 and loose.output["iterations"] < run().output["iterations"]
+
+
+@pytest.mark.parametrize(("loose", "info"), [({"TolFun": 1e-3}, (1, 3)), ({"TolX": 0.01}, (2,))])
+def test_a_loose_tolerance_stops_sooner(loose, info):
+    weights = np.logspace(0, 3, 50)
+
+    def f(x):
+        return weights @ (x - 5) ** 2, 2 * weights * (x - 5)
+
+    tight, early = (octnn.fminunc(f, np.zeros(50), GRADIENT | options) for options in ({}, loose))
+    assert early.info in info and early.output["iterations"] < tight.output["iterations"]
 
 
 def test_output_fcn_and_display(capsys):

@@ -50,7 +50,13 @@ def test_random_networks_agree_to_twelve_digits(twins):
 
 
 def test_the_twins_gradient_check_tells_right_from_wrong(twins):
-    code = "ok = arrayfun(@(k) checkGradient(@(x) {sum(x .^ 4), k * x .^ 3}{:}, [1; 2]).ok, [4, 4.001, NaN]);"
+    code = """
+        function [cost, gradient] = quartic(x, k)
+          cost = sum(x .^ 4);
+          gradient = k * x .^ 3;
+        end
+        ok = arrayfun(@(k) checkGradient(@(x) quartic(x, k), [1; 2]).ok, [4, 4.001, NaN]);
+    """
     assert twins.run(code).variables["ok"].tolist() == [[True, False, False]]
 
 
