@@ -32,6 +32,10 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
     if x.shape[1] != y.shape[0]:
         raise nonconformant("operator *", x.shape, y.shape)
     if type(x) is type(y) is np.ndarray:
+        if len(x) == 1 == y.shape[1] and np.may_share_memory(x, y) and (y == x.T).all():
+            # Octave rounds v' * v as BLAS's syrk does, not as dot. NumPy takes syrk for two columns.
+            pair = np.array([x[0], x[0]]).T
+            return value(QUIET().run(np.matmul, pair.T, pair)[0, 0])
         # Column-major, as in Octave, whose code is written to walk down columns.
         return value(QUIET().run(np.matmul, y.T, x.T).T)
     return value(x @ y)

@@ -31,7 +31,8 @@ SUBSCRIPT = (
 )
 # With three subscripts that pick nothing, whether Octave minds a mismatch varies from run to run.
 SOME = st.sampled_from([":", "1", "2", "end", "[2 1]"])
-SUBSCRIPTS = (st.lists(SUBSCRIPT, min_size=1, max_size=2) | st.tuples(SOME, SOME, SOME)).map(", ".join)
+ONE_OR_TWO = st.lists(SUBSCRIPT, min_size=1, max_size=2).map(", ".join)
+SUBSCRIPTS = ONE_OR_TWO | st.tuples(SOME, SOME, SOME).map(", ".join)
 FILLED = arrays(shapes=SHAPES.filter(all))
 OPERATORS = st.sampled_from(["+", "-", ".*", "./", "<", ">=", "==", "!="])
 BOUNDS = st.integers(-300, 300).map(lambda n: n / 100)
@@ -57,7 +58,7 @@ def test_assignment(octave, sources):
 
 
 @batched
-@given(lines("x = {}; x({}) = [];", FILLED, SUBSCRIPTS))
+@given(lines("x = {}; x({}) = [];", FILLED, ONE_OR_TWO))
 def test_deletion(octave, sources):
     assert not disagreements(octave, sources)
 

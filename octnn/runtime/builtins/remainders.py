@@ -22,6 +22,8 @@ from octnn.runtime.values import (
 def _remainders(a: Array, b: Array, rounding: Function) -> Array:
     """A quotient within rounding of a whole number leaves nothing, so that mod(0.3, 0.1) is 0."""
     quotient = a / b
+    if (b == np.rint(b)).all():
+        return a - b * rounding(quotient)
     nearest = np.rint(quotient)
     is_exact = (b != np.rint(b)) & (abs((quotient - nearest) / nearest) < np.finfo(quotient.dtype).eps)
     return np.where(is_exact, 0, a - b * rounding(quotient))

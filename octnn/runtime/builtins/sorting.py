@@ -49,11 +49,13 @@ def _stable_order(keys: Array, axis: int, descending: bool) -> Array:
 
 
 @builtin(outputs=2, fresh=True)
-def sort(x: Value, first: Value = None, second: Value = None) -> Value:
+def sort(x: Value, first: Value = None, second: Value = None, *, nargout: int = 1) -> Value:
     way, dim = (first, second) if isinstance(first, str) else (second or "ascend", first)
     if text(way).lower() not in ("ascend", "descend"):
         raise Error('sort: MODE must be either "ascend" or "descend"')
     a, axis = along(matrix(x), dim)
+    if nargout < 2 and a.dtype.kind == "f" and a.all():  # Only the order of 0 and -0 could show a quick sort.
+        return np.flip(np.sort(a, axis), axis) if way.lower() == "descend" else np.sort(a, axis)
     order = _stable_order(_keys(a), axis, way.lower() == "descend")
     return np.take_along_axis(a, order, axis), order + 1
 
@@ -105,11 +107,14 @@ def _representatives(groups: Array, options: set[str]) -> Array:
 
 
 @builtin(outputs=3, fresh=True)
-def unique(x: Value, *words: Value) -> Value:
+def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
     options = _options("unique", words, "rows", "first", "last", "sorted", "stable")
     a = matrix(x)
     if not a.size:
         return a.copy() if "rows" in options or a.shape == (0, 0) else vector(a), [], []
+    if nargout < 2 and not options and a.dtype.kind == "f":
+        found = np.unique(a, equal_nan=False)
+        return found[None] if a.shape[:-1] == (1,) else found
     members = a if "rows" in options else vector(a)[:, None]
     groups = _groups(members)
     picks = _representatives(groups, options)
