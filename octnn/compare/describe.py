@@ -9,7 +9,7 @@ from octnn.bridge.opaque import Opaque
 from octnn.files.values import is_sparse
 
 _BRIEF_ENTRIES = 6
-_EXCERPT_ROWS, _EXCERPT_COLUMNS = 6, 4
+_EXCERPT_ROWS = 6
 
 
 def count(amount: int, noun: str) -> str:
@@ -53,7 +53,7 @@ def brief(value: Any) -> str:
     return f"[{'; '.join(' '.join(number(entry, 5) for entry in row) for row in rows)}]"
 
 
-def excerpt(value: Any, around: np.ndarray | None = None) -> str:
+def excerpt(value: Any, around: np.ndarray | None = None, columns: int = 3) -> str:
     """A few rows and columns of a value: the first, or those with the first true entry of `around`."""
     if not (isinstance(value, np.ndarray) and value.dtype.kind in "biufc" and value.size > 1):
         return brief(value)
@@ -61,8 +61,8 @@ def excerpt(value: Any, around: np.ndarray | None = None) -> str:
     top = left = 0
     if around is not None and around.size == value.size and around.any():
         top, left = np.argwhere(around.reshape(matrix.shape, order="F"))[0]
-        top, left = top * (top >= _EXCERPT_ROWS), left * (left >= _EXCERPT_COLUMNS)
-    window = matrix[top : top + _EXCERPT_ROWS, left : left + _EXCERPT_COLUMNS]
+        top, left = top * (top >= _EXCERPT_ROWS), left * (left >= columns)
+    window = matrix[top : top + _EXCERPT_ROWS, left : left + columns]
     cells = [[number(entry, 5) for entry in row] for row in window]
     width = max(len(cell) for row in cells for cell in row)
     heading = size(value) + (f" {value.dtype}" if value.dtype != float else "")

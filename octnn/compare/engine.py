@@ -9,6 +9,7 @@ from octnn.compare.diagnosis.numbers import findings_from_numbers
 from octnn.compare.differences import relative_gap
 from octnn.compare.judge import Judge
 from octnn.compare.model import Case, Finding, Result, Side, Trial
+from octnn.compare.python.calling import matrices_among
 from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python.screen import Screen
 from octnn.compare.python_side import PythonSide
@@ -41,7 +42,8 @@ def compare(
         return result
     try:
         if isinstance(candidate, PythonSide):
-            result.calling = candidate.calling = replace(candidate.calling, entry=entry)
+            matrices = matrices_among([case.arguments for case in cases], entry)
+            result.calling = candidate.calling = replace(candidate.calling, entry=entry, matrices=matrices)
             candidate.start()
         standard = Standard(
             cases, reference.run(cases, len(outputs)), outputs, getattr(reference, "is_script", False)

@@ -19,6 +19,7 @@ class Calling:
     """By default vectors are 1-D, and scalars are Python numbers: int where they are whole."""
 
     entry: CourseFunction | None = None
+    matrices: frozenset[int] = frozenset()  # arguments that stay 2-D even where they have one row or column
     two_dimensional: frozenset[int] = frozenset()  # vectors that keep the shape they have in Octave
     numbers: Literal["python", "integer arrays", "numpy scalars"] = "python"
     as_matrix: bool = False
@@ -46,10 +47,8 @@ class Calling:
                 )
             if self.row_major and variable and variable.parts:
                 value = value.ravel()[self._row_major_order(variable, octave_arguments)].reshape(value.shape)
-            is_matrix = (
-                variable is not None and len(variable.shape or ()) == 2 and 1 not in (variable.shape or ())
-            )
-            flat = not (is_matrix or self.as_matrix or index in self.two_dimensional)
+
+            flat = not (self.as_matrix or index in self.matrices | self.two_dimensional)
             is_usual = not (self.as_matrix or index in self.two_dimensional or index in self.rows)
             if self.like and is_usual and np.shape(value) == np.shape(octave_arguments[index]):
                 passed.append(_like(self.like[index], value))
@@ -117,6 +116,13 @@ class Calling:
             pieces.append(start + np.arange(rows * columns).reshape(rows, columns, order="F").ravel())
             start += rows * columns
         return np.concatenate(pieces)
+
+
+def matrices_among(cases: list[tuple[Any, ...]], entry: CourseFunction | None) -> frozenset[int]:
+    """The arguments that are matrices in the catalogue, or in any of the cases."""
+    shapes = [(index, getattr(value, "shape", ())) for case in cases for index, value in enumerate(case)]
+    shapes += [(index, each.shape or ()) for index, each in enumerate(entry.parameters if entry else ())]
+    return frozenset(index for index, shape in shapes if len(shape) > 1 and not {0, 1} & set(shape))
 
 
 def _like(model: Any, value: Any) -> Any:

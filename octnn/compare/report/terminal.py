@@ -49,7 +49,7 @@ def _parts(result: Result, in_full: bool) -> Iterator[RenderableType]:
             values = Table("", "Octave", "Python", box=box.SIMPLE_HEAD, pad_edge=False)
             for row in rows:
                 name = _text(row.name, "bold red" if row.difference else "green")
-                values.add_row(name, *map(_grid, row.texts()))
+                values.add_row(name, *map(_grid, row.texts(3)))
             yield values
             yield from (_text(f"{row.name}: {row.difference.summary}") for row in rows if row.difference)
     if sentence := view.divergence_sentence(result):

@@ -20,7 +20,7 @@ class ValueRow:
     actual: Any
     difference: Difference | None
 
-    def texts(self) -> tuple[str, str]:
+    def texts(self, columns: int) -> tuple[str, str]:
         wrong = self.difference.wrong if self.difference else None
         is_absent = self.difference and self.difference.aspect == "absent"
         actual = (
@@ -28,7 +28,9 @@ class ValueRow:
             if isinstance(wrong, np.ndarray) and np.ndim(self.actual) == 2
             else self.actual
         )
-        return excerpt(self.expected, wrong), "(none)" if is_absent else excerpt(actual, wrong)
+        return excerpt(self.expected, wrong, columns), "(none)" if is_absent else excerpt(
+            actual, wrong, columns
+        )
 
 
 def headline(result: Result) -> str:
