@@ -7,10 +7,11 @@ from pathlib import Path
 from octnn.compare.describe import count
 from octnn.compare.engine import compare
 from octnn.compare.inputs import case_from_expressions, cases_from_file, catalogue_cases, handle_among
-from octnn.compare.model import Case, Result, Side
+from octnn.compare.model import Case, Result
 from octnn.compare.octave_side import Calls, OctaveFunction, record_calls
 from octnn.compare.pairing import Reference, pair_up
 from octnn.compare.recording import Recorded
+from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
 from octnn.errors import InputError
 

@@ -1,18 +1,16 @@
 """`compare`: the one way in which octnn decides whether two pieces of code agree."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.diagnosis.numbers import findings_from_numbers
-from octnn.compare.differences import relative_gap
-from octnn.compare.judge import Judge
-from octnn.compare.model import Case, Finding, Result, Side, Trial
+from octnn.compare.inquiry import inquire
+from octnn.compare.judge import Judge, why_undecided
+from octnn.compare.model import Case, Finding, Result, Trial
 from octnn.compare.python.calling import matrices_among
-from octnn.compare.python.sandbox import SandboxEndedError
-from octnn.compare.python.screen import Screen
 from octnn.compare.python_side import PythonSide
+from octnn.compare.side import Side
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
 from octnn.errors import InputError
@@ -46,9 +44,12 @@ def compare(
             result.calling = candidate.calling = replace(candidate.calling, entry=entry, matrices=matrices)
             candidate.start()
         standard = Standard(
-            cases, reference.run(cases, len(outputs)), outputs, getattr(reference, "is_script", False)
+            cases,
+            reference.run(cases, len(outputs)),
+            outputs,
+            reference.is_script,
+            reference.known_allowances(),
         )
-        standard.allowances = dict(getattr(reference, "allowances", {}))
         result.error = _why_no_standard(standard)
         if not result.error:
             _decide(result, Judge(reference, standard, entry), candidate, allowed, diagnose)
@@ -72,109 +73,23 @@ def _why_no_standard(standard: Standard) -> str | None:
 
 def _decide(result: Result, judge: Judge, candidate: Side, allow: frozenset[str], diagnose: bool) -> None:
     result.trials = trials = judge.trials(candidate)
-    result.error = _why_undecided(trials)
+    result.error = why_undecided(trials)
     if result.error:
         return
     if not all(trial.agrees_where_present for trial in trials):
         if isinstance(candidate, PythonSide):
-            trials = _explain_python(result, judge, candidate, allow, diagnose)
+            trials = inquire(result, judge, candidate, allow, diagnose)
         else:
             result.findings = findings_from_numbers(result, judge.entry)
     _account_for_absent(result, trials, allow)
     agree = not result.findings and all(trial.agrees for trial in result.trials)
     result.verdict = "same" if agree else "different"
     result.notes += dict.fromkeys(note for trial in result.trials for note in trial.notes)
-    if any(trial.expected.draws and not trial.actual.unshared_draws for trial in result.trials):
-        result.notes += ["Python was given the random numbers that Octave drew."] * isinstance(
-            candidate, PythonSide
-        )
+    shared_draws = any(trial.expected.draws and not trial.actual.unshared_draws for trial in result.trials)
+    if shared_draws and isinstance(candidate, PythonSide):
+        result.notes.append("Python was given the random numbers that Octave drew.")
     if judge.standard.is_script:
         result.notes.append("Loop counters, handles, clock readings and optimiser settings are not compared.")
-
-
-def _why_undecided(trials: list[Trial]) -> str | None:
-    for trial in trials:
-        if (failure := trial.actual.failure) and failure.kind != "raised":
-            return str(failure)
-        if trial.actual.unshared_draws and trial.mismatches:
-            return f"the random draws cannot be the same on both sides: {trial.actual.unshared_draws}"
-        variables = trial.expected.outputs[0] if len(trial.expected.outputs) == 1 else None
-        if trial.absent and isinstance(variables, dict) and len(trial.absent) == len(variables):
-            return "the two scripts leave no variable in common"
-    return None
-
-
-def _explain_python(
-    result: Result, judge: Judge, candidate: PythonSide, allow: frozenset[str], diagnose: bool
-) -> list[Trial]:
-    """Find the way to call it that comes nearest, and what is still wrong. Returns that way's trials."""
-    from octnn.compare.conventions import Way, best_way
-
-    way = plain = Way(candidate.calling, candidate.source.text)
-    called, plain_trials = candidate, result.trials
-    raises = any(trial.actual.failure and not trial.expected.failure for trial in plain_trials)
-    raises &= not candidate.calling.like  # The caller's own arguments are the ones that must work.
-    if not judge.standard.is_script and any(trial.has_wrong_values for trial in plain_trials):
-        try:
-            way = best_way(
-                candidate, _screen(judge, candidate, plain_trials), result.parameters, raises, allow
-            )
-        except SandboxEndedError:
-            way = plain
-    trials = plain_trials
-    if way != plain:
-        called = candidate.variant(way.text, way.calling)
-        trials = judge.trials(called)
-        called.close()
-        unproven = way.conventions - allow - {"reordered-arguments"} and any(
-            trial.has_wrong_values for trial in trials
-        )
-        if unproven or _why_undecided(trials):
-            way, called, trials = plain, candidate, plain_trials
-    refused = [way.finding(each) for each in sorted(way.conventions - allow)]
-    result.calling = way.calling
-    result.notes += way.notes(allow)
-    is_right_that_way = all(trial.agrees_where_present for trial in trials)
-    result.trials = plain_trials if refused and is_right_that_way else trials
-
-    findings: list[Finding] = []
-    if diagnose and not (is_right_that_way and not refused):
-        from octnn.compare.diagnosis.explain import explain
-
-        attempts = [(called, trials)] * (not is_right_that_way) + [(candidate, plain_trials)] * (way != plain)
-        effort = 0.3 if is_right_that_way else 1  # A convention explains it already; a patch is a bonus.
-        findings = explain(
-            result, judge, [(side, _screen(judge, side, each)) for side, each in attempts], effort
-        )
-    if is_right_that_way:
-        findings = [finding for finding in findings if finding.patch]
-    elif not findings:
-        findings = findings_from_numbers(result, judge.entry)
-    result.findings = findings + refused
-    return trials
-
-
-def _screen(judge: Judge, candidate: PythonSide, trials: list[Trial]) -> Screen:
-    runnable = [index for index, trial in enumerate(trials) if not trial.expected.failure]
-    variables = judge.entry.outputs if judge.entry else ()
-    optimises = judge.free_choices - {"svd", "eig"} or any(variable.tolerance for variable in variables)
-    solves = getattr(judge.reference, "solver", None) or re.search(
-        "optimize|integrate|fmin", candidate.source.text
-    )
-    apart = [
-        relative_gap(each.expected, each.actual)
-        for trial in trials
-        for each in trial.mismatches
-        if each.difference.aspect == "values"
-    ]
-    return Screen(
-        judge.standard,
-        sorted(runnable, key=lambda index: trials[index].agrees_where_present),
-        tolerance=min(3e-3, max(apart, default=1) / 20) if optimises or solves else 1e-9,
-        signs_are_free=bool(judge.free_choices & {"svd", "eig"})
-        or any(variable.sign_free for variable in variables),
-        seconds_a_case=max(trial.actual.seconds or trial.expected.seconds for trial in trials),
-    )
 
 
 def _account_for_absent(result: Result, trials: list[Trial], allow: frozenset[str]) -> None:
@@ -184,8 +99,10 @@ def _account_for_absent(result: Result, trials: list[Trial], allow: frozenset[st
         for trial in result.trials:
             trial.mismatches = [each for each in trial.mismatches if each.difference.aspect != "absent"]
     elif absent:
-        hint = " Where other functions give the rest, name them all, as in `FILE:cost,gradient`." * bool(
-            result.parameters
+        hint = (
+            " If other functions give it, name them all, as in `FILE:cost,gradient`."
+            if result.parameters
+            else ""
         )
         message = f"Python has no {absent}.{hint} `--allow fewer-outputs` leaves that out."
         result.findings.append(Finding("missing-output", message, convention="fewer-outputs"))

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from octnn.compare import meanings, rounding
-from octnn.compare.model import Outcome, Side, Trial
+from octnn.compare.model import Outcome, Trial
 from octnn.compare.python import profiling
 from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python_side import PythonSide
+from octnn.compare.side import Side
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
 
@@ -18,10 +19,6 @@ class Judge:
 
     def __init__(self, reference: Side, standard: Standard, entry: CourseFunction | None) -> None:
         self.reference, self.standard, self.entry = reference, standard, entry
-
-    @property
-    def free_choices(self) -> set[str]:
-        return getattr(self.reference, "free_choices", set())
 
     def trials(self, candidate: Side) -> list[Trial]:
         cases, nout = self.standard.cases, len(self.standard.outputs)
@@ -35,7 +32,7 @@ class Judge:
         with contextlib.suppress(
             SandboxEndedError
         ):  # Watching may be too slow; the strict trials then stand.
-            if self.free_choices:
+            if self.reference.free_choices:
                 trials = self._with_same_choices(candidate, trials)
             trials = [self._allowing_for_solvers(candidate, trial) for trial in trials]
         return trials
@@ -54,7 +51,7 @@ class Judge:
             standard.allowances[index] = rounding.measure(self.reference, standard, index)
             strict, trial.mismatches = trial.mismatches, standard.mismatches(index, actual)
             trial.notes += [rounding.NOTE] * (len(trial.mismatches) < len(strict))
-        can_rerun = hasattr(self.reference, "run_like")
+        can_rerun = self.reference.makes_free_choices
         if self.entry and not (
             can_rerun or expected.failure or actual.failure or (expected.draws and trial.agrees)
         ):
@@ -72,7 +69,7 @@ class Judge:
             return trials
         cases = [trials[index].case for index in open_ones]
         rivals = [self._watch(candidate, profiling.free_choices, trials[index]) for index in open_ones]
-        reruns = self.reference.run_like(cases, nout, rivals)  # type: ignore[attr-defined]
+        reruns = self.reference.run_like(cases, nout, rivals)
         for index, (rerun, notes) in zip(open_ones, reruns, strict=True):
             trials[index] = meanings.with_same_choices(self.standard, index, trials[index], rerun, notes)
         return trials
@@ -83,12 +80,23 @@ class Judge:
             return trial
         if not meanings.is_within_solver_tolerance(trial):
             return trial
-        solver = getattr(self.reference, "solver", None) or self._watch(
-            candidate, profiling.solver_called, trial
-        )
+        solver = self.reference.solver or self._watch(candidate, profiling.solver_called, trial)
         return meanings.as_solved(trial, solver) if solver else trial
 
     def _watch(self, candidate: PythonSide, job: Callable[..., Any], trial: Trial) -> Any:
         return candidate.ask(
             job, trial.case, len(self.standard.outputs), candidate.calling, trial.expected.draws
         )
+
+
+def why_undecided(trials: list[Trial]) -> str | None:
+    """Why these trials show neither that the sides agree nor that they differ, if so."""
+    for trial in trials:
+        if (failure := trial.actual.failure) and failure.kind != "raised":
+            return str(failure)
+        if trial.actual.unshared_draws and trial.mismatches:
+            return f"the random draws cannot be the same on both sides: {trial.actual.unshared_draws}"
+        variables = trial.expected.outputs[0] if len(trial.expected.outputs) == 1 else None
+        if trial.absent and isinstance(variables, dict) and len(trial.absent) == len(variables):
+            return "the two scripts leave no variable in common"
+    return None

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 from octnn.compare.differences import Mismatch
 from octnn.compare.python.calling import Calling
-from octnn.course import CourseFunction
 from octnn.errors import OctnnError
 
 Verdict = Literal["same", "different", "error"]
@@ -115,18 +114,6 @@ class Source:
     path: Path
     text: str
     language: Literal["octave", "python"]
-
-
-class Side(Protocol):
-    """Code, or a record of code, that turns cases into outcomes."""
-
-    name: str
-    source: Source
-    parameters: tuple[str, ...]
-    outputs: tuple[str, ...]
-    entry: CourseFunction | None
-
-    def run(self, cases: list[Case], nout: int) -> list[Outcome]: ...
 
 
 @dataclass

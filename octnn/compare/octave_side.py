@@ -12,8 +12,9 @@ from octnn.compare.mirror import Mirror, is_submission
 from octnn.compare.model import Assignment, Case, Failure, Outcome, Source
 from octnn.compare.octave import hooks
 from octnn.compare.octave.variables import results_among
+from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
-from octnn.course import CourseFunction, find
+from octnn.course import find
 from octnn.errors import InputError
 from octnn.files.source import read_source
 from octnn.locations import OCTAVE_FOLDER
@@ -24,11 +25,8 @@ TRACED_VALUES_A_LINE = 12
 _SOLVERS = {"fminbnd", "fzero", "fsolve", "sqp", "lsqnonneg", "quad", "quadgk", "integral", "lsode", "ode45"}
 
 
-class OctaveSide:
-    parameters: tuple[str, ...] = ()
-    outputs: tuple[str, ...] = ()
-    entry: CourseFunction | None = None
-    is_script = False
+class OctaveSide(Side):
+    makes_free_choices = True
 
     def __init__(self, bench: Workbench, path: Path) -> None:
         if is_submission(path):
@@ -40,7 +38,6 @@ class OctaveSide:
         return [outcome for outcome, _ in self._run(cases, nout, self._usual_mirror())]
 
     def trace(self, case: Case, nout: int) -> list[Assignment]:
-        """The first values that each line assigns."""
         mirror = self.bench.new_mirror()
         hooks.note_assignments(self._copy_in(mirror), self.source.text)
         [(_, reply)] = self._run([case], nout, mirror, [TRACED_VALUES_A_LINE])
@@ -49,10 +46,6 @@ class OctaveSide:
     def run_like(
         self, cases: list[Case], nout: int, rivals: list[list[Any]]
     ) -> list[tuple[Outcome, list[Any]]]:
-        """Run with singular vectors' signs and optimisers' end points taken from the columns of `rivals`.
-
-        Each outcome comes with the notes of the hooks that did so.
-        """
         mirror = self.bench.new_mirror()
         folder = self._copy_in(mirror).parent
         for name in self.free_choices:
@@ -60,14 +53,12 @@ class OctaveSide:
         runs = self._run(cases, nout, mirror, [tuple(each) for each in rivals])
         return [(outcome, list(reply["notes"].flat) if reply else []) for outcome, reply in runs]
 
-    @cached_property
+    @property
     def free_choices(self) -> set[str]:
-        """The functions that this code may call, and whose right answer is not unique."""
         return hooks.FREE_CHOICES.keys() & self._words
 
     @property
     def solver(self) -> str | None:
-        """One of Octave's solvers that this code may call, which stops at a tolerance."""
         return min(_SOLVERS & self._words, default=None)
 
     @cached_property
@@ -171,7 +162,6 @@ class OctaveScript(OctaveSide):
         return [self._first_run[0] for _ in cases]
 
     def run_jittered(self, case: Case, times: int) -> list[Outcome]:
-        """Runs in which the data that it loads is moved by a rounding error or two."""
         runs = (
             self._run([case], 1, self.bench.new_mirror(), [n + 1], [_BRIDGE / "jitter"]) for n in range(times)
         )

@@ -18,18 +18,15 @@ from octnn.compare.python.calling import Calling
 from octnn.compare.python.notebook import cell_and_line, notebook_text
 from octnn.compare.python.program import Program
 from octnn.compare.python.sandbox import Sandbox, SandboxEndedError
+from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
-from octnn.course import CourseFunction, name_key
+from octnn.course import name_key
 from octnn.errors import InputError
 
 Answer = TypeVar("Answer")
 
 
-class PythonSide:
-    parameters: tuple[str, ...] = ()
-    outputs: tuple[str, ...] = ()
-    entry: CourseFunction | None = None
-    is_script = False
+class PythonSide(Side):
     function_names: tuple[str, ...] = ()
 
     def __init__(self, bench: Workbench, name: str, source: Source) -> None:

@@ -8,9 +8,10 @@ import numpy as np
 
 from octnn.compare import rounding
 from octnn.compare.differences import magnitude, numeric_parts
-from octnn.compare.model import Case, Failure, Outcome, Result, Side, Source, Trial
+from octnn.compare.model import Case, Failure, Outcome, Result, Source, Trial
+from octnn.compare.side import Side
 from octnn.compare.standard import Standard
-from octnn.course import CourseFunction, find
+from octnn.course import find
 from octnn.errors import InputError
 from octnn.files import load, write_atomically
 from octnn.files.mat.writer import encode_mat
@@ -21,13 +22,10 @@ VERSION = 1
 _END_POINT_TOLERANCE = 1e-5
 
 
-class Recorded:
+class Recorded(Side):
     """A function's or a script's recorded cases, as the reference side of a comparison."""
 
-    parameters: tuple[str, ...]
-    outputs: tuple[str, ...]
-    name: str
-    entry: CourseFunction | None
+    is_recorded = True
 
     def __init__(self, stored: dict[str, Any]) -> None:
         self.name, self.is_script = stored["name"], bool(stored["is_script"])
@@ -36,7 +34,7 @@ class Recorded:
         self.entry = find(self.name, self.parameters)
         rows = list(stored["cases"].flat)
         self.cases = [Case(tuple(row["arguments"].flat), row["label"], int(row["seed"])) for row in rows]
-        self.allowances = {index: dict(_pairs(row["allowances"])) for index, row in enumerate(rows)}
+        self._allowances = {index: dict(_pairs(row["allowances"])) for index, row in enumerate(rows)}
         self._outcomes = [
             Outcome(
                 list(row["outputs"].flat),
@@ -46,6 +44,9 @@ class Recorded:
             )
             for row in rows
         ]
+
+    def known_allowances(self) -> dict[int, dict[str, Any]]:
+        return dict(self._allowances)
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:
         if cases is not self.cases:
@@ -76,7 +77,7 @@ def write_recording(path: Path, compared: Sequence[tuple[Side, Result]]) -> None
 
 
 def _stored(reference: Side, result: Result) -> dict[str, Any]:
-    is_script = getattr(reference, "is_script", False)
+    is_script = reference.is_script
     cases, expected = [trial.case for trial in result.trials], [trial.expected for trial in result.trials]
     standard = Standard(cases, expected, result.outputs, is_script)
     rows = [

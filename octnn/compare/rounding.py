@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from octnn.compare.differences import Mismatch, dense, gaps, magnitude, numeric_parts, relative_gap
-from octnn.compare.model import Case, Outcome, Side
+from octnn.compare.model import Case, Outcome
+from octnn.compare.side import Side
 from octnn.compare.standard import Standard
 
 NOTE = "Some entries differ by no more than the reference's own do when its inputs move by a rounding error."
@@ -58,11 +59,11 @@ def is_clearly_more(reference: Side, standard: Standard, index: int, found: list
 def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
     """The allowances for one case."""
     case, expected = standard.cases[index], standard.expected[index]
-    if run_jittered := getattr(reference, "run_jittered", None):
-        groups = [run_jittered(case, _SCRIPT_PROBES)]
+    if standard.is_script:
+        groups = [reference.run_jittered(case, _SCRIPT_PROBES)]
     else:
         groups = [reference.run(probes, len(standard.outputs)) for probes in _probe_groups(case, _PROBES)]
-    groups = [group for group in groups if not any(outcome.failure for outcome in group)]
+    groups = [group for group in groups if group and not any(outcome.failure for outcome in group)]
     probed = [[_parts(standard, outcome) for outcome in group] for group in groups]
     scale = _scale([*case.arguments, *expected.outputs])
     allowances = {}

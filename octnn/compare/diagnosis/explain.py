@@ -94,8 +94,7 @@ def _parses(text: str) -> bool:
 def _octave_trace(judge: Judge, screen: Screen) -> list[Assignment]:
     """What Octave's lines assign, and the outputs at the lines that set them last."""
     standard, index = judge.standard, screen.order[0]
-    trace = getattr(judge.reference, "trace", None)
-    assignments = trace(standard.cases[index], len(standard.outputs)) if trace else []
+    assignments = judge.reference.trace(standard.cases[index], len(standard.outputs))
     last_lines = {each.name: each.line for each in assignments}
     return assignments + [
         Assignment(last_lines.get(name, 1), name, value)
@@ -122,7 +121,7 @@ def _divergence(
 def _variations(judge: Judge, screen: Screen) -> Screen | None:
     """Inputs near the differing one, with their outcomes: fractions moved, labels shuffled, counts raised."""
     case, rng = screen.standard.cases[screen.order[0]], np.random.default_rng(0)
-    if not case.arguments or hasattr(judge.reference, "allowances") or screen.seconds_a_case > 1:
+    if not case.arguments or judge.reference.is_recorded or screen.seconds_a_case > 1:
         return None
 
     def shuffle(value: Any) -> Any:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from octnn.compare.diagnosis.edits import Code, Edit, Proposal, rule
-from octnn.compare.diagnosis.rules.calls import is_method, keyword
+from octnn.compare.diagnosis.rules.calls import is_method, keyword, operands
 from octnn.compare.diagnosis.symptoms import called_name
 
 _ARGUMENT = "It changes its caller's array; in Octave a function works on a copy."
@@ -79,7 +79,7 @@ def copy_before_the_change(code: Code, statement: ast.stmt) -> Iterator[Proposal
         and called_name(call) == "sort"
         and is_method(call)
     ):
-        name = code.source(call.func.value)  # type: ignore[attr-defined]
+        name = code.source(operands(call)[0])
         options = "".join(f", {code.source(each)}" for each in [*call.args, *call.keywords])
         change = *code.span(statement), f"{name} = np.sort({name}{options})"
         yield _edit(code, statement.lineno, change, tier=int(not _is_parameter(code, statement, name)))
