@@ -14,7 +14,7 @@ from octnn.compare.octave_side import OctaveFunction, OctaveScript
 from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS, Workbench
 from octnn.errors import InputError, OctnnError
-from octnn.port.names import python_name
+from octnn.port.names import function_name
 from octnn.port.report import Ported, Report
 from octnn.port.sources import Sources
 
@@ -122,7 +122,7 @@ class Proof:
         if obstacle := handle_among(reference, cases):
             return obstacle
         self.bench.progress(f"Comparing {result.output.name} with {result.source.name}")
-        candidate = PythonFunction(self.bench, result.output, python_name(result.name))
+        candidate = PythonFunction(self.bench, result.output, function_name(result.name))
         return compare(reference, candidate, cases, diagnose=False)
 
 
