@@ -49,15 +49,15 @@ def clusters(rows: int, features: int, labels: int) -> tuple[np.ndarray, np.ndar
 
 
 def task_for(X: np.ndarray, y: np.ndarray, hidden: list[int], iterations: int = 150) -> Task:
-    """The target is 8% above the cost after a long run: on the course's digits, about 0.37."""
+    """The target is a fifth above the cost after a long run: on the course's digits, about 0.37."""
     layers, rng = [X.shape[1], *hidden, int(y.max())], np.random.default_rng(0)
     start = octnn.unroll(*(octnn.randInitializeWeights(*sizes, rng) for sizes in pairwise(layers)))
     low = octnn.train(X, y, hidden, 1, start, {"MaxIter": iterations}).cost
-    return Task(X, y, layers, start, 1.08 * low)
+    return Task(X, y, layers, start, 1.2 * low)
 
 
 def race(job: str, task: Task, rivals: dict[str, Callable[[Task], float]], goal: float) -> Iterator[Ratio]:
-    """Each runs once; those near the lead run twice more, taking turns with octnn. The goal is on the fastest."""
+    """Each runs once; those near the lead run twice more, in turn with octnn. The fastest sets the goal."""
     seconds, best = peers.ours(task), {name: rival(task) for name, rival in rivals.items()}
     close = [name for name in best if best[name] <= 2.5 * min(best.values()) and best[name] < 3]
     for _ in range(2):

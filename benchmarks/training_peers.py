@@ -1,6 +1,6 @@
 """Other ways to train the lecture's network. Each returns the seconds from the arrays to the target cost.
 
-They minimise `costFunction`'s objective from the same start, and take infinitely long if they never get there.
+They minimise `costFunction`'s objective from the same start. Never getting there counts as infinite.
 """
 
 import math
@@ -141,7 +141,7 @@ def jax_jit(task: Task) -> float:
 
 
 def scikit_learn(task: Task) -> float:
-    """Given a 0/1 matrix for y, its loss is the lecture's. The start and the stop need its private methods."""
+    """Given a 0/1 matrix for y, its loss is the lecture's. Start and stop need its private methods."""
     from sklearn.neural_network import MLPClassifier
 
     class Network(MLPClassifier):

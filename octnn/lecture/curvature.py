@@ -21,7 +21,7 @@ WEAK_PENALTY = 1e-5
 
 
 class Spectrum:
-    """The largest eigenvalues of the columns' second moment, their vectors, and a bound on the rest."""
+    """The largest eigenvalues of the columns' second moment, rising. The least stands in for the rest."""
 
     def __init__(self, columns: np.ndarray, rng: np.random.Generator) -> None:
         size, count = columns.shape
@@ -34,7 +34,14 @@ class Spectrum:
         values, vectors = np.linalg.eigh(columns @ columns.T / count)
         self.values = np.maximum(values, 0)
         self.vectors = vectors if basis is None else basis @ vectors
-        self.rest = self.values[0]
+        self.is_whole = basis is None
+
+    def scaled(self, columns: np.ndarray, factors: np.ndarray) -> np.ndarray:
+        """The columns, stretched along each eigenvector by its row of `factors`."""
+        V = self.vectors
+        if self.is_whole:
+            return V @ (V.T @ columns * factors)
+        return columns * factors[0] + V @ (V.T @ columns * (factors - factors[0]))
 
 
 class Inputs:
@@ -47,29 +54,28 @@ class Inputs:
         scaled *= self.scale[:, None]
         self.spectrum = Spectrum(scaled, rng)
 
+        # The directions in which a row of Theta moves: its bias, and each eigenvector about the mean.
+        vectors = self.spectrum.vectors * self.scale[:, None]
+        self.basis = np.zeros((len(vectors) + 1, vectors.shape[1] + 1), a.dtype)
+        self.basis[0, 0], self.basis[0, 1:], self.basis[1:, 1:] = 1, -self.mean @ vectors, vectors
+
 
 class LayerCurvature:
     def __init__(self, inputs: Inputs, errors: Spectrum) -> None:
         self._inputs, self._errors = inputs, errors
-        # The first row, of the least eigenvalue, also serves the directions outside the errors' spectrum.
         values = errors.values[:, None]
-        self._rest = 1 / (values * inputs.spectrum.rest + 1)
-        self._leading = 1 / (values * inputs.spectrum.values + 1) - self._rest
-        self._bias = 1 / (errors.values + BIAS_DAMPING)
+        self._rest = 0 if inputs.spectrum.is_whole else 1 / (values * inputs.spectrum.values[0] + 1)
+        leading = 1 / (values * inputs.spectrum.values + 1) - self._rest
+        self._leading = np.hstack([1 / (values + BIAS_DAMPING), leading])
 
     def solve(self, D: np.ndarray, step: np.ndarray) -> None:
         """Write the inverse curvature times the layer's gradient D into `step`."""
-        mean, scale = self._inputs.mean, self._inputs.scale
-        U, V = self._inputs.spectrum.vectors, self._errors.vectors
-        rest, leading, bias = self._rest, self._leading, self._bias
-        centred = (D[:, 1:] - D[:, :1] * mean) * scale
-        along = centred @ U
-
-        weights = (along * leading[0] + V @ (V.T @ along * (leading - leading[0]))) @ U.T
-        weights += centred * rest[0] + V @ (V.T @ centred * (rest - rest[0]))
-        weights *= scale
-        step[:, 1:] = weights
-        step[:, 0] = D[:, 0] * bias[0] + V @ (D[:, 0] @ V * (bias - bias[0])) - weights @ mean
+        inputs = self._inputs
+        step[:] = self._errors.scaled(D @ inputs.basis, self._leading) @ inputs.basis.T
+        if isinstance(self._rest, np.ndarray):
+            weights = self._errors.scaled(D[:, 1:] - D[:, :1] * inputs.mean, self._rest) * inputs.scale**2
+            step[:, 1:] += weights
+            step[:, 0] -= weights @ inputs.mean
 
 
 class Curvature:

@@ -15,7 +15,7 @@ Matrices = list[np.ndarray]
 def sigmoid(z: ArrayLike) -> np.ndarray:
     """g(z) = 1 / (1 + e^-z), for each element."""
     z = np.asarray(z)
-    g = np.negative(z, out=np.empty_like(z, dtype=_float_class(z)), dtype=_float_class(z))
+    g = np.asarray(-(z if z.dtype.kind in "fc" else z.astype(float)))
     with np.errstate(over="ignore", under="ignore"):  # e^-z may overflow, and then g is rightly 0
         np.exp(g, out=g)
         g += 1

@@ -24,6 +24,7 @@ from octnn.lecture.unrolling import theta_shapes, unroll, unrolled
 SINGLE, DOUBLE = np.dtype("float32"), np.dtype("float64")
 MOST_PARAMETERS = 50_000_000
 SAMPLE_ROWS = 500
+LEAST_WORK_FOR_SINGLE = 100_000
 WEAKER_PENALTIES_TRIED = 3
 
 
@@ -93,7 +94,8 @@ def _minimise(
             lambda_ = default_lambda(X, units, sample)
         if theta is None:
             theta = _random_start(layers, X, ranges, lambda_, rng)
-        fast = SINGLE if ranges.suit_single_precision(lambda_) else DOUBLE
+        single_pays = dtype == SINGLE or len(X) * theta.size > LEAST_WORK_FOR_SINGLE
+        fast = SINGLE if single_pays and ranges.suit_single_precision(lambda_) else DOUBLE
         dtype = max(dtype, fast)
 
         spread, search = ranges.spread, Search(options, np.copy)
