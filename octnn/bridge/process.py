@@ -107,6 +107,8 @@ class OctaveProcess:
         # The options are part of the command, as oct2py also runs it bare to ask for the version.
         options = ["--norc", "--no-history", "--no-window-system", "--path", str(OCTAVE_FOLDER / "bridge")]
         return {
+            # On a busy machine the threads of Octave's BLAS wait for each other, and are many times slower.
+            "OPENBLAS_NUM_THREADS": "1",
             **inherited,
             **self.installation.environment,
             "OCTAVE_EXECUTABLE": shlex.join([str(self.installation.executable), *options]),

@@ -1,6 +1,5 @@
 """`octnn demo`: each step of the lecture in real Octave and in Python, on real handwritten digits."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -54,12 +53,10 @@ def command() -> None:
     Unrolling, the forward pass, cost, gradient and training, on handwritten digits. Exits with 1 if Octave
     and Python differ.
     """
-    # One BLAS thread a side makes the times comparable, and on matrices this small it is also quicker.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     steps = []
     with (
         activity("Starting Octave") as announce,
-        single_threaded_blas(),
+        single_threaded_blas(),  # as Octave has, so that the times compare
         octnn.Octave(OCTAVE_FOLDER) as octave,
     ):
         version = octave.version()
