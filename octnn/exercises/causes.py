@@ -125,7 +125,7 @@ def _known_mistakes(
         outcomes = variant.run(cases, len(result.outputs))
         if any(outcome.failure for outcome in outcomes):
             continue
-        standard = Standard(cases, outcomes, result.outputs, allowances=variant.allowances)
+        standard = Standard(cases, outcomes, result.outputs, allowances=variant.known_allowances())
         judge = Judge(variant, standard, exercise.function)
         trials = [judge.trial(index, trial.actual) for index, trial in enumerate(result.trials)]
         for name in outputs:
