@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from octnn.compare.engine import compare
-from octnn.compare.model import Case, Result, Side, Trial
+from octnn.compare.model import Case, Result, Trial
 from octnn.compare.python_side import PythonFunction
+from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
 from octnn.errors import InputError
 from octnn.exercises.reference import Reference
@@ -72,6 +73,11 @@ def check(
         for step, arguments in enumerate(function.inputs(np.random.default_rng(seed)))
     ]
     result = _compare(Reference(exercise, helpers=helpers), candidate, cases, allow)
+    if file.suffix == ".m" and any(
+        getattr(trial.actual.failure, "kind", "") == "exit" for trial in result.trials
+    ):
+        # An Octave that cannot start is no fault of the learner's, and raises here.
+        bench.start_octave().run("1;")
     for variant in exercise.accepted if isinstance(candidate, PythonFunction) else ():
         if result.verdict == "different":
             other = _compare(Reference(exercise, [variant]), candidate, cases, allow)

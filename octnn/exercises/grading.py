@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,8 @@ def grade(folder: Path, timeout: float, progress: Callable[[str], None] = lambda
     with Workbench(timeout) as bench:
         if any(answer.file.suffix == ".m" for answer in submission.answers):
             bench.start_octave()
+        if any(answer.function.name == "oneVsAll" for answer in submission.answers):
+            import_module("scipy.optimize")  # Its solution needs this, and Octave is still starting.
         for answer in submission.answers:
             progress(full_name(answer.function))
             reports.append(_report(bench, answer, reports))

@@ -9,11 +9,12 @@ import numpy as np
 
 from octnn.compare.model import Case, Failure, Outcome, Source
 from octnn.compare.python.calling import Calling
+from octnn.compare.side import Side
 from octnn.course import CourseFunction
 from octnn.exercises.tasks import Exercise, Variant
 
 
-class Reference:
+class Reference(Side):
     """Our own code needs no sandbox, so it runs in this process."""
 
     def __init__(
@@ -28,13 +29,16 @@ class Reference:
         # The engine measures rounding error by many more runs, which a looser judgement does not need.
         function = exercise.function
         is_loose = function.properties or any(output.tolerance for output in function.outputs)
-        self.allowances: dict[int, dict[str, Any]] = {i: {} for i in range(function.case_count) if is_loose}
+        self._allowances: dict[int, dict[str, Any]] = {i: {} for i in range(function.case_count) if is_loose}
         if edits or helpers:
             text, namespace = inspect.getsource(self._solution), self._solution.__globals__ | (helpers or {})
             for edit in edits:
                 text = text.replace(edit.old, edit.new)
             exec(text, namespace)
             self._solution = namespace[self.name]
+
+    def known_allowances(self) -> dict[int, dict[str, Any]]:
+        return dict(self._allowances)
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:
         return [self._outcome(case, nout) for case in cases]

@@ -102,6 +102,8 @@ def _octave_definitions(file: Path) -> dict[str, range | None]:
 
 def _python_definitions(file: Path) -> dict[str, range | None]:
     text = read_python(file).text
+    if _namesakes(file.stem) and not text.strip():
+        return {file.stem: None}
     definitions: dict[str, range | None] = {
         name: None for name in _DEFINITION.findall(text) if _namesakes(name)
     }

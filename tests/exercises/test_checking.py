@@ -107,3 +107,14 @@ def test_a_failure_gives_its_cause(attempt, name, code, cause):
 def test_no_memorised_svm_setting_passes_in_practice(sigma):
     function = for_practice(exercise("ex6/dataset3Params").function)
     assert any(function.properties(case, [1, sigma]) for case in function.inputs(np.random.default_rng(0)))
+
+
+@pytest.mark.parametrize("name", ["ex3/oneVsAll", "ex7/pca", "ex7/kMeansInitCentroids", "ex6/dataset3Params"])
+@pytest.mark.parametrize(
+    "value", ["'text'", "{'a': 1}", "np.full((3, 3), np.nan)", "1j * np.ones((3, 3))", "[]"]
+)
+def test_a_result_of_any_kind_gets_a_reason(attempt, name, value):
+    function = exercise(name).function
+    returned = ", ".join([value] * len(function.outputs))
+    report = attempt(name, f"def {function.name}(*arguments): return {returned}")
+    assert report.verdict == "fail" and report.reasons

@@ -131,3 +131,10 @@ def test_a_folder_with_nothing_to_grade_is_an_error(cli, tmp_path):
     result = cli("exercise", "grade", write(tmp_path, predict_py="def predict(model): pass"), "--json")
     assert result.exit_code == 2
     assert "does not take the course's parameters" in json.loads(result.stdout)["error"]
+
+
+def test_an_octave_that_cannot_start_fails_no_learner(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("OCTAVE_EXECUTABLE", shutil.which("false"))
+    result = cli("exercise", "grade", write(tmp_path, sigmoid_m=SIGMOID))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "octnn doctor" in result.stderr
