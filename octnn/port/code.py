@@ -57,6 +57,7 @@ class Code:
     # What it was made from, for the rules that can say the whole more simply.
     offset: tuple[Code, int] | None = None  # another whole number plus a constant
     is_end: bool = False
+    is_transpose: bool = False
     steps: tuple[Code, Code, Code] | None = None  # a range's start, step and stop
     parts: tuple[Code, ...] = ()  # the elements of a short vector
     made_by: tuple[str, Code] | None = None  # a function and its only argument

@@ -46,7 +46,7 @@ def _value(scope: Scope, node: nodes.Expression) -> Code:
         case nodes.Unary(operator, operand):
             return operators.unary(operator, value(scope, operand))
         case nodes.Transpose(operand, conjugate):
-            return operators.transposed(value(scope, operand), conjugate)
+            return replace(operators.transposed(value(scope, operand), conjugate), is_transpose=True)
         case nodes.Binary("&&" | "||"):
             return _short_circuit(scope, node, as_value=True)
         case nodes.Binary(operator, left, right):

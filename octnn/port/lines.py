@@ -8,7 +8,7 @@ from octnn.syntax import nodes
 
 Lines: TypeAlias = "list[str | Lines | Suite]"
 
-WIDEST_WITH_COMMENT = 90
+WIDEST_WITH_COMMENT = 78
 # Python and its tools take orders from some comments. A user's comment stays text.
 _DIRECTIVE = re.compile(r"(coding|\bfmt|\byapf|\btype|\bruff|\bisort)(?=[:=])")
 
@@ -46,7 +46,7 @@ def comment(node: nodes.Comment) -> str:
 def commented(statement: nodes.Statement, lines: Lines) -> Lines:
     """The lines with the statement's comments: at the end of the first, where there is room."""
     above: Lines = [comment(each) for each in statement.inner_comments]
-    if statement.comment is None:
+    if statement.comment is None or not statement.comment.text.strip():
         return [*above, *lines]
     remark = comment(statement.comment)
     first = lines[0] if lines else None

@@ -49,6 +49,14 @@ def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
             made_by=("ravel", binary(scope, operator, a.made_by[1], b)),
         )
     plain = aligned(scope, a, b)
+    if plain and operator == ".^" and scope.to_the_bit and not plain[2].scalar and b.type.constant != 2:
+        code = helper("power", a, b, type=_loose(operator, a, b))
+        return arranged(code, plain[2].holding(Kind.REAL, code.type.span)) if code.type.numeric else code
+    if not plain and operator == "+" and a.made_by and a.made_by[0] == "plus":  # a + b + c is one call
+        a = a.made_by[1]
+    if not plain and operator == "+":
+        terms = Code(f"{a.accepted}, {b.accepted}", _loose(operator, a, b))
+        return replace(helper("plus", terms, type=terms.type), made_by=("plus", terms))
     return (plain and _elementwise(operator, *plain)) or helper(
         FUNCTIONS[operator], a, b, type=_loose(operator, a, b)
     )
@@ -220,7 +228,18 @@ def _product(scope: Scope, a: Code, b: Code) -> Code:
     if s.form is Form.COLUMN or t.form is Form.ROW:
         return simplest(infix(as_matrix(a), "@", as_matrix(b), result.shaped(Form.MATRIX, s.rows, t.columns)))
     form = Form.SCALAR if s.vector and t.vector else s.form if s.vector else t.form
-    return infix(a, "@", b, result.shaped(form, s.rows, t.columns))
+    type = result.shaped(form, s.rows, t.columns)
+    if not scope.to_the_bit:
+        return infix(a, "@", b, type)
+    if type.scalar:
+        return (
+            helper("mtimes", a, b, type=type)
+            if a.text == b.text and a.text.isidentifier()
+            else apply("rt.product", a, b, type=type)
+        )
+    side, operand = ("left", a) if a.is_transpose else ("right", b)
+    told = [f"transposed={side!r}"] * (operand.is_transpose and operand.type.form is Form.MATRIX)
+    return apply("rt.product", a, b, *told, type=type)
 
 
 def _several(scope: Scope, type: Type) -> bool:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
 
-from octnn.course import Variable, find
+from octnn.course import FUNCTIONS, Variable, find
 from octnn.port.code import Code
 from octnn.port.intervals import Interval
 from octnn.port.kinds import REALS, SIZE_BITS, TRUTHS, Form, Kind, Type, size_type
@@ -100,11 +100,26 @@ def described(type: Type, sizes: Mapping[str, Size]) -> str:
     if type.scalar:
         return {Kind.BOOL: "bool", Kind.INT: "int"}.get(type.kind, "float")
     return {
-        Form.COLUMN: f"({shown[0]},)",
-        Form.ROW: f"({shown[1]},) row",
-        Form.MATRIX: f"({shown[0]}, {shown[1]})",
+        Form.COLUMN: "vector" if shown[0] == "?" else f"({shown[0]},)",
+        Form.ROW: "row vector" if shown[1] == "?" else f"({shown[1]},) row",
+        Form.MATRIX: "matrix" if "?" in shown else f"({shown[0]}, {shown[1]})",
         Form.LIKE: "of the same shape",
     }.get(type.form, "")
+
+
+def feeds_a_sensitive_optimiser(name: str, folder: Container[str]) -> bool:
+    """Whether the function's last bits may show in the first digits of a result.
+
+    The catalogue gives a looser tolerance, and no objective, to outputs that come from an optimiser which
+    stops short of its goal. Everything beside such a function may feed that optimiser.
+    """
+    sensitive = {
+        function.name
+        for function in FUNCTIONS
+        for each in function.outputs
+        if each.tolerance and not each.objective
+    }
+    return name not in sensitive and any(each in folder for each in sensitive)
 
 
 def from_catalogue(name: str, parameters: list[str]) -> tuple[Signature, list[Weakening]] | None:
@@ -126,6 +141,8 @@ def from_catalogue(name: str, parameters: list[str]) -> tuple[Signature, list[We
         if each.shape is None:
             signature = signature.limited("rows", 0).limited("columns", 0)
             weakenings.append(_assuming(mine, form="any", sizes=()))
+        elif len(each.shape) == 2 and each.shape[0] == each.shape[1]:  # it need not be square
+            weakenings.append(_assuming(mine, sizes=(str(each.shape[0]), f"{mine}_columns")))
         elif each.kind in ("labels", "indices"):
             weakenings.append(_assuming(mine, highest=""))
             if len(parameters) == 1:  # a list of indices alone may be empty

@@ -11,6 +11,8 @@ from octnn.port.lines import Lines, Suite, comment, commented
 from octnn.port.scope import Edge, Scope
 from octnn.syntax import nodes
 
+MOST_NESTED_LOOPS = 20
+
 
 def block(scope: Scope, body: nodes.Block) -> Lines:
     scope.depth += 1
@@ -25,6 +27,10 @@ def statement(scope: Scope, node: nodes.Statement) -> Lines:
     if not scope.reachable:
         return []
     scope.statement = node
+    if isinstance(node, flow.Loop) and len(scope.loops) >= MOST_NESTED_LOOPS:
+        raise scope.refusal(
+            f"loops nest more than {MOST_NESTED_LOOPS} deep here, which Python does not allow"
+        )
     match node:
         case nodes.If(branches, otherwise):
             return _branches(

@@ -15,7 +15,7 @@ from octnn.port.desugar import Desugarer
 from octnn.port.functions import Function, Ported, help_text, prologue
 from octnn.port.lines import Lines, rendered
 from octnn.port.modules import module_name
-from octnn.port.names import python_name
+from octnn.port.names import function_name
 from octnn.port.rules import is_builtin
 from octnn.port.scope import Body, Callee, DataFile, Lessons, Scope
 from octnn.port.signatures import Signature, Weakening
@@ -211,7 +211,8 @@ class Module:
             tree = self.trees[name]
             summary, body = self._help(tree)
             body = Desugarer(self, body, [each.name for each in tree.parameters]).block(body)
-            function = self.in_progress[name] = Function(self, Body(body, tree), python_name(name), summary)
+            function = self.in_progress[name] = Function(self, Body(body, tree), function_name(name), summary)
+            function.to_the_bit = signatures.feeds_a_sensitive_optimiser(name, self.project.files)
             function.required = min(
                 function.required, self.project.fewest.get((self.name, name), function.required)
             )
@@ -251,6 +252,8 @@ class Module:
                 self.result = self._translation()
             except SourceError as error:
                 self.result = error
+            except RecursionError:
+                self.result = SourceError("its calls or expressions nest too deeply to port", self.file.path)
             except Exception as error:  # one file's fault must not stop the others
                 self.result = SourceError(
                     f"the translator failed, which is a bug in octnn: {error!r}", self.file.path
@@ -288,6 +291,8 @@ class Module:
     def _script(self) -> list[Lines]:
         commands = [each for each in self.file.body if not isinstance(each, nodes.Function)]
         body, lessons = Body(Desugarer(self, commands, []).block(commands), None), Lessons()
+        if self.trees:  # a script's variables are the module's, and must not hide what its functions call
+            lessons.also_functions.update(filter(self.defines, body.locals))
         while True:
             scope, learnt = Scope(self, body, lessons), len(lessons)
             sections: list[Lines] = [[]]

@@ -57,6 +57,7 @@ from octnn.runtime.support import (
     outputs,
     position,
     positions,
+    product,
     show_answers,
     smallest,
     unforeseen,

@@ -56,6 +56,18 @@ def _extreme(a: Array, axis: int, find: Callable[..., Value], pick: np.ufunc) ->
     return best.squeeze(axis)[()], (a == best).argmax(axis) + 1
 
 
+def product(a: Array, b: Array, transposed: str = "") -> Value:
+    """`a @ b`, rounded as in Octave. BLAS adds in an order that depends on how the arrays lie in memory.
+
+    Octave hands it column-major arrays, but for the side that is `transposed` in the product itself.
+    """
+    a, b = (
+        np.asarray(each, float, "C" if side == transposed else "F")
+        for side, each in (("left", a), ("right", b))
+    )
+    return a @ b if a.ndim == 1 or b.ndim == 1 else (b.T @ a.T).T
+
+
 def defined(x: Value, name: str) -> Value:
     if x is None:
         raise Error(f"'{name}' undefined", "Octave:undefined-function")

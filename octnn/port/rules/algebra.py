@@ -20,9 +20,9 @@ def inverse(call: Call) -> Code | None:
     if matrix is None:
         return None
     type = REALS.shaped(Form.MATRIX, matrix.type.columns, matrix.type.rows)
-    if call.name == "pinv":  # rtol=None is Octave's tolerance
-        return apply("np.linalg.pinv", matrix, "rtol=None", type=type)
-    return arranged(call.by_runtime(), type)  # NumPy raises for a singular matrix, where Octave gives Inf
+    return arranged(
+        call.by_runtime(), type
+    )  # NumPy's raise for NaN or a singular matrix; Octave's give a value
 
 
 @rule("trace")
@@ -47,7 +47,11 @@ def norm(call: Call) -> Code | None:
 @rule("dot")
 def dot(call: Call) -> Code | None:
     if len(call.args) == 2 and all(each.vector and each.kind is not Kind.BOOL for each in call.types):
-        return infix(as_float(call.args[0]), "@", call.args[1], REAL)
+        return (
+            call.by_runtime(REAL)
+            if call.scope.to_the_bit
+            else infix(as_float(call.args[0]), "@", call.args[1], REAL)
+        )
     return None
 
 

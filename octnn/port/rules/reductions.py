@@ -22,7 +22,8 @@ class Reduction(NamedTuple):
 
     def code(self, call: Call, function: str, type: Type, *options: str) -> Code:
         axis = self.axis if self.is_sure else _first_long_axis(call, self.array)
-        if not self.is_sure and axis is None:
+        adds = call.scope.to_the_bit and type.kind is Kind.REAL and function in ("sum", "mean", "std", "var")
+        if adds or (not self.is_sure and axis is None):  # NumPy adds in pairs; Octave, in a row
             return self.by_runtime(call, type)
         arguments = [*([] if axis is None else [f"axis={axis}"]), *options]
         if call.scope.loops and not function.startswith("nan"):  # the method is the quicker call
@@ -68,7 +69,8 @@ def reduction(call: Call, array: Code, dimension: list[Code], associative: bool 
         if given == (2 if type.form is Form.COLUMN else 1):
             return None
         made_by, inner = array.made_by or ("", array)
-        if (made_by == "ravel" and call.nargout <= 1) or (associative and made_by == call.name):
+        is_whole = (made_by == "ravel" and call.nargout <= 1) or (associative and made_by == call.name)
+        if is_whole and not call.scope.to_the_bit:
             array = inner
         return Reduction(array, None, array.type.count, type.shaped(Form.SCALAR))
     if given == 2:

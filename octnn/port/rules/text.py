@@ -68,7 +68,7 @@ def _field(conversion: str, code: Code) -> str | None:
     if match is None or not re.fullmatch(r"[\w\s.,()\[\]+*/-]+", code.text):
         return None
     width, precision, letter = match.groups("")
-    if letter in "di" and type.whole and not precision and type.bits < 32:
+    if letter in "di" and type.whole and not precision:
         return f"{{{code.text}:{width}d}}" if width else f"{{{code.text}}}"
     if letter in "fe" and type.scalar and type.span.finite:
         return f"{{{code.text}:{width}{precision}{letter}}}"
@@ -122,7 +122,11 @@ def text_result(call: Call) -> Code | None:
     always = call.name in ("func2str", "class", "mat2str")
     for each in call.args:
         call.scope.needs_class(each)
-    return call.by_runtime(TEXT) if always or (call.args and call.types[0].kind is Kind.TEXT) else None
+    return (
+        call.by_runtime(TEXT)
+        if always or (call.args and all(each.kind is Kind.TEXT for each in call.types))
+        else None
+    )
 
 
 @rule("num2str", "int2str")
