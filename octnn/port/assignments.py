@@ -45,7 +45,8 @@ def multiple(scope: Scope, node: nodes.MultiAssign) -> Lines:
     if len(types) < count:
         raise scope.refusal(f"this gives fewer than the {count} values that are assigned", node.value)
     ignored = scope.unused("_")
-    holders, after = [], []
+    holders: list[str] = []
+    after: Lines = []
     for place, (target, type) in enumerate(zip(node.targets, types, strict=False)):
         if isinstance(target, nodes.Ignored):
             holders.append(ignored)
@@ -154,9 +155,9 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
     base = _target_variable(scope, name)
     is_own = old is not None and not old.unset and name not in scope.shared
     sized = base if old and not old.unset else helper("peek", base)
-    if (value and not isinstance(target, nodes.Index)) or (value and not (old and old.numeric)):
-        if scope.changed_later(value) or name in value.views:
-            value = _copy(value, deep=True)
+    is_kept_whole = not (isinstance(target, nodes.Index) and old and old.numeric)  # as in a cell or a struct
+    if value and is_kept_whole and (scope.changed_later(value) or name in value.views):
+        value = _copy(value, deep=True)
     match target:
         case nodes.Index(nodes.Name(), arguments):
             codes = expressions.subscripts(scope, sized, arguments)

@@ -1,4 +1,4 @@
-"""The data files that code loads. Their shapes are read at translation time, and checked when the port runs."""
+"""The data files that code loads. Their shapes are read now, and checked again when the port runs."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -65,15 +65,15 @@ def checked(call: Code, known: Layout, keys: dict[str, str]) -> Code:
     symbols: dict[int, str] = {}
     assumptions = {}
     for name, key in keys.items():
-        shape, code = known.get(key, ((), ""))
-        if len(shape) == 2 and code in ("d", "?") and 0 not in shape and python_name(name) == name:
+        shape, letter = known.get(key, ((), ""))
+        if len(shape) == 2 and letter in ("d", "?") and 0 not in shape and python_name(name) == name:
             rows, columns = shape
             sizes = [symbols.setdefault(rows, f"m{len(symbols) or ''}")] * (rows > 1) + [str(columns)] * (
                 columns > 1
             )
             lying = "row" if rows == 1 < columns else ""
             assumptions[name] = Assumption(
-                "" if sizes else "float", tuple(sizes), lying, "bool" if code == "?" else ""
+                "" if sizes else "float", tuple(sizes), lying, "bool" if letter == "?" else ""
             )
     lengths = Signature(assumptions).sizes()
     types = tuple(

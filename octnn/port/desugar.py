@@ -155,7 +155,7 @@ class Desugarer:
         return [*before, replace(node, target=nodes.Index(base, held))]
 
     def _script(self, node: nodes.Statement, name: str) -> nodes.Block:
-        """A script that is called shares its caller's variables, so its statements stand in the call's place."""
+        """A script shares its caller's variables, so its statements stand in the call's place."""
         body = self._context.script(name, node)
         if body is None:
             return [node]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import isinf
 
-from octnn.port import calls, closures, concatenation, flow, indexing, operators
+from octnn.port import calls, closures, concatenation, flow, indexing, operators, ranges
 from octnn.port.code import (
     COLON,
     Code,
@@ -53,7 +53,7 @@ def _value(scope: Scope, node: nodes.Expression) -> Code:
             return operators.binary(scope, operator, value(scope, left), value(scope, right))
         case nodes.Range(start, step, stop):
             first, stride = value(scope, start), value(scope, step) if step else whole(1)
-            return operators.colon(scope, first, stride, value(scope, stop))
+            return ranges.colon(scope, first, stride, value(scope, stop))
         case nodes.Matrix(rows):
             return concatenation.matrix(scope, [items(scope, row) for row in rows])
         case nodes.Cell(rows):

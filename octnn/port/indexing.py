@@ -72,7 +72,7 @@ def runtime_subscripts(scope: Scope, arguments: list[Code]) -> list[str]:
 
 
 def write(scope: Scope, base: Code, arguments: list[Code], value: Code) -> str | None:
-    """The target for NumPy's own assignment, if that neither grows, converts nor broadcasts where Octave won't."""
+    """The target for NumPy's own assignment, where Octave would neither grow nor convert the array."""
     mine, theirs = base.type, value.type
     if not theirs.plain or (mine.kind is Kind.BOOL and theirs.kind is not Kind.BOOL):
         return None
@@ -119,7 +119,7 @@ def _place(scope: Scope, base: Code, arguments: list[Code], reading: bool) -> Pl
     scope.settle(base)
     if type.vector and _is_only(arguments[type.form is Form.COLUMN]):
         only = subscript(scope, arguments[type.form is Form.ROW], type.count, reading)
-        return only and _vector_place(base, only)
+        return _vector_place(base, only) if only else None
     rows = subscript(scope, arguments[0], type.rows, reading)
     columns = subscript(scope, arguments[1], type.columns, reading)
     if rows is None or columns is None:

@@ -9,7 +9,7 @@ from octnn.port.concatenation import EMPTY
 from octnn.port.intervals import EVERYTHING, Interval
 from octnn.port.kinds import COUNTER_BITS, UNKNOWN, Form, Kind, Type, widened
 from octnn.port.lines import Lines, Suite, commented, rendered
-from octnn.port.operators import range_arguments
+from octnn.port.ranges import range_arguments
 from octnn.port.scope import Edge, Jumps, Scope
 from octnn.port.sizes import ONE, ZERO, next_serial
 from octnn.port.subscripts import for_runtime
@@ -165,7 +165,7 @@ def _loop(
         if scope.reachable:
             backs.append(scope.leave())
             body.append(backs[-1].lines)
-        again = {name: type.before(serial) for name in carried if (type := joins.joined_type(backs, name))}
+        again = {name: found.before(serial) for name in carried if (found := joins.joined_type(backs, name))}
         if (wider := _widened(head, again)) == head:
             break
         head = wider

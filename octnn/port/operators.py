@@ -1,9 +1,8 @@
 """Octave's operators: NumPy's own where the operands' types make that exact, else the runtime's."""
 
 from dataclasses import replace
-from math import inf
 
-from octnn.port import intervals
+from octnn.port import intervals, products
 from octnn.port.code import (
     Code,
     Precedence,
@@ -16,11 +15,10 @@ from octnn.port.code import (
     infix,
     sharing,
     shifted,
-    simplest,
     whole,
 )
 from octnn.port.intervals import EVERYTHING, NOT_NEGATIVE, Interval
-from octnn.port.kinds import EXACT_BITS, REALS, TRUTH, TRUTHS, UNKNOWN, Form, Kind, Type, size_type
+from octnn.port.kinds import EXACT_BITS, REALS, TRUTH, TRUTHS, UNKNOWN, Form, Kind, Type
 from octnn.port.scope import Scope
 from octnn.port.sizes import Size, added, at_least, multiplied, same
 
@@ -38,9 +36,9 @@ def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
     elif operator == "^" and a.type.scalar and b.type.scalar:
         operator = ".^"
     if operator == "*":
-        return _product(scope, a, b)
+        return products.product(scope, a, b)
     if operator in ("/", "\\", "^"):
-        return _matrix_operation(scope, operator, a, b)
+        return products.matrix_operation(scope, FUNCTIONS[operator], a, b)
     if operator == ".\\":
         operator, a, b = "./", b, a
     if a.made_by and a.made_by[0] == "ravel" and b.type.scalar:  # so that sum(X(:) .^ 2) needs no ravel
@@ -123,7 +121,7 @@ def _elementwise(operator: str, a: Code, b: Code, shape: Type) -> Code | None:
         a = as_number(a)
     symbol, native = operator[-1], _may_be_python(a) and _may_be_python(b)
     span = intervals.combined(symbol, a.type.span, b.type.span)
-    if symbol == "*" and _is_square(a, b):
+    if symbol == "*" and products.is_square(a, b):
         span = span._replace(low=max(span.low, 0))
     real = replace(shape.holding(Kind.REAL, span), native=native)
     if symbol == "/":
@@ -137,10 +135,6 @@ def _elementwise(operator: str, a: Code, b: Code, shape: Type) -> Code | None:
         return infix(a, symbol, b, replace(real, bits=bits))
     least, most = _bounds(symbol, a.type, b.type)
     return _with_offset(symbol, a, b, replace(real, kind=Kind.INT, bits=bits, least=least, most=most))
-
-
-def _is_square(a: Code, b: Code) -> bool:
-    return a.text == b.text and a.is_pure
 
 
 def _logical(code: Code) -> Code | None:
@@ -209,58 +203,6 @@ def _power(a: Code, b: Code, shape: Type) -> Code | None:
     return infix(a, "**", b, type)
 
 
-def _product(scope: Scope, a: Code, b: Code) -> Code:
-    s, t = a.type, b.type
-    span = intervals.combined("*", s.span, t.span).summed()
-    scope.settle(a, b)
-    if s.vector and t.form is Form.COLUMN and _is_square(a, b):
-        span = NOT_NEGATIVE
-    if not (s.plain and t.plain):
-        return helper("mtimes", a, b, type=replace(REALS, span=span) if s.numeric and t.numeric else UNKNOWN)
-    # Where a side may be 1x1, Octave scales the other even if the inner sizes differ.
-    if not same(s.columns, t.rows) and not (_several(scope, s) and _several(scope, t)):
-        return helper("mtimes", a, b, type=replace(REALS, span=span))
-    if all(each.bits or each.kind is Kind.BOOL for each in (s, t)):
-        a = as_float(a)
-    result = replace(REALS, span=span)
-    if s.form is Form.COLUMN and t.form is Form.ROW:
-        return apply("np.outer", a, b, type=result.shaped(Form.MATRIX, s.rows, t.columns))
-    if s.form is Form.COLUMN or t.form is Form.ROW:
-        return simplest(infix(as_matrix(a), "@", as_matrix(b), result.shaped(Form.MATRIX, s.rows, t.columns)))
-    form = Form.SCALAR if s.vector and t.vector else s.form if s.vector else t.form
-    type = result.shaped(form, s.rows, t.columns)
-    if not scope.to_the_bit:
-        return infix(a, "@", b, type)
-    if type.scalar:
-        return (
-            helper("mtimes", a, b, type=type)
-            if a.text == b.text and a.text.isidentifier()
-            else apply("rt.product", a, b, type=type)
-        )
-    side, operand = ("left", a) if a.is_transpose else ("right", b)
-    told = [f"transposed={side!r}"] * (operand.is_transpose and operand.type.form is Form.MATRIX)
-    return apply("rt.product", a, b, *told, type=type)
-
-
-def _several(scope: Scope, type: Type) -> bool:
-    return scope.at_least(type.rows, 2) or scope.at_least(type.columns, 2)
-
-
-def _matrix_operation(scope: Scope, operator: str, a: Code, b: Code) -> Code:
-    s, t = a.type, b.type
-    scope.settle(a, b)
-    if not (s.numeric and t.numeric) or (operator == "^" and not t.whole):
-        return helper(FUNCTIONS[operator], a, b)
-    code = helper(FUNCTIONS[operator], a, b, type=REALS)
-    if operator == "^" and s.form is Form.MATRIX:
-        return arranged(code, REALS.shaped(Form.MATRIX, s.rows, s.columns))
-    if operator == "\\" and s.form is Form.MATRIX and t.plain and same(s.rows, t.rows):
-        return arranged(
-            code, REALS.shaped(t.form if t.form is Form.COLUMN else Form.MATRIX, s.columns, t.columns)
-        )
-    return code
-
-
 def unary(operator: str, code: Code) -> Code:
     type = code.type
     if operator == "!":
@@ -314,41 +256,3 @@ def transposed(code: Code, conjugate: bool = True) -> Code:
         form = Form.ROW if type.form is Form.COLUMN else Form.COLUMN
         return replace(code.typed(replace(type.along(form, type.count), turns=type.turns)), parts=code.parts)
     return sharing(helper("ctranspose" if conjugate else "transpose", code, type=type.from_runtime()), code)
-
-
-def first_element(code: Code) -> Code:
-    """Where Octave wants a scalar and is given `size(X)`, it takes the number of rows."""
-    if code.made_by and code.made_by[0] == "size" and not code.parts:
-        return apply("int", helper("size", code.made_by[1], "1"), type=size_type(None))
-    return code.parts[0] if code.parts else code
-
-
-def colon(scope: Scope, start: Code, step: Code, stop: Code) -> Code:
-    """The range start:step:stop."""
-    start, step, stop = (first_element(each) for each in (start, step, stop))
-    bounds = [start, stop] if step.text == "1" else [start, step, stop]
-    stride = step.type.constant
-    if not all(each.type.kind in (Kind.INT, Kind.REAL) for each in bounds):
-        return replace(helper("colon", *bounds), steps=(start, step, stop))
-    if not (start.type.whole and step.type.whole and stop.type.whole and stride):
-        span = start.type.span.hull(stop.type.span)
-        if stride:
-            span = Interval(start.type.span.low, inf) if stride > 0 else Interval(-inf, start.type.span.high)
-        row = arranged(helper("colon", *bounds), replace(REALS, span=span).along(Form.ROW, None))
-        return replace(row, steps=(start, step, stop))
-    low, high = (start.type, stop.type) if stride > 0 else (stop.type, start.type)
-    length = added(high.value, low.value and -low.value + 1) if abs(stride) == 1 else None
-    span = Interval(low.span.low, high.span.high, low.span.finite and high.span.finite)
-    elements = Type(Kind.INT, span=span, least=low.least, most=high.most, bits=max(low.bits, high.bits))
-    type = elements.along(Form.ROW, length if scope.at_least(length, 0) else None)
-    return replace(
-        apply("np.arange", *range_arguments(start, step, stop), type=type), steps=(start, step, stop)
-    )
-
-
-def range_arguments(start: Code, step: Code, stop: Code) -> list[Code]:
-    """For `range` or `np.arange`. The step is a constant."""
-    past = shifted(stop, 1 if step.type.span.low > 0 else -1)
-    if step.text != "1":
-        return [start, past, step]
-    return [past] if start.text == "0" else [start, past]

@@ -192,7 +192,7 @@ class Scope:
         return name in self.body.locals and not self.surroundings.is_function(name)
 
     def read(self, name: str, checked: bool | None = None) -> Code:
-        """A variable that may hold None is `checked`, by default unless it is a parameter: helpers refuse None."""
+        """A variable that may hold None is `checked`. A parameter seldom needs it: helpers refuse None."""
         if checked is None:
             checked = name in self.lessons.start_as_none
         type = UNKNOWN if name in self.shared else self.state.variables.get(name, UNSET)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from octnn.port.code import COLON, Code, apply, helper, shifted
 from octnn.port.kinds import Form, Kind
-from octnn.port.operators import range_arguments
+from octnn.port.ranges import range_arguments
 from octnn.port.scope import Scope
 from octnn.port.sizes import ONE, Size, same
 

@@ -191,7 +191,7 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
                 values[place] = value
             return run(*values, **keywords)
 
-        checked.__kwdefaults__ = function.__kwdefaults__
+        checked.__kwdefaults__ = function.__kwdefaults__  # type: ignore[attr-defined]
         return checked
 
     return decorate
@@ -199,7 +199,9 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
 
 def expect(loaded: Value, **notations: str | None) -> Value:
     """The named variables of a data file, or its one table, checked as `shapes` checks arguments."""
-    variables = dict(loaded) if isinstance(loaded, dict) else dict.fromkeys(notations, loaded)
+    variables: dict[str, Value] = (
+        dict(loaded) if isinstance(loaded, dict) else dict.fromkeys(notations, loaded)
+    )
     if missing := notations.keys() - variables.keys():
         raise ShapeError(f"the data file no longer holds {', '.join(sorted(missing))}: port the code again")
     known = {name: text for name, text in notations.items() if text}

@@ -33,7 +33,7 @@ def positions(subscripts: Array) -> Array:
 
 
 def last_turn(start: int, stop: float, step: int = 1) -> int:
-    """The last of `start:step:stop`, where `stop` need not be whole; if there is none, one step before `start`."""
+    """The last of `start:step:stop` for any real `stop`; if there is none, one step before `start`."""
     if math.isnan(stop):
         raise Unsupported("a loop up to NaN")
     turns = span(start, stop, step)
@@ -86,6 +86,7 @@ def outputs(nargout: int, *values: Value, varargout: Value = None) -> Value:
 
 def assign_each(x: Value, call: Callable[..., Value], step: list[Value] | str) -> Value:
     """What `x` is after `[x{i}] = call()` or `[x.a] = call()`. `step` is as for `assign_path`."""
+    places: list[tuple[Value, ...]]
     if isinstance(step, str):
         places = [((number + 1,), step) for number in range(1 if x is None else matrix(x).size)]
     else:

@@ -29,7 +29,7 @@ from octnn.port.kinds import (
     real_constant,
     size_type,
 )
-from octnn.port.operators import first_element
+from octnn.port.ranges import first_element
 from octnn.port.rules.table import Call, rule
 from octnn.port.sizes import ONE, Size, multiplied, same
 

@@ -137,15 +137,10 @@ def pairwise(call: Call) -> Code | None:
         )
     both = mixed([a.type, b.type])
     if a.type.whole and b.type.whole:
-        bound = (
-            {"least": a.type.least or b.type.least} if pick is max else {"most": b.type.most or a.type.most}
-        )
-        return apply(
-            call.name,
-            a,
-            b,
-            type=Type(Kind.INT, span=span, bits=both.bits, native=True, **bound).shaped(Form.SCALAR),
-        )  # type: ignore[arg-type]
+        type = Type(Kind.INT, span=span, bits=both.bits, native=True).shaped(Form.SCALAR)
+        if pick is max:
+            return apply("max", a, b, type=replace(type, least=a.type.least or b.type.least))
+        return apply("min", a, b, type=replace(type, most=b.type.most or a.type.most))
     return apply(f"np.f{call.name}", a, b, type=replace(shape.holding(Kind.REAL, span), bits=both.bits))
 
 

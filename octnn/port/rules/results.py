@@ -1,4 +1,4 @@
-"""What is known of the results of builtins that stay with the runtime, so that the code after them can be plain."""
+"""What is known of the runtime's results, so that the code after them can be plain."""
 
 from dataclasses import replace
 
@@ -8,11 +8,9 @@ from octnn.port.kinds import REAL, REALS, TRUTH, TRUTHS, Kind, mixed
 from octnn.port.rules.table import Call, rule
 
 
-@rule(
-    "isempty", "isnumeric", "isreal", "isfloat", "isinteger", "iscomplex", "islogical", "isbool", "ischar", "iscell",
-    "isstruct", "is_function_handle", "iscellstr", "isscalar", "isvector", "ismatrix", "isrow", "iscolumn",
-    "issquare", "isequal", "size_equal",
-)  # fmt: skip
+@rule("isempty", "isnumeric", "isreal", "isfloat", "isinteger", "iscomplex", "islogical", "isbool", "ischar")
+@rule("iscell", "isstruct", "is_function_handle", "iscellstr", "isequal", "size_equal")
+@rule("isscalar", "isvector", "ismatrix", "isrow", "iscolumn", "issquare")
 def question(call: Call) -> Code:
     if call.name in ("isnumeric", "isfloat", "islogical", "isbool"):
         for each in call.args:
@@ -59,10 +57,9 @@ def made(call: Call) -> Code | None:
     return call.by_runtime(REALS if call.name == "randn" else replace(REALS, span=NOT_NEGATIVE))
 
 
-@rule(
-    "sum", "sumsq", "mean", "median", "std", "var", "cumsum", "cumprod", "dot", "diff", "inv", "pinv", "kron",
-    "linspace", "logspace", "meshgrid", "round", "mod", "rem", "cov", "polyval", "norm", "trace", "det",
-)  # fmt: skip
+@rule("sum", "sumsq", "mean", "median", "std", "var", "cumsum", "cumprod", "diff", "cov")
+@rule("dot", "inv", "pinv", "kron", "norm", "vecnorm", "trace", "det")
+@rule("linspace", "logspace", "meshgrid", "round", "mod", "rem", "polyval")
 def reals(call: Call) -> Code | None:
     if not call.args or not all(each.numeric for each in call.types):
         return None

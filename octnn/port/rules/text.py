@@ -63,7 +63,7 @@ def _formatted(arguments: list[Code]) -> tuple[str, bool] | None:
 
 
 def _field(conversion: str, code: Code) -> str | None:
-    """Python spells Inf and NaN otherwise, and Octave changes %d for a fraction, so the value must be known."""
+    """Python spells Inf and NaN otherwise, and Octave changes %d for a fraction: both must be ruled out."""
     match, type = _PLAIN_CONVERSION.fullmatch(conversion), code.type
     if match is None or not re.fullmatch(r"[\w\s.,()\[\]+*/-]+", code.text):
         return None

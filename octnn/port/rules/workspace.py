@@ -82,7 +82,8 @@ def check_count(call: Call) -> Code | None:
         return None
     side = "input" if count == "nargin" else "output"
     lines = [
-        f"if {count} {sign} {limit.within(Precedence.SUM)}:\n    rt.error('{call.name}: {amount} {side} arguments')"
+        f"if {count} {sign} {limit.within(Precedence.SUM)}:\n"
+        f"    rt.error('{call.name}: {amount} {side} arguments')"
         for sign, limit, amount in zip("<>", call.args, ("not enough", "too many"), strict=True)
     ]
     return Code("\n".join(lines), outputs=())
