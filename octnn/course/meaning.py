@@ -22,6 +22,8 @@ def network_biases(inputs: int, hidden: int, outputs: int) -> np.ndarray:
 def one_vs_all_cost(case: Case, all_theta: Any) -> float:
     """The sum of the classifiers' regularised logistic costs."""
     X, y, num_labels, lambda_ = case
+    if np.iscomplexobj(all_theta) or not np.isfinite(all_theta).all():
+        return np.inf
     weights = np.asarray(all_theta, dtype=float)
     scores = weights[:, 0] + X @ weights[:, 1:].T
     is_class = np.reshape(y, (-1, 1)) == np.arange(1, int(num_labels) + 1)

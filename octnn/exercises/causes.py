@@ -4,12 +4,10 @@ import re
 from itertools import chain, combinations
 from typing import Any
 
-import numpy as np
-
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.describe import count
 from octnn.compare.diagnosis.numbers import findings_from_numbers
-from octnn.compare.differences import is_numeric
+from octnn.compare.differences import dense, is_numeric
 from octnn.compare.judge import Judge
 from octnn.compare.model import Failure, Result, Trial
 from octnn.compare.standard import Standard
@@ -98,7 +96,7 @@ def likely_causes(exercise: Exercise, result: Result, helpers: dict[str, Any] | 
 
 def is_unset(value: Any) -> bool:
     """None, empty, or all zeros: what starters and templates return."""
-    return not np.any(value) if is_numeric(value) else getattr(value, "description", "") == "None"
+    return not dense(value).any() if is_numeric(value) else getattr(value, "description", "") == "None"
 
 
 def _about_failure(failure: Failure) -> str:

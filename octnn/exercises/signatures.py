@@ -14,7 +14,7 @@ from octnn.exercises.solutions.lectures import backPropagation
 
 
 def _layer_sizes(d: Draw) -> tuple[int, ...]:
-    return (d.n, d.K + 1, d.h + 2, 2) if d.step else (2, 2, 3, 1)
+    return (d.n, d.K + 1, d.h + 2, 2) if d.step else (1, 3, 2, 2)
 
 
 def _three_matrices(d: Draw) -> Arguments:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.differences import difference, is_numeric
+from octnn.compare.differences import dense, difference, is_numeric
 from octnn.compare.model import Trial
 from octnn.course import name_key
 from octnn.exercises.causes import is_unset
@@ -44,5 +44,8 @@ def _returns_placeholders(exercise: Exercise, trial: Trial) -> bool:
 
 def _is_placeholder(value: Any, given: list[Any]) -> bool:
     """Unset, or an argument handed back, or the level history of a descent that never moves."""
-    is_level = is_numeric(value) and value.size > 1 and np.all(value == value.flat[0])
-    return bool(is_unset(value) or is_level or any(difference(each, value) is None for each in given))
+    if is_unset(value) or not is_numeric(value):
+        return is_unset(value)
+    entries = dense(value).ravel()
+    is_level = entries.size > 1 and np.all(entries == entries[0])
+    return bool(is_level or any(difference(each, value) is None for each in given))

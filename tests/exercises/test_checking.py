@@ -111,7 +111,7 @@ def test_no_memorised_svm_setting_passes_in_practice(sigma):
 
 @pytest.mark.parametrize("name", ["ex3/oneVsAll", "ex7/pca", "ex7/kMeansInitCentroids", "ex6/dataset3Params"])
 @pytest.mark.parametrize(
-    "value", ["'text'", "{'a': 1}", "np.full((3, 3), np.nan)", "1j * np.ones((3, 3))", "[]"]
+    "value", ["'text'", "{'a': 1}", "np.full((3, 3), np.nan)", "1j * np.ones((3, 3))", "print", "[]"]
 )
 def test_a_result_of_any_kind_gets_a_reason(attempt, name, value):
     function = exercise(name).function
