@@ -5,7 +5,7 @@ A variable that is later written into always has memory of its own, so only thos
 
 from dataclasses import replace
 
-from octnn.port import expressions, flow, indexing
+from octnn.port import expressions, flow, indexing, operators
 from octnn.port.code import Code, apply, as_float, as_matrix, helper, listed, simplest, text_literal
 from octnn.port.data import unpacked
 from octnn.port.desugar import Loaded
@@ -16,16 +16,26 @@ from octnn.syntax import nodes
 
 
 def assign(scope: Scope, node: nodes.Assign) -> Lines:
-    tree = node.value
-    if node.operator:
-        tree = nodes.Binary(node.operator, node.target, tree, line=node.line, column=node.column)
     if _deletes(node):
         lines = _write(scope, node.target, None)
-    elif isinstance(tree, nodes.Name) and scope.state.variables.get(tree.name, UNKNOWN).unset:
-        lines = store(scope, node.target, scope.read(tree.name, checked=True))
+    elif node.operator:
+        lines = store(scope, node.target, _updated(scope, node, node.operator), in_place=True)
+    elif isinstance(node.value, nodes.Name) and scope.state.variables.get(node.value.name, UNKNOWN).unset:
+        lines = store(scope, node.target, scope.read(node.value.name, checked=True))
     else:
-        lines = store(scope, node.target, expressions.value(scope, tree), in_place=bool(node.operator))
+        lines = store(scope, node.target, expressions.value(scope, node.value))
     return [*lines, *_shown(scope, [node.target] * node.prints)]
+
+
+def _updated(scope: Scope, node: nodes.Assign, operator: str) -> Code:
+    """The value for `x += y`. Octave broadcasts x only if x shares its memory, and else raises."""
+    old, change = expressions.value(scope, node.target), expressions.value(scope, node.value)
+    new = operators.binary(scope, operator, old, change)
+    keeps_shape = old.type.scalar or change.type.scalar or (new.type.plain and new.type.form is old.type.form)
+    is_alone = isinstance(node.target, nodes.Name) and node.target.name not in scope.body.aliased
+    if keeps_shape or not is_alone or operator not in ("+", "-", ".*", "./"):
+        return new
+    return helper("updated", old, f"rt.{operators.FUNCTIONS[operator]}", change, type=new.type.from_runtime())
 
 
 def multiple(scope: Scope, node: nodes.MultiAssign) -> Lines:

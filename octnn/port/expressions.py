@@ -16,7 +16,7 @@ from octnn.port.code import (
     whole,
 )
 from octnn.port.evaluated import Evaluated
-from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind, Type, real_constant
+from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind, Type, joined, real_constant
 from octnn.port.scope import Scope
 from octnn.runtime import BUILTINS
 from octnn.syntax import SourceError, nodes, parse_expression
@@ -138,6 +138,10 @@ def _lazily(scope: Scope, node: nodes.Expression) -> Code:
         right = _lazily(scope, node.right)
     if left.type.scalar:
         return infix(_as_bool(left), "and" if node.operator == "&" else "or", _as_bool(right), TRUTH)
+    if ":=" in right.text:
+        raise scope.refusal(
+            "octnn cannot port an assignment here: make it a statement of its own", node.right
+        )
     return helper("both" if node.operator == "&" else "either", left, f"lambda: {right.accepted}")
 
 
@@ -263,7 +267,9 @@ def all_outputs(scope: Scope, node: nodes.Expression) -> tuple[str, bool]:
 
 def _inner_assignment(scope: Scope, node: nodes.AssignExpression | nodes.Increment) -> Code:
     target = node.target
-    if not isinstance(target, nodes.Name) or target.name in scope.shared or not scope.is_certain:
+    before = scope.state.variables.get(next(flow.names(target), ""))
+    would_convert = not scope.is_certain and before is not None and before.form in (Form.ROW, Form.LIKE)
+    if not isinstance(target, nodes.Name) or target.name in scope.shared or scope.in_lambda or would_convert:
         raise scope.refusal(
             "octnn cannot port an assignment in this place: make it a statement of its own", node
         )
@@ -272,7 +278,14 @@ def _inner_assignment(scope: Scope, node: nodes.AssignExpression | nodes.Increme
     new = operators.binary(scope, node.operator, old, change) if node.operator else change
     if not new.type.scalar:
         new = apply("rt.copy", helper("value", new), type=new.type.from_runtime())
-    scope.bind(target.name, new.type)
+    after = (
+        new.type
+        if scope.is_certain
+        else joined(before, new.type)
+        if before
+        else replace(new.type, unset=True)
+    )
+    scope.bind(target.name, after)
     code = Code(
         f"({scope.spelling(target.name)} := {new.text})",
         new.type,

@@ -129,6 +129,22 @@ class Body:
         return {name for statement in block for name in self.assigned(statement)}
 
     @cached_property
+    def aliased(self) -> set[str]:
+        """The variables that may share their memory in Octave: parameters, and both sides of `a = b`."""
+        copies = (
+            each
+            for each in nodes.walk(*self.statements)
+            if isinstance(each, nodes.Assign) and not each.operator
+        )
+        sides = (
+            side
+            for each in copies
+            if isinstance(each.value, nodes.Name)
+            for side in (each.target, each.value)
+        )
+        return {*self.parameters, *flow.names(*sides)}
+
+    @cached_property
     def counts_outputs(self) -> bool:
         return self.asks_for("nargout", "nargoutchk") or "varargout" in self.outputs
 

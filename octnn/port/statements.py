@@ -122,8 +122,10 @@ def _expression(scope: Scope, node: nodes.ExpressionStatement) -> Lines:
 
 def _declared(scope: Scope, kind: str, variable: nodes.Parameter) -> Lines:
     name, function = variable.name, scope.body.function
-    if scope.depth > 1 or name in scope.state.variables:
-        raise scope.refusal(f"octnn can port `{kind}` only outside blocks, before the variable has a value")
+    if (scope.depth > 1 and kind == "global") or name in scope.state.variables:
+        raise scope.refusal(
+            "octnn can port this only before the variable has a value, and `global` only outside blocks"
+        )
     table = "rt.GLOBALS" if kind == "global" or function is None else f"vars({scope.own_name})"
     first = expressions.value(scope, variable.default) if variable.default else Code("rt.EMPTY")
     first = assignments.owned(scope, name, first, will_change=False)

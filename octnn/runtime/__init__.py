@@ -61,6 +61,7 @@ from octnn.runtime.support import (
     show_answers,
     smallest,
     unforeseen,
+    updated,
     with_rows,
 )
 from octnn.runtime.values import EMPTY, copy, matrix, row, value, vector

@@ -10,7 +10,7 @@ from octnn.runtime.builtins.display import show
 from octnn.runtime.calling import feval, outputs_of
 from octnn.runtime.containers import assign_path
 from octnn.runtime.control import span, truth
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error, Unsupported, nonconformant
 from octnn.runtime.indexing import field, index
 from octnn.runtime.operators import and_, or_
 from octnn.runtime.subscripts import folded, is_colon, resolve
@@ -66,6 +66,18 @@ def product(a: Array, b: Array, transposed: str = "") -> Value:
         for side, each in (("left", a), ("right", b))
     )
     return a @ b if a.ndim == 1 or b.ndim == 1 else (b.T @ a.T).T
+
+
+def updated(x: Value, operation: Callable[[Value, Value], Value], y: Value) -> Value:
+    """What `x` is after `x += y` and its like. Octave does these in place, so `x` cannot be broadcast."""
+    result = operation(x, y)
+    if (
+        type(x) is type(y) is np.ndarray
+        and x.size not in (1, np.size(result))
+        and x.dtype.kind == y.dtype.kind
+    ):
+        raise nonconformant(operation.__name__, shape_of(x), shape_of(y))
+    return result
 
 
 def defined(x: Value, name: str) -> Value:

@@ -144,7 +144,7 @@ def test_without_hints_any_class_and_shape_goes(port):
         ("y = eval(x);", 5, "which text"),
         ("load absent.mat", 1, "'absent.mat' is missing"),
         ("if x, global g; end", 7, "outside blocks"),
-        ("y = x && (z = 1);", 11, "statement of its own"),
+        ("y = x + (z(2) = 1);", 10, "statement of its own"),
         ("y = 1; if x, clear y; end", 14, "within a block"),
         ("while x, " * 21 + "end; " * 21, 181, "more than 20 deep"),
     ],
