@@ -32,7 +32,8 @@ def _updated(scope: Scope, node: nodes.Assign, operator: str) -> Code:
     old, change = expressions.value(scope, node.target), expressions.value(scope, node.value)
     new = operators.binary(scope, operator, old, change)
     keeps_shape = old.type.scalar or change.type.scalar or (new.type.plain and new.type.form is old.type.form)
-    is_alone = isinstance(node.target, nodes.Name) and node.target.name not in scope.body.aliased
+    since = scope.body.aliased.get(node.target.name) if isinstance(node.target, nodes.Name) else (0, 0)
+    is_alone = since is None or (not scope.loops and since > (node.line, node.column))
     if keeps_shape or not is_alone or operator not in ("+", "-", ".*", "./"):
         return new
     return helper("updated", old, f"rt.{operators.FUNCTIONS[operator]}", change, type=new.type.from_runtime())

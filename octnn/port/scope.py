@@ -129,20 +129,15 @@ class Body:
         return {name for statement in block for name in self.assigned(statement)}
 
     @cached_property
-    def aliased(self) -> set[str]:
-        """The variables that may share their memory in Octave: parameters, and both sides of `a = b`."""
-        copies = (
-            each
-            for each in nodes.walk(*self.statements)
-            if isinstance(each, nodes.Assign) and not each.operator
-        )
-        sides = (
-            side
-            for each in copies
-            if isinstance(each.value, nodes.Name)
-            for side in (each.target, each.value)
-        )
-        return {*self.parameters, *flow.names(*sides)}
+    def aliased(self) -> dict[str, tuple[int, int]]:
+        """From where on a variable may share its memory in Octave: as a parameter, or a side of `a = b`."""
+        since = dict.fromkeys(self.parameters, (0, 0))
+        for node in nodes.walk(*self.statements):
+            match node:
+                case nodes.Assign(nodes.Name(target), nodes.Name(source), None):
+                    since.setdefault(target, (node.line, node.column))
+                    since.setdefault(source, (node.line, node.column))
+        return since
 
     @cached_property
     def counts_outputs(self) -> bool:

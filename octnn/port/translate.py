@@ -27,8 +27,8 @@ def translate(
     while True:
         project.modules.clear()
         project.is_settled = True
-        for name in names:
-            project.module(name).finish()
+        for module in [project.module(name) for name in names]:
+            module.finish()
         while unfinished := [each for each in project.modules.values() if each.result is None]:
             unfinished[0].finish()
         if project.is_settled:

@@ -14,7 +14,18 @@ from octnn.runtime.errors import Error, Unsupported, nonconformant
 from octnn.runtime.indexing import field, index
 from octnn.runtime.operators import and_, or_
 from octnn.runtime.subscripts import folded, is_colon, resolve
-from octnn.runtime.values import EMPTY, Array, Value, copy, field_names, matrix, shape_of, value, vector
+from octnn.runtime.values import (
+    DOUBLE,
+    EMPTY,
+    Array,
+    Value,
+    copy,
+    field_names,
+    matrix,
+    shape_of,
+    value,
+    vector,
+)
 
 GLOBALS: dict[str, Value] = {}
 
@@ -71,11 +82,8 @@ def product(a: Array, b: Array, transposed: str = "") -> Value:
 def updated(x: Value, operation: Callable[[Value, Value], Value], y: Value) -> Value:
     """What `x` is after `x += y` and its like. Octave does these in place, so `x` cannot be broadcast."""
     result = operation(x, y)
-    if (
-        type(x) is type(y) is np.ndarray
-        and x.size not in (1, np.size(result))
-        and x.dtype.kind == y.dtype.kind
-    ):
+    are_doubles = type(x) is type(y) is np.ndarray and matrix(x).dtype == matrix(y).dtype == DOUBLE
+    if are_doubles and x.size != 1 and shape_of(result) != shape_of(x):
         raise nonconformant(operation.__name__, shape_of(x), shape_of(y))
     return result
 
