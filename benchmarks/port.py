@@ -10,12 +10,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks.timing import OCTNN, Ratio, best_seconds, command
+from benchmarks.timing import OCTNN, Ratio, best_seconds
 from octnn.bridge.drawing import write_stand_ins
 from octnn.bridge.locate import find_octave
 from octnn.compare.octave_side import OctaveFunction, record_calls
@@ -36,9 +37,10 @@ start = time.perf_counter()
 runpy.run_path(sys.argv[1], run_name="__main__")
 print(f"\\nseconds {time.perf_counter() - start}")
 """
-OCTAVE_ALONE = (
-    "setappdata(0, 'start', tic); source('{}'); printf('\\nseconds %f', toc(getappdata(0, 'start')))"
-)
+OCTAVE_ALONE = """
+setenv('STARTED', sprintf('%f', time)); source('{}');
+printf('\\nseconds %f', time - str2double(getenv('STARTED')))
+"""
 STATEMENTS = """  % step {0}
   h{0} = X * theta - y;
   if sum(h{0} .^ 2) > {0}
@@ -97,30 +99,36 @@ def function_times(folder: Path, scripts: list[Path]) -> Iterator[Ratio]:
                 yield Ratio(f"{folder.name} `{file.stem}`", ours, "Octave", octave, 0.8)
 
 
-def seconds_alone(words: list[object], folder: Path) -> float:
-    done = subprocess.run(
+def run(words: list[object], folder: Path) -> bytes:
+    """A script that asks is told to quit."""
+    return subprocess.run(
         list(map(str, words)), cwd=folder, input=b"q\n" * 9, capture_output=True, check=True
-    )
-    return float(done.stdout.rpartition(b"\nseconds ")[2])
+    ).stdout
 
 
-def script_times(script: Path, stand_ins: Path) -> tuple[Ratio, Ratio]:
+def seconds_alone(words: list[object], folder: Path) -> float:
+    return float(run(words, folder).rpartition(b"\nseconds ")[2])
+
+
+def script_times(script: Path, stand_ins: Path) -> tuple[Ratio, Ratio] | None:
     """As whole programs, where only the port draws; and with neither start-up nor drawing."""
     octave = [find_octave().executable, "-qfH", "-p", stand_ins, "--eval", OCTAVE_ALONE.format(script.name)]
-    ported, alone = script.parent / "py", []
-    whole = best_seconds(
-        command(sys.executable, f"{script.stem}.py", cwd=ported),
-        lambda: alone.append(seconds_alone(octave, script.parent)),
-        repeats=1,
-    )
+    ported, start = script.parent / "py", time.perf_counter()
+    try:
+        theirs = seconds_alone(octave, script.parent)
+    except subprocess.CalledProcessError:
+        print(f"{script.name} is left out, as Octave cannot run it", file=sys.stderr)
+        return None
+    theirs_whole = time.perf_counter() - start
+    [ours_whole] = best_seconds(lambda: run([sys.executable, f"{script.stem}.py"], ported), repeats=1)
     ours = seconds_alone([sys.executable, "-c", PYTHON_ALONE, f"{script.stem}.py"], ported)
     return (
-        Ratio(script.name, whole[0], "Octave", whole[1]),
-        Ratio(f"`{script.name}`, without start-up and drawing", ours, "Octave", min(alone), 1.0),
+        Ratio(script.name, ours_whole, "Octave", theirs_whole),
+        Ratio(f"`{script.name}`, without start-up and drawing", ours, "Octave", theirs, 1.0),
     )
 
 
-def total(job: str, ratios: list[Ratio], add=sum) -> Ratio:
+def total(job: str, ratios: list[Ratio], add: Callable[..., float] = sum) -> Ratio:
     return Ratio(
         job, add(each.seconds for each in ratios), "Octave", add(each.peer_seconds for each in ratios), 2.0
     )
@@ -138,8 +146,9 @@ def measure() -> Iterator[Ratio]:
         for folder in folders:
             results = port(folder, folder / "py", verify=False).results
             own = [each.source for each in results if each.output and re.fullmatch(r"ex\d\w*", each.name)]
-            functions += function_times(folder, own)
-            scripts += [script_times(script, stand_ins) for script in own]
+            timed = {script: times for script in own if (times := script_times(script, stand_ins))}
+            functions += function_times(folder, list(timed))
+            scripts += timed.values()
     yield from functions
     yield total(f"{len(functions)} ported functions, geometric mean", functions, geometric_mean)
     whole, alone = (list(each) for each in zip(*scripts, strict=True))

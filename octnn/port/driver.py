@@ -1,5 +1,6 @@
 """From a file or a folder to written ports: translate, check, format, write, prove."""
 
+import gc
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -64,12 +65,13 @@ def port(
 def _translated(
     sources: Sources, examples: Mapping[str, list[tuple[Any, ...]]] | None = None
 ) -> Translations:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
-    try:
+    with ExitStack() as restore:
+        restore.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+        if gc.isenabled():  # its passes over the trees make the time grow faster than the code
+            restore.callback(gc.enable)
+            gc.disable()
         found = translate(sources, sources.folder, sources.wanted, examples)
-    finally:
-        sys.setrecursionlimit(limit)
     scripts = [name for name, each in found.items() if isinstance(each, Translation) and each.is_script]
     refusals = {name: _missing_data(name, found, sources) for name in scripts}
     return {name: refusals.get(name) or found[name] for name in sorted(found)}
