@@ -57,6 +57,8 @@ def exercises(scratch: Path) -> Iterator[Path]:
         if not folder.exists():
             shutil.copytree(script.parent if course else OCTAVE_FOLDER / "exercises" / script.stem, folder)
             shutil.copyfile(script, folder / script.name)
+            if not course and script.stem == "ex4":
+                shutil.copy(OCTAVE_FOLDER / "exercises" / "ex2" / "sigmoid.m", folder)
             yield folder
 
 
@@ -146,6 +148,9 @@ def measure() -> Iterator[Ratio]:
         for folder in folders:
             results = port(folder, folder / "py", verify=False).results
             own = [each.source for each in results if each.output and re.fullmatch(r"ex\d\w*", each.name)]
+            for each in results:
+                if each.refusal:
+                    print(f"{each.name} is left out: {each.refusal.cause}", file=sys.stderr)
             timed = {script: times for script in own if (times := script_times(script, stand_ins))}
             functions += function_times(folder, list(timed))
             scripts += timed.values()
