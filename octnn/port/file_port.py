@@ -158,8 +158,9 @@ class Module:
             body = Desugarer(self, body, [each.name for each in tree.parameters]).block(body)
             function = self.in_progress[name] = Function(self, Body(body, tree), function_name(name), summary)
             function.to_the_bit = signatures.feeds_a_sensitive_optimiser(name, self.project.files)
+            counts = map(len, self.project.examples.get(name, []) if name == self.name else [])
             function.required = min(
-                function.required, self.project.fewest.get((self.name, name), function.required)
+                function.required, self.project.fewest.get((self.name, name), function.required), *counts
             )
             try:
                 self.ported[name] = function.port(*self._hints(name, function.spellings))
@@ -184,8 +185,7 @@ class Module:
         cases = self.project.examples.get(name, [])
         hints = signatures.from_catalogue(name, parameters)
         if cases and not (hints and signatures.admits(hints[0], parameters, cases)):
-            is_whole = all(len(case) == len(parameters) for case in cases)
-            hints = signatures.from_examples(parameters, cases) if is_whole else None
+            hints = signatures.from_examples(parameters[: min(map(len, cases))], cases)
         signature, weakenings = hints or (Signature(), [])
         for parameter, assumption in self.project.admitted[self.name, name].items():
             signature = signature.changed(parameter, assumption)

@@ -176,16 +176,16 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
         names = function.__code__.co_varnames[: function.__code__.co_argcount]
         check, run = Check(function.__name__, limits, notations), quietly(function)
         places = [names.index(name) for name in notations]
-        checks_all = places == list(range(len(names)))
+        needed, leads = max(places) + 1, places == list(range(len(places)))
 
         @functools.wraps(function)
         def checked(*arguments: Value, **keywords: Value) -> Value:
             values = list(arguments)
-            if len(values) != len(names):
-                values += [keywords.pop(name) for name in names[len(values) :] if name in keywords]
-                if len(values) != len(names):
+            if len(values) < needed:
+                values += [keywords.pop(name) for name in names[len(values) : needed] if name in keywords]
+                if len(values) < needed:
                     raise TypeError(f"{function.__name__} takes {', '.join(names)}")
-            if checks_all:
+            if leads:
                 return run(*check(values), **keywords)
             for place, value in zip(places, check([values[place] for place in places]), strict=True):
                 values[place] = value

@@ -132,6 +132,20 @@ def test_examples_give_shapes_but_no_more_than_helps(port):
     assert list(f(given, np.array([1, 2, 3]), 0.5)) == [7, 6, 6, 6, 6] and (given == 1).all()
 
 
+def test_examples_leave_optional_parameters_optional(port):
+    text = """function z = f(v, by, varargin)
+      if ~exist('by', 'var'), by = 2; end
+      z = by * (v' * v) + numel(varargin);
+    end"""
+    f = port({"f": [(X[:, :1],), (X[:, 1:], np.float64(3))]}, f=text).f
+    assert "v @ v" in f.text and [f([1, 2]), f([1, 2], 1), f([1, 2], 1, "a", "b"), f(v=[1], by=7)] == [
+        10,
+        5,
+        7,
+        7,
+    ]
+
+
 def test_without_hints_any_class_and_shape_goes(port):
     f = port(f="function y = f(x)\n y = x' + x';\nend").f
     assert f(np.uint8(200)) == 255 and f("a") == 194 and f(1j) == -2j and f(np.ones(3)).shape == (1, 3)

@@ -90,6 +90,19 @@ def strfind(x: Value, pattern: Value) -> Value:
     return np.array([starts], float) + 1 if starts else EMPTY
 
 
+@builtin(fresh=True)
+def strmatch(start: Value, texts: Value, option: Value = "") -> Value:
+    """The places of the texts that begin with `start`. Trailing blanks do not count."""
+    [wanted] = (each.rstrip(" \0") for each in text_rows(start))
+    is_exact = option == "exact" or not wanted
+    found = [
+        place
+        for place, each in enumerate(text_rows(texts), 1)
+        if each.startswith(wanted) and not (is_exact and each[len(wanted) :].strip(" \0"))
+    ]
+    return np.array(found, float) if found else EMPTY
+
+
 @builtin()
 def strrep(x: Value, old: Value, new: Value) -> Value:
     if is_cell(x):
