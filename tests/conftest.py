@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -5,6 +7,7 @@ from hypothesis import settings
 import octnn
 from octnn.cli import main
 
+os.environ["OCTNN_DEBUG"] = "1"  # A crash must not pass for a clear error.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

@@ -1,5 +1,7 @@
 """The `octnn` command. Each subcommand is the `command` of the module that bears its name."""
 
+import io
+import os
 import sys
 from importlib import import_module
 
@@ -35,13 +37,15 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         wants_json = "--json" in ctx.args
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         try:
             return super().invoke(ctx)
         except click.ClickException as error:
             if not wants_json:
                 raise
             cause = error.format_message()
-        except BrokenPipeError:
+        except (BrokenPipeError, click.exceptions.Exit, click.Abort):
             raise
         except OSError as error:
             cause = str(OctnnError(error.strerror or str(error), error.filename))
@@ -49,6 +53,10 @@ class Commands(click.Group):
             cause = str(error)
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
+        except Exception as error:  # Python's own exit code for a crash would mean "they differ".
+            if os.environ.get("OCTNN_DEBUG"):
+                raise
+            cause = f"octnn itself failed ({error!r:.300}). OCTNN_DEBUG=1 shows where."
         if wants_json:
             from octnn.cli.output import print_json
 
