@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from octnn.bridge.locate import find_octave
 from octnn.compare.engine import compare
-from octnn.compare.inputs import cases_from_file, catalogue_cases, handle_among
+from octnn.compare.inputs import cases_from_file, catalogue_cases, why_unusable
 from octnn.compare.model import Case, Result
 from octnn.compare.octave_side import OctaveFunction, OctaveScript
 from octnn.compare.python_side import PythonFunction, PythonScript
@@ -119,7 +119,7 @@ class Proof:
             return (
                 "no script that ran calls it" if self.scripts else "no inputs for it: give --args or --from"
             )
-        if obstacle := handle_among(reference, cases):
+        if obstacle := why_unusable(reference, cases):
             return obstacle
         self.bench.progress(f"Comparing {result.output.name} with {result.source.name}")
         candidate = PythonFunction(self.bench, result.output, function_name(result.name))
