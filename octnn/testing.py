@@ -43,6 +43,10 @@ def compare(
             if arguments:
                 cases = [Case(tuple(map(as_argument, arguments)), "the given arguments")]
                 candidate.calling = Calling(like=arguments)
+            elif reference.parameters and not (reference.entry or reference.is_recorded):
+                raise InputError(
+                    f"give its arguments after the port: {', '.join(reference.parameters)}", octave
+                )
             else:
                 cases, _ = cases_for(reference, Inputs(), {})
             return engine.compare(

@@ -176,4 +176,6 @@ def _unpacked_count(caller: FrameType) -> int | None:
     """The n of `a1, ..., an = call`, where Python would silently split one matrix into its rows."""
     following = (each for each in dis.get_instructions(caller.f_code) if each.offset > caller.f_lasti)
     instruction = next(following, None)
+    if instruction and instruction.opname == "UNPACK_EX":
+        raise InputError("with a starred target, say how many outputs you want: nout=...")
     return instruction.arg if instruction and instruction.opname == "UNPACK_SEQUENCE" else None

@@ -89,14 +89,17 @@ def command(
         bench.timeout = timeout or (SCRIPT_SECONDS if script or is_script(octave) else FUNCTION_SECONDS)
         calls: dict[str, Calls] = {}
 
-        def check() -> int:
-            bench.forget()
+        def run() -> "Batch":
             with (
                 activity("Starting") if sys.stderr.isatty() else nullcontext(bench.progress) as bench.progress
             ):
-                batch = compare_paths(
+                return compare_paths(
                     bench, octave, target, name, Inputs(files, expressions, script), allow, calls
                 )
+
+        def check() -> int:
+            bench.forget()
+            batch = run()
             _show(batch, as_json, html)
             if save_cases:
                 from octnn.compare.recording import write_recording
@@ -107,34 +110,11 @@ def command(
         if watch:
             _watch(check, [octave, target, *files, *filter(None, [script])], on_octave_change=calls.clear)
         if fix:
-            _fix(
-                lambda: compare_paths(
-                    bench, octave, target, name, Inputs(files, expressions, script), allow, calls
-                ),
-                bench,
-            )
+            from octnn.compare.fixing import fix_all
+
+            for news in fix_all(bench, run, allow):
+                click.echo(news, err=True)
         sys.exit(check())
-
-
-def _fix(compare: "Callable[[], Batch]", bench: Workbench) -> None:
-    """Apply proven patches, one for each file at a time, as each was proven on the file as it then was."""
-    from octnn.compare.fixing import apply_patch
-
-    fixed: set[tuple[Path, str]] = set()
-    while True:
-        bench.forget()
-        mendable = {
-            each.candidate.path: each
-            for each in compare().results
-            if each.candidate and each.mended and (each.candidate.path, each.name) not in fixed
-        }
-        if not mendable:
-            return
-        for path, result in mendable.items():
-            assert result.candidate and result.mended
-            apply_patch(path, result.candidate.text, result.mended)
-            fixed.add((path, result.name))
-            click.echo(f"Fixed {path}:\n{result.findings[0].patch}", err=True)
 
 
 def _show(batch: "Batch", as_json: bool, html: Path | None) -> None:

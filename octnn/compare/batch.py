@@ -6,10 +6,11 @@ from pathlib import Path
 
 from octnn.compare.describe import count
 from octnn.compare.engine import compare
-from octnn.compare.inputs import case_from_expressions, cases_from_file, catalogue_cases, handle_among
+from octnn.compare.inputs import case_from_expressions, cases_from_file, catalogue_cases, why_unusable
 from octnn.compare.model import Case, Result
 from octnn.compare.octave_side import Calls, OctaveFunction, record_calls
 from octnn.compare.pairing import Reference, pair_up
+from octnn.compare.python_side import PythonSide
 from octnn.compare.recording import Recorded
 from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
@@ -27,6 +28,7 @@ class Inputs:
 
 @dataclass
 class Batch:
+    candidates: list[PythonSide] = field(default_factory=list)  # one for each result
     compared: list[tuple[Side, Result]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
 
@@ -52,7 +54,7 @@ def compare_paths(
     calls = {} if recorded is None else recorded
     if inputs.script and not calls:
         calls |= record_calls(bench, inputs.script, list(functions))
-    batch = Batch(skipped=pairing.skipped)
+    batch = Batch([candidate for _, candidate in pairing.pairs], skipped=pairing.skipped)
     for reference, candidate in pairing.pairs:
         bench.progress(f"Comparing {reference.name}")
         try:
@@ -90,14 +92,14 @@ def cases_for(
     if inputs.script and (got := calls.get(reference.name)):
         cases += got.cases
         notes.append(
-            f"{inputs.script.name} made {count(got.total, 'call')}, of which {len(got.cases)} were compared."
+            f"{inputs.script.name} made {count(got.total, 'call')}, of which {len(got.cases)} are the inputs."
         )
     elif inputs.script and not cases:
         if is_named or not reference.entry:
             raise InputError(f"it never calls {reference.name}", inputs.script)
         notes.append(f"{inputs.script.name} never calls it, so it got generated inputs.")
-    if reason := handle_among(reference, cases):
-        raise InputError(f"{reason}; compare a function that calls it instead", reference.source.path)
+    if reason := why_unusable(reference, cases):
+        raise InputError(f"{reason}; compare code that calls it instead", reference.source.path)
     if cases:
         return cases, notes
     if reference.entry:

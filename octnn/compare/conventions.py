@@ -1,6 +1,7 @@
 """Other ways to call a port, under which it may agree: what it expects, and which conventions it follows."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,6 +17,9 @@ from octnn.compare.python.screen import Screen, score_callings
 from octnn.compare.python_side import PythonSide
 from octnn.course import name_key
 
+_MAKES_POSITIONS = re.compile(
+    "arg[msw]|where|nonzero|range|enumerate|index|searchsorted|digitize|permut|predict"
+)
 _SECONDS = 1.0
 _MOST_VECTORS = 4
 _MOST_PERMUTED = 5
@@ -98,7 +102,12 @@ def _ways(
 ) -> Iterator[Way]:
     plain = Way(candidate.calling, candidate.source.text)
     orders = [None, by_name] if by_name else [None]
-    choices = [_orders(orders, names), _labels(arguments), _unrollings(candidate), _shapes(arguments, raises)]
+    choices = [
+        _orders(orders, names),
+        _labels(arguments, candidate.source.text),
+        _unrollings(candidate),
+        _shapes(arguments, raises),
+    ]
     for combination in itertools.product(*choices, _numbers(raises), _diagonals(outputs)):
         yield _combined(plain, combination)
     if takes_all and not by_name and len(arguments) <= _MOST_PERMUTED:
@@ -130,8 +139,10 @@ def _orders(orders: Any, names: tuple[str, ...]) -> list[Choice]:
     ]
 
 
-def _labels(arguments: tuple[Any, ...]) -> list[Choice]:
-    choices = [_AS_USUAL, ("labels-from-0", {"labels_out_from_0": True})]
+def _labels(arguments: tuple[Any, ...], text: str) -> list[Choice]:
+    choices = [_AS_USUAL]
+    if _MAKES_POSITIONS.search(text) or not text:  # Any other whole number that is one too low is just wrong.
+        choices.append(("labels-from-0", {"labels_out_from_0": True}))
     labels = [each for each in arguments if is_whole(each) and each.size > 1 and each.min() >= 1]
     if labels:
         choices += [

@@ -57,10 +57,11 @@ def dense(value: Any) -> np.ndarray:
 
 
 def same_shape(expected: np.ndarray, actual: np.ndarray) -> bool:
-    """A row and a column count as one vector, and all empty arrays as one."""
+    """A row and a column count as one vector, and `[]` as any empty array."""
     if expected.ndim == actual.ndim == 2 and 1 in expected.shape and 1 in actual.shape:
         return expected.size == actual.size
-    return expected.shape == actual.shape or expected.size == actual.size == 0
+    both_empty = expected.size == actual.size == 0
+    return expected.shape == actual.shape or (both_empty and min(max(expected.shape), max(actual.shape)) <= 1)
 
 
 def magnitude(array: np.ndarray) -> float:
@@ -113,6 +114,10 @@ def _numeric_difference(expected: np.ndarray, actual: np.ndarray, allowance: Any
     if not same_shape(expected, actual):
         return Difference("shape", f"expected size {size(expected)}, got {size(actual)}")
     actual = actual.reshape(expected.shape)
+    if expected.dtype.kind in "iu" and expected.itemsize == 8:  # NumPy would compare these as doubles.
+        expected, actual = expected.astype(object), actual.astype(object)
+        wrong = expected != actual
+        return _difference_of_values(expected, actual, wrong, wrong * 1.0)
     if (expected == actual).all():
         return None
     apart = gaps(expected, actual)
@@ -121,11 +126,18 @@ def _numeric_difference(expected: np.ndarray, actual: np.ndarray, allowance: Any
     else:
         is_single = np.finfo(expected.dtype).bits == 32
         tolerated = (SINGLE_TOLERANCE if is_single else RELATIVE_TOLERANCE) * np.abs(expected)
-        # Two whole numbers that a double tells apart are two counts, not one value rounded twice.
-        if not is_single and actual.dtype.kind != "c" and expected.dtype.kind != "c":
-            tolerated[(np.round(expected) == expected) & (np.round(actual) == actual) & (tolerated < 1e4)] = 0
         tolerated[expected == 0] = ZERO_TOLERANCE * magnitude(expected)
-        wrong = (apart > np.fmax(tolerated + allowance, 0)) | np.isinf(apart)
+        tolerated = np.fmax(tolerated + allowance, 0)
+        # Two whole numbers that the type easily tells apart are two counts, not one rounded twice.
+        countable = np.abs(expected) < 1 / np.finfo(expected.dtype).eps / 64
+        tolerated[countable & (np.round(expected) == expected) & (np.round(_inexact(actual)) == actual)] = 0
+        wrong = (apart > tolerated) | np.isinf(apart)
+    return _difference_of_values(expected, actual, wrong, apart)
+
+
+def _difference_of_values(
+    expected: np.ndarray, actual: np.ndarray, wrong: np.ndarray, apart: np.ndarray
+) -> Difference | None:
     if not wrong.any():
         return None
     worst = np.unravel_index(np.argmax(np.where(wrong, apart + 1e-320, 0)), apart.shape)

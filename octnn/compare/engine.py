@@ -88,7 +88,15 @@ def _decide(result: Result, judge: Judge, candidate: Side, allow: frozenset[str]
     shared_draws = any(trial.expected.draws and not trial.actual.unshared_draws for trial in result.trials)
     if shared_draws and isinstance(candidate, PythonSide):
         result.notes.append("Python was given the random numbers that Octave drew.")
+    elif agree and any(trial.actual.unshared_draws for trial in result.trials):
+        result.notes.append(
+            "Octave draws random numbers that Python does not; on these inputs they change nothing."
+        )
     if judge.standard.is_script:
+        if not trials[0].actual.failure and (pairs := judge.standard.paired_by_value(trials[0].actual)):
+            result.notes.append(
+                f"Paired by value, as their names differ: {', '.join(map(' = '.join, pairs.items()))}."
+            )
         result.notes.append("Loop counters, handles, clock readings and optimiser settings are not compared.")
 
 

@@ -15,6 +15,8 @@ from octnn.compare.octave_side import OctaveFunction
 from octnn.course import CourseFunction
 from octnn.errors import InputError
 
+_SEED = 2**20  # No case has this seed, or a random argument would equal the function's own draws.
+
 
 def catalogue_cases(entry: CourseFunction, seed: int = 0) -> list[Case]:
     inputs = entry.inputs(np.random.default_rng(seed))
@@ -50,7 +52,9 @@ def case_from_expressions(
                 f"it has no parameter {name}, only {', '.join(function.parameters)}", function.source.path
             )
     bench, mirror = function.bench, function.bench.mirror("octave")
-    code = "rand ('state', 1); randn ('state', 1);\n" + "".join(f"{each};\n" for each in assignments)
+    code = f"rand ('state', {_SEED}); randn ('state', {_SEED + 1});\n" + "".join(
+        f"{each};\n" for each in assignments
+    )
     folder = mirror.add(function.source.path, code).parent
     job = code, variables_in(path) if path else {}
     try:
@@ -60,8 +64,10 @@ def case_from_expressions(
     return _case(function, reply.outputs[0], None)
 
 
-def handle_among(function: OctaveFunction, cases: Sequence[Case]) -> str | None:
-    """Why these cases cannot go to Python, if one holds a function handle or an object."""
+def why_unusable(function: OctaveFunction, cases: Sequence[Case]) -> str | None:
+    """Why these cases cannot go to Python, if so: it has no twin for a handle, an object or a global."""
+    if function.uses_globals and any(case.is_from_script for case in cases):
+        return "it uses global variables, which are no part of a recorded call"
     for case in cases:
         for name, value in zip(function.parameters, case.arguments, strict=False):
             if isinstance(value, Opaque):

@@ -94,7 +94,8 @@ def why_undecided(trials: list[Trial]) -> str | None:
     for trial in trials:
         if (failure := trial.actual.failure) and failure.kind != "raised":
             return str(failure)
-        if trial.actual.unshared_draws and trial.mismatches:
+        aspects = {each.difference.aspect for each in trial.mismatches}
+        if trial.actual.unshared_draws and "values" in aspects and not aspects & {"shape", "type"}:
             return f"the random draws cannot be the same on both sides: {trial.actual.unshared_draws}"
         variables = trial.expected.outputs[0] if len(trial.expected.outputs) == 1 else None
         if trial.absent and isinstance(variables, dict) and len(trial.absent) == len(variables):

@@ -13,20 +13,15 @@ from octnn.compare.differences import (
     magnitude,
     mismatches,
     numeric_parts,
-    relative_gap,
 )
 from octnn.compare.model import Outcome, Trial
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
 
 SIGNS_NOTE = "The signs of singular vectors and eigenvectors are free, so they were matched before comparing."
-END_POINT_NOTE = (
-    "The optimisers end at different points, which were judged by their cost in Octave's objective; "
-    "all that follows from them was compared from Python's point."
-)
 
-# Shares of the way from the starting cost to the least: within the first, a point is at the minimum,
-# and within the second, an optimiser has merely stopped by its tolerance.
+# Shares of the least cost (of 1, if that is more; of the descent to it, if that is less). Within the first
+# a point is at the minimum, and within the second an optimiser has merely stopped by its tolerance.
 _AT_MINIMUM = 2e-7
 _NEAR_MINIMUM = 1e-4
 SOLVER_TOLERANCE = 1e-6
@@ -49,7 +44,9 @@ def with_same_choices(
                 for path, part in numeric_parts(name, value)
             }
     again = replace(standard, cases=[trial.case], expected=[rerun], allowances={0: allowances})
-    said = [END_POINT_NOTE] * bool(ends) + [SIGNS_NOTE] * (len(ends) < len(notes))
+    said = [_end_point_note(note) for note in sorted(ends, key=lambda note: -note["distance"])[:1]] + [
+        SIGNS_NOTE
+    ] * (len(ends) < len(notes))
     return Trial(
         trial.case,
         rerun,
@@ -60,9 +57,18 @@ def with_same_choices(
     )
 
 
+def _end_point_note(note: dict[str, Any]) -> str:
+    return (
+        f"The optimisers end up to {note['distance']:.2g} apart, and were judged by their cost in Octave's "
+        f"objective: {note['octave']:.10g} and Python's {note['python']:.10g}. "
+        "Octave then went on from Python's point."
+    )
+
+
 def _end_point_complaint(note: dict[str, Any]) -> str | None:
     octave, python, least = note["octave"], note["python"], note["least"]
-    scale = max(abs(least), note["start"] - least)
+    descent = note["start"] - least
+    scale = max(min(descent, max(abs(least), 1)), 1e-6 * max(descent, abs(least)))
     if abs(python - octave) <= _AT_MINIMUM * scale:
         return None
     if note["polished"] and python - least <= _AT_MINIMUM * scale:
@@ -76,15 +82,17 @@ def _end_point_complaint(note: dict[str, Any]) -> str | None:
 
 
 def is_within_solver_tolerance(trial: Trial) -> bool:
-    return all(
-        each.difference.aspect == "values" and relative_gap(each.expected, each.actual) <= SOLVER_TOLERANCE
-        for each in trial.mismatches
-        if each.difference.aspect != "absent"
-    )
+    def is_near(mismatch: Mismatch) -> bool:
+        expected = dense(mismatch.expected)
+        allowance = SOLVER_TOLERANCE * (np.abs(expected) + min(magnitude(expected), 1) / 10)
+        return not any(mismatches("", expected, mismatch.actual, {"": allowance}))
+
+    present = (each for each in trial.mismatches if each.difference.aspect != "absent")
+    return all(each.difference.aspect == "values" and is_near(each) for each in present)
 
 
 def as_solved(trial: Trial, solver: str) -> Trial:
-    note = f"{solver} stops at a tolerance, so results were held to {SOLVER_TOLERANCE:g}, relative."
+    note = f"{solver} stops at a tolerance, so each entry was held to {SOLVER_TOLERANCE:g} of its size."
     absent = [each for each in trial.mismatches if each.difference.aspect == "absent"]
     return replace(trial, mismatches=absent, notes=[*trial.notes, note], is_approximate=True)
 

@@ -46,6 +46,7 @@ class Mirror:
         folder = Path(os.path.abspath(file)).parent
         if folder not in self._folders:
             self._folders.add(folder)
+            self.copy_of(folder).mkdir(parents=True, exist_ok=True)
             text += "".join(read_source(copy) for copy in self._copy_code(folder)[:MOST_ENTRIES])
             self._copy_tree(folder)
         for name in {quoted or word for quoted, word in _QUOTED.findall(text)}:

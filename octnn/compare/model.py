@@ -20,6 +20,7 @@ class Case:
     arguments: tuple[Any, ...] = ()
     label: str = ""
     seed: int = 1
+    is_from_script: bool = False
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,10 @@ class OctaveSide(Side):
     def solver(self) -> str | None:
         return min(_SOLVERS & self._words, default=None)
 
+    @property
+    def uses_globals(self) -> bool:
+        return "global" in self._words
+
     @cached_property
     def _words(self) -> set[str]:
         """The words in this file, and in the files beside it that it may call."""
@@ -175,7 +179,7 @@ class OctaveScript(OctaveSide):
         cases: dict[str, list[Case]] = {}
         for name, number, arguments in _rows(reply, "notes"):
             label = f"call {number:.0f} by {self.source.path.name}"
-            cases.setdefault(name, []).append(Case(tuple(arguments.flat), label))
+            cases.setdefault(name, []).append(Case(tuple(arguments.flat), label, is_from_script=True))
         return {name: Calls(each, int(reply["tally"][name])) for name, each in cases.items()}
 
     @cached_property

@@ -49,7 +49,8 @@ class PythonSide(Side):
         if not (self._sandbox and self._sandbox.is_alive):
             path, text = self.source.path, self.source.text
             if self._callable:
-                make = partial(Program.from_callable, self._callable, path, self._original_text, text)
+                folder = self._mirror.add(Path.cwd() / path.name, text).parent
+                make = partial(Program.from_callable, self._callable, path, self._original_text, text, folder)
             else:
                 self._mirror = self.bench.new_mirror() if self.is_script else self._mirror
                 make = partial(Program.from_file, self._mirror.add(path, text), text, self.function_names)

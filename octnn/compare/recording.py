@@ -49,7 +49,7 @@ class Recorded(Side):
         return dict(self._allowances)
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:
-        if cases is not self.cases:
+        if list(map(id, cases)) != list(map(id, self.cases)):
             raise InputError("recorded cases cannot be run on other inputs; compare with the .m file")
         return self._outcomes
 

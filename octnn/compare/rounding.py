@@ -21,7 +21,8 @@ _PROBES, _SCRIPT_PROBES = 7, 3
 _LEVELS = 4
 _LARGE = 100_000
 _MARGIN = 20
-# A change this small beside the data is a cancellation's remainder.
+# A change this many rounding errors of the data is a cancellation's remainder, if it is also tiny in itself:
+# the difference of two timestamps is a result, however few digits they leave it.
 _CANCELLED = 1e4
 # No larger change, beside the largest entry, is put down to rounding.
 _AMPLIFIED = 1e-5
@@ -77,6 +78,9 @@ def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
         if not found or (standard.is_script and all(np.array_equal(base, each) for each in runs[0])):
             # No input can be moved, so all that is known is the precision of the largest entry.
             found.append(np.full(base.shape, 16 * _unit(base) * magnitude(base)))
+        # What is left of two constants that cancel has hardly any bits, where a tiny result has them all.
+        floor = 16 * _unit(base) * magnitude(base)
+        found.append(floor * ((np.abs(base) <= floor) & (np.frexp(base.real)[0] * 64 % 1 == 0)))
         allowances[name] = np.max(found, axis=0)
     return allowances
 
@@ -88,7 +92,7 @@ def _allowance(base: np.ndarray, runs: list[np.ndarray], scale: float) -> np.nda
     values = np.sort(np.nan_to_num(np.real([base, *runs])), axis=0)
     levels = 1 + (np.diff(values, axis=0) > change / 1000).sum(axis=0)
     amplified = (levels >= _LEVELS) & (change <= _AMPLIFIED * magnitude(base))
-    is_small = change <= _CANCELLED * _unit(base) * scale
+    is_small = change <= min(_CANCELLED * _unit(base) * scale, np.sqrt(_unit(base)) / _MARGIN)
     cancelled = is_small & ((levels >= 3) | (np.sign(values[0]) != np.sign(values[-1])))
     allowance = _MARGIN * change * (amplified | cancelled)
     # A remainder that the probes happened not to scatter is no more exact than the array's other remainders.

@@ -44,6 +44,11 @@ class Standard:
             ]
         return found
 
+    def paired_by_value(self, actual: Outcome) -> dict[str, str]:
+        """A script's variables that have a twin under another name."""
+        twins = _twins(self.expected[0].outputs[0], actual.outputs[0], self.allowances.get(0, {}))
+        return {name: twin for name, twin in twins.items() if name_key(name) != name_key(twin)}
+
     def named(self, outcome: Outcome) -> dict[str, Any]:
         """An outcome's values by name."""
         if self.is_script and outcome.outputs:
@@ -58,15 +63,26 @@ def namesakes(wanted: dict[str, Any], given: dict[str, Any]) -> dict[str, str]:
     return {name: twin for name, twin in pairs.items() if twin}
 
 
+def _twins(wanted: dict[str, Any], given: dict[str, Any], allowances: dict[str, Any]) -> dict[str, str]:
+    """The Python variable for each Octave one: its namesake, or else one of its own that has its value."""
+    twins = namesakes(wanted, given)
+    for name in (name for name in wanted if name not in twins):
+        spare = (other for other in given if other not in twins.values())
+        if twin := next(
+            (each for each in spare if not any(mismatches(name, wanted[name], given[each], allowances))), None
+        ):
+            twins[name] = twin
+    return twins
+
+
 def _variable_mismatches(
     wanted: dict[str, Any], given: dict[str, Any], allowances: dict[str, Any]
 ) -> Iterator[Mismatch]:
-    twins = namesakes(wanted, given)
-    spare = [value for name, value in given.items() if name not in twins.values()]
+    twins = _twins(wanted, given, allowances)
     for name, value in wanted.items():
         if name in twins:
             yield from mismatches(name, value, given[twins[name]], allowances)
-        elif all(any(mismatches(name, value, other, allowances)) for other in spare):
+        else:
             yield Mismatch(
                 name, value, "", Difference("absent", "no Python variable has this name or this value")
             )

@@ -55,3 +55,13 @@ def test_watch_compares_again_after_each_save(pair):
         finally:
             watcher.send_signal(signal.SIGINT)
     assert watcher.returncode == 130
+
+
+def test_fix_breaks_no_function_that_agrees(cli, write, tmp_path):
+    write("f.m", "function y = f(x)\n  y = std(x);\nend")
+    write("g.m", "function y = g(x)\n  y = std(x, 1);\nend")
+    text = "def spread(x):\n    return x.std()\n"
+    text += "def f(x):\n    return spread(x)\ndef g(x):\n    return spread(x)\n"
+    done = cli("compare", tmp_path, write("both.py", text), "--arg", "x=rand(5, 1)", "--fix")
+    assert (done.exit_code, (tmp_path / "both.py").read_text()) == (1, text)
+    assert "would make g differ" in done.stderr

@@ -142,7 +142,7 @@ def test_calls_are_recorded_from_an_unattended_script(run, write, tmp_path):
     before = sorted(tmp_path.iterdir())
     [result] = run(octave, python, script=script).results
     assert [trial.agrees for trial in result.trials] == [True, False]
-    assert result.notes[0] == "ex1.m made 2 calls, of which 2 were compared."
+    assert result.notes[0] == "ex1.m made 2 calls, of which 2 are the inputs."
     assert sorted(tmp_path.iterdir()) == before
     with pytest.raises(InputError, match="never runs a submit script"):
         run(octave, python, script=tmp_path / "submit.m")
@@ -193,3 +193,34 @@ def test_a_function_reaches_a_process_that_is_not_forked(write, monkeypatch):
     factor = 2
     octave = write("f.m", "function y = f(x)\n  y = 2 * x;\nend")
     assert octnn.testing.assert_matches(octave, lambda x: factor * x, 1.5).agreeing_inputs == 1
+
+
+def test_a_function_with_globals_is_not_judged_on_recorded_calls(run, write):
+    octave = write("f.m", "function y = f(x)\n  global G\n  y = x * prod(G);\nend")
+    [result] = run(
+        octave, write("f.py", "def f(x):\n    return x"), script=write("s.m", "global G\nG = 2; f(3);")
+    ).results
+    assert (result.verdict, "global" in result.error) == ("error", True)
+
+
+def test_variables_paired_by_value_are_named(run, write):
+    [result] = run(write("s.m", "low = 1.5; high = 2.5;"), write("s.py", "most = 1.5\nleast = 2.5")).results
+    assert "low = most, high = least" in result.notes[0]
+
+
+def test_an_unreadable_last_definition_is_not_passed_over(run, write):
+    file = write("work.ipynb", notebook("def f(x):\n    return x", "def f(x):\n    return (x"))
+    [result] = run(write("f.m", "function y = f(x)\n  y = x;\nend"), file, expressions=["x=1"]).results
+    assert (result.verdict, "not valid Python 3" in result.error) == ("error", True)
+
+
+def test_a_callable_runs_in_a_copy_of_the_working_folder(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("offset.txt", "2")
+
+    def port(x):
+        Path("junk").touch()
+        return x + np.loadtxt("offset.txt")
+
+    octnn.testing.assert_matches(write("f.m", "function y = f(x)\n  y = x + 2;\nend"), port, 1.5)
+    assert not (tmp_path / "junk").exists()

@@ -184,3 +184,29 @@ def test_draws_that_cannot_be_shared_are_said_to_be_so(check):
         octave, "import random\ndef f(n):\n    return [random.betavariate(2, 2) for _ in range(n)]", "n=3"
     )
     assert (result.verdict, "cannot be the same" in result.error) == ("error", True)
+
+
+@pytest.mark.parametrize(
+    ("octave", "python", "argument"),
+    [
+        ("x + rand(size(x))", "2 * x", "rand(4, 1)"),
+        ("std(x)", "np.std(x)", "single(1e5 + [1 4 2 9 3])"),
+        ("x(2) - x(1)", "x[0] - x[1]", "1.7e15 + [0 3]"),
+        ("x(2) - x(1)", "x[0] - x[1]", "1.7e15 + [0 2.5]"),
+        ("[integral(@(t) t, 0, x), 0.5]", "[x**2 / 2, 0.9]", "1000"),
+        ("int64(2)^53 + x", "2**53", "1"),
+        ("zeros(0, x)", "np.zeros((5, 0))", "3"),
+        ("fminunc(@(w) sumsq(w - [x; 1]), [0; 0])", "np.array([x, -1.0])", "1e4"),
+        ("rand(2, x)", "np.random.rand(x, 3)", "4"),
+    ],
+)
+def test_no_rule_of_leniency_hides_a_plain_mistake(check, octave, python, argument):
+    result = check(
+        f"function y = f(x)\n  y = {octave};\nend", f"def f(x):\n    return {python}", f"x={argument}"
+    )
+    assert result.verdict == ("error" if octave.startswith("x + rand") else "different")
+
+
+def test_the_remainder_of_two_constants_is_rounding(check):
+    octave = "function y = f(x)\n  y = [x, -0.3:0.1:0.3];\nend"
+    assert check(octave, "def f(x):\n    return np.r_[x, np.arange(-3, 4) / 10]", "x=0.7").verdict == "same"

@@ -157,6 +157,8 @@ def from_python(value: Any, depth: int = 0) -> Any:
             value = vars(value)
         if isinstance(value, dict):
             return {str(name): from_python(field, depth + 1) for name, field in value.items()}
+    if type(value) is int and 2**53 < abs(value) < 2**63:
+        return np.int64(value)
     try:
         value = normalise(value)
     except (InputError, ValueError, TypeError):

@@ -76,6 +76,13 @@ def _is_constant(statement: ast.stmt) -> bool:
     )
 
 
+def unreadable_functions(text: str, tree: ast.Module) -> list[str]:
+    """The functions whose last definition is not Python 3, and so must not be taken from an earlier one."""
+    readable = {node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)}
+    found = re.finditer(rf"(?m)^{re.escape(_NOT_PYTHON)}def +(\w+)", text)
+    return [each[1] for each in found if text.count("\n", 0, each.start()) >= readable.get(each[1], 0)]
+
+
 def stored_names(statement: ast.stmt) -> list[str]:
     names = []
     for node in ast.walk(statement):

@@ -55,8 +55,12 @@ class Program:
         return program
 
     @classmethod
-    def from_callable(cls, function: Callable[..., Any], file: Path, text: str, edited: str) -> "Program":
+    def from_callable(
+        cls, function: Callable[..., Any], file: Path, text: str, edited: str, folder: Path
+    ) -> "Program":
         program = cls(file, text)
+        sys.path[:] = map(os.path.abspath, sys.path)
+        os.chdir(folder)
         program._adopt([function], getattr(inspect.unwrap(function), "__globals__", {}))
         if edited != text:
             program._swap_code(edited, None)
@@ -126,7 +130,8 @@ class Program:
             exec(compile(tree, str(self.file), "exec", dont_inherit=True), vars(module))
         for name in names:
             if not callable(getattr(module, name, None)):
-                self.failure = Failure("missing", f"it has no function named {name}", self.file)
+                cause = f", as {self._skipped[name]}" if name in self._skipped else ""
+                self.failure = Failure("missing", f"it has no function named {name}{cause}", self.file)
         self._adopt([getattr(module, name, None) for name in names], vars(module))
 
     def _load_notebook(self, tree: ast.Module, namespace: dict[str, Any]) -> None:
@@ -145,6 +150,9 @@ class Program:
                 self._skipped |= dict.fromkeys(names, f"importing it fails ({error})")
                 for name in notebook.stored_names(statement):
                     namespace.pop(name, None)
+        for name in notebook.unreadable_functions(self.text, tree):
+            namespace.pop(name, None)
+            self._skipped[name] = "its last definition is not valid Python 3"
 
     def _adopt(self, functions: list[Any], namespace: dict[str, Any]) -> None:
         self.functions, self._namespace = functions, namespace

@@ -217,6 +217,5 @@ def _role_of_number(code: Code, node: ast.expr, is_index: bool) -> tuple[str, st
             and re.search(r"\b(std|var|cov|mean)\b", code.octave_text)
         ):
             return "std-normalisation", "It divides by one more or one less than Octave does."
-        if isinstance(node, ast.Constant) or divides:
-            return "constant-factor", "A number in a factor is off by one."
+        return "constant-factor", "A number in a factor is off by one."
     return "label-base", _BASE
