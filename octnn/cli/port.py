@@ -99,7 +99,7 @@ def _show(report: "Report", out: Path) -> None:
         click.echo(f"{'skipped':10}  {name:{width}}  {reason}")
     if report.copied:
         click.echo(f"{'copied':10}  {', '.join(report.copied)}")
-    counts = Counter(result.verdict for result in report.results)
+    counts: Counter[str] = Counter(result.verdict for result in report.results)
     written = sum(result.output is not None for result in report.results)
     summary = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _COLOURS if counts[verdict])
     click.echo(f"\n{written} of {len(report.results)} ported to {out}: {summary}")

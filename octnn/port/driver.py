@@ -53,7 +53,7 @@ def port(
                 if scripts and isinstance(refusal, SourceError):
                     progress(f"Refused {refusal.file}:{refusal.line}: {refusal.cause}")
             ported = [name for name, each in translations.items() if isinstance(each, Translation)]
-            if examples := proof.gather(ported, args and Path(args), list(map(Path, scripts))):
+            if examples := proof.gather(ported, Path(args) if args else None, list(map(Path, scripts))):
                 translations = _translated(sources, examples)
         with destination:
             _write(sources, translations, destination, report, notebook)

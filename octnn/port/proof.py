@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
+from octnn.bridge.drawing import HANDLE
 from octnn.bridge.locate import find_octave
 from octnn.compare.engine import compare
 from octnn.compare.inputs import cases_from_file, catalogue_cases, why_unusable
@@ -126,7 +127,26 @@ class Proof:
         return compare(reference, candidate, cases, diagnose=False)
 
 
+def _set_handles_aside(comparison: Result) -> None:
+    """A drawing's handle is a number in Octave and an object in matplotlib, so it proves nothing."""
+    handles = set()
+    for trial in comparison.trials:
+        handles |= {each.output for each in trial.mismatches if _is_handle(each.expected)}
+        trial.mismatches = [each for each in trial.mismatches if not _is_handle(each.expected)]
+    if handles >= set(comparison.outputs):
+        comparison.verdict, comparison.findings = "error", []
+        comparison.error = "it returns only a drawing's handle"
+    elif handles and all(trial.agrees for trial in comparison.trials):
+        comparison.verdict, comparison.findings = "same", []
+        comparison.notes.append(f"{', '.join(sorted(handles))} is a drawing's handle, and is not compared.")
+
+
+def _is_handle(value: object) -> bool:
+    return isinstance(value, float) and value == HANDLE
+
+
 def _enter(result: Ported, comparison: Result) -> None:
+    _set_handles_aside(comparison)
     result.comparison, result.inputs = comparison, comparison.agreeing_inputs
     apart = [trial.end_point for trial in comparison.trials if not trial.agrees]
     if apart and all(apart):

@@ -15,6 +15,7 @@ PARAMETERS = ("A", "B", "u", "v", "w", "k", "s")
 LOCALS = ("x", "y", "z")
 # How the translator learns the arguments: not at all, from one call, from all calls, or from the code itself.
 HINTS = ("none", "first", "all", "inline")
+# Loops leave out matrices with no rows: Octave 10 runs through their columns, and Octave 7 does not.
 GRAMMAR = {
     "value": """<var> | <var> | <var> | <scalar> | <indexed> | <indexed> | <built> | <built> | <reduced>
         | <mask> | (<value> <op> <value>) | (<var> <op> <scalar>) | (<scalar> <op> <var>)
@@ -69,7 +70,7 @@ GRAMMAR = {
     "test": "<scalar> <compare> <scalar> | <mask> | any(<var>(:)) | k > 1 && <mask> | isempty(<var>)",
     "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple>
         | for i = <turns>, <turn> end | for i = <turns>, <turn> <turn> end | if <test>, <simple> end
-        | if <test>, <simple> else, <simple> end | for c = <var>, <target> = <value> + c; end""",
+        | if <test>, <simple> else, <simple> end | t = <var>; if rows(t), for c = t, <target> = <value> + c; end; end""",
 }
 CHOICES = {name: re.split(r"\s+\|\s+", text) for name, text in GRAMMAR.items()}
 

@@ -64,6 +64,16 @@ def test_a_wrong_port_is_reported_as_different(cli, source, tmp_path, monkeypatc
     ]
 
 
+def test_a_drawings_handle_is_not_compared(cli, tmp_path):
+    files = {
+        "both": "function [h, y] = both(x)\ny = 2 * x;\nh = imagesc(y);",
+        "only": "function h = only(x)\nh = plot(x);",
+        "main": "x = magic(3); both(x); only(x(:));",
+    }
+    code, results = ported(cli, lay_out(tmp_path / "m", **files), tmp_path / "py", "--from", "main.m")
+    assert (code, results["both"]["verdict"], results["only"]["verdict"]) == (0, "verified", "unverified")
+
+
 def test_a_script_that_fails_in_octave_proves_nothing(cli, source, tmp_path):
     lay_out(source, main="x = [1 2];\ny = x(3);")
     done = cli("port", source / "main.m", "-o", tmp_path / "py", "--from", "main.m")
