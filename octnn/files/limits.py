@@ -6,7 +6,7 @@ MAX_BYTES = 2**31
 MAX_NESTING = 100
 
 
-def check_size(size: int) -> None:
+def check_size(size: float) -> None:
     if size > MAX_BYTES:
         raise InputError(f"the data takes more than {MAX_BYTES / 2**30:g} GiB, which is the limit")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from octnn.files.ranges import range_elements
 from octnn.runtime.classes import convert, joined_class, logical
 from octnn.runtime.errors import Error
 from octnn.runtime.indexing import index
@@ -63,29 +64,11 @@ def colon(start: Value, second: Value, third: Value = None) -> Value:
 
 
 def _steps(precision: type, start: float, step: float, stop: float) -> Array:
-    if math.isnan(start) or math.isnan(step) or math.isnan(stop):
-        return np.full(1, np.nan, precision)
-    if step == 0 or (stop < start if step > 0 else stop > start):
-        return np.empty(0, precision)
-    if math.isinf(step) or start == stop:
-        return np.full(1, start, precision)
-    if math.isinf(stop - start):
-        raise Error("out of memory or dimension too large for Octave's index type", "Octave:out-of-memory")
-    # A last step that misses `stop` only by rounding counts, and ends on `stop`.
-    slack = 3 * float(np.finfo(precision).eps)
-    count = math.floor((stop - start + step) / step * (1 + slack))
-    reaches = [
-        abs(start + n * step - stop) < slack * max(abs(start + n * step), abs(stop))
-        for n in (count - 1, count)
-    ]
-    count += reaches == [False, True]
-    if (start + step - stop) * step > 0:
-        count = 1
-    steps = start + step * np.arange(count, dtype=precision)
-    steps[0] = start
-    if count > 1 and (steps[-1] - stop) * step > 0:
-        steps[-1] = round(stop) if float(start).is_integer() and float(step).is_integer() else stop
-    return steps
+    try:
+        return range_elements(precision, start, step, stop)
+    except OverflowError:
+        message = "out of memory or dimension too large for Octave's index type"
+        raise Error(message, "Octave:out-of-memory") from None
 
 
 def span(start: Value, stop: Value, step: Value = 1) -> Value:

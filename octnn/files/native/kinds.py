@@ -10,6 +10,7 @@ import numpy as np
 from octnn.errors import InputError
 from octnn.files import values
 from octnn.files.limits import check_size
+from octnn.files.ranges import range_elements
 
 STRINGS = {"string", "sq_string", "null_string", "null_sq_string"}
 RANGES = {"range", "double_range"}
@@ -31,21 +32,10 @@ def numeric_kind(kind: str, name: str) -> tuple[str, np.dtype]:
 
 
 def range_value(base: float, limit: float, step: float) -> Any:
-    """The row `base:step:limit`, whose last element may miss the limit by a rounding error."""
-    if step == 0:  # How Octave 6 and earlier store a constant row: the limit is its length.
-        count, limit = int(limit), base
-    else:
-        steps = (limit - base) / step
-        nearest = round(steps)
-        slack = 3 * np.finfo(float).eps * max(abs(limit), abs(step) * (nearest + 1))
-        reaches = nearest > 0 and abs(base + nearest * step - limit) < slack
-        count = max((nearest if reaches else math.floor(steps)) + 1, 0)
-    check_size(8 * count)
-    row = base + step * np.arange(count)
-    row[:1] = base  # Keeps the sign of a zero.
-    if count > 1 and (row[-1] - limit) * step > 0:
-        row[-1] = limit
-    return values.array_value(row, (1, count))
+    """The row `base:step:limit`. Up to Octave 6, a step of 0 means a constant row of length `limit`."""
+    check_size(8 * ((limit - base) / step if step else limit))
+    row = range_elements(np.float64, base, step, limit) if step else np.full(max(int(limit), 0), base)
+    return values.array_value(row, (1, len(row)))
 
 
 def diagonal_value(diagonal: np.ndarray, shape: Sequence[int]) -> Any:
