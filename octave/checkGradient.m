@@ -13,11 +13,12 @@ function report = checkGradient(f, thetaVec, epsilon, tolerance)
     error('checkGradient: the gradient has %d entries, but thetaVec has %d', ...
           numel(gradientVec), numel(thetaVec));
   end
-  % At a minimum both are rounding noise, and their ratio means nothing.
+  % At a minimum both are only rounding and the differences' own error, and their ratio means nothing.
   noise = 4 * min(eps * abs(cost) * sqrt(numel(thetaVec)) / epsilon, tolerance);
 
   % The differences' own error shrinks with the step, where a wrong gradient's does not.
   report = [];
+  bend = 0;
   for step = epsilon ./ [1, 100, 10000]
     gradApprox = zeros(size(gradientVec));
     for i = 1:numel(thetaVec)
@@ -30,7 +31,8 @@ function report = checkGradient(f, thetaVec, epsilon, tolerance)
 
     difference = norm(gradApprox - gradientVec);
     total = norm(gradApprox) + norm(gradientVec);
-    ok = isfinite(total + cost) && difference <= tolerance * total + noise;
+    bend = max(bend, min(total, epsilon));
+    ok = isfinite(total + cost) && difference <= tolerance * max(total, bend) + noise;
     relative = difference / max(total, realmin);
     if ok || isempty(report) || relative < report.relative_difference
       report = struct('ok', ok, 'relative_difference', relative, ...

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 PICTURE_FORMATS = ".png", ".svg", ".pdf"
 MAX_WEIGHTS = 10**7
+ENDINGS = {0: "still falling (raise --iterations to go on)", -3: "not converged: no step lowers it"}
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -44,9 +45,13 @@ def _layer_sizes(context: click.Context, parameter: click.Parameter, texts: tupl
     "--lambda",
     "lambda_",
     type=click.FloatRange(0),
-    help="Regularisation.  [default: 1; less for tiny features]",
+    help="Regularisation.  [default: 1, on features scaled to near 1]",
 )
-@click.option("--iterations", type=click.IntRange(1), default=400, help="The most iterations.")
+@click.option(
+    "--iterations",
+    type=click.IntRange(1),
+    help="Go on to this many, or to convergence.  [default: until the cost levels off]",
+)
 @click.option("--features", metavar="NAMES", help="The variable, or the columns (age,height or 2:5).")
 @click.option("--label", metavar="NAME", help="The variable or the column that holds the labels.")
 @click.option(
@@ -64,7 +69,7 @@ def command(
     output: Path,
     hidden: list[int],
     lambda_: float | None,
-    iterations: int,
+    iterations: int | None,
     features: str | None,
     label: str | None,
     holdout: float,
@@ -76,6 +81,8 @@ def command(
     """Train a network on DATA: a file that Octave saved, with X and y, or a table with a column of labels."""
     from octnn.files.examples.choose import to_train_on
     from octnn.files.examples.labelled import hold_out, label_texts
+    from octnn.lecture.options import DEFAULTS
+    from octnn.lecture.search import Ending
     from octnn.lecture.training import train
     from octnn.loading import read_any
 
@@ -92,10 +99,11 @@ def command(
     held = hold_out(y, holdout, seed)
     X_train, y_train = examples.X[~held], y[~held]
 
+    most = iterations or DEFAULTS["MaxIter"]
     with progress_bar() as report:
 
         def show(theta: object, values: dict[str, Any], state: str) -> None:
-            report(f"iteration {values['iter']}, cost {values['fval']:.5f}", values["iter"] / iterations)
+            report(f"iteration {values['iter']}, cost {values['fval']:.5f}", values["iter"] / most)
 
         options = {"MaxIter": iterations, "OutputFcn": show}
         model = train(
@@ -116,9 +124,13 @@ def command(
         "origin": examples.origin,
         "layers": list(map(int, model.layers)),
         "lambda": model.lambda_,
+        "scaled": bool((model.feature_scales != 1).any()),
         "labels": label_texts(model.labels).tolist(),
         "iterations": len(model.costs) - 1,
         "converged": model.info > 0,
+        "ending": "levelled off"
+        if model.message == Ending.LEVELLED_OFF.message
+        else ENDINGS.get(model.info, "converged"),
         "cost": model.cost,
         "training_rows": len(y_train),
         "training_accuracy": float(right[~held].mean()),
@@ -160,14 +172,14 @@ def _check_size(examples: "Examples", hidden: list[int]) -> None:
 
 def _print_summary(summary: dict[str, Any], examples: "Examples", plot: Path | None) -> None:
     rows, features = examples.X.shape
-    ending = "converged" if summary["converged"] else "not fully converged"
+    scaled = " on scaled features (the model takes them raw)" if summary["scaled"] else ""
     held_out = "not measured: no rows were held out"
     if summary["held_out_rows"]:
         held_out = f"{summary['held_out_accuracy']:.1%} of {summary['held_out_rows']} rows"
     lines = {
         "Data": f"{rows} examples, {features} features, {len(summary['labels'])} classes; {examples.origin}",
-        "Network": "-".join(map(str, summary["layers"])) + f", lambda {summary['lambda']:g}",
-        "Cost": f"{summary['cost']:.5f} after {summary['iterations']} iterations; {ending}",
+        "Network": "-".join(map(str, summary["layers"])) + f", lambda {summary['lambda']:g}{scaled}",
+        "Cost": f"{summary['cost']:.5f} after {summary['iterations']} iterations; {summary['ending']}",
         "Training accuracy": f"{summary['training_accuracy']:.1%} of {summary['training_rows']} rows",
         "Held-out accuracy": held_out,
         "Saved": summary["model"] + (f", {plot}" if plot else ""),

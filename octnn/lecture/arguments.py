@@ -45,10 +45,10 @@ def flat(array: np.ndarray, name: str) -> np.ndarray:
 
 
 def whole_numbers(values: Any, name: str, least: int) -> list[int]:
-    array = numbers(values, name).ravel()
-    if not np.all(np.isfinite(array) & (array >= least) & (array == np.floor(array))):
-        raise InputError(f"{name} must be whole numbers of {least} or more, not {array.tolist()}")
-    return [int(number) for number in array]
+    given = numbers(values, name).ravel().tolist()
+    if not all(number >= least and number % 1 == 0 for number in given):
+        raise InputError(f"{name} must be whole numbers of {least} or more, not {given}")
+    return [int(number) for number in given]
 
 
 def layer_sizes(layers: ArrayLike) -> list[int]:

@@ -4,6 +4,7 @@ BLAS's own threads gain little on a network's thin matrices and leave the elemen
 so BLAS is held to one thread while ours run.
 """
 
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -65,8 +66,10 @@ def single_threaded_blas(scipys_own: bool = False) -> Iterator[int]:
 def workers(blocks: int) -> Iterator[Mapper]:
     """A `map` on as many threads as the caller allows BLAS."""
     with single_threaded_blas() as threads:
-        if min(threads, blocks) == 1:
-            yield map
-        else:
-            with ThreadPoolExecutor(min(threads, blocks)) as pool:
-                yield pool.map
+        yield map if min(threads, blocks) == 1 else _pool(threads, os.getpid()).map
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Kept, as starting threads slows a single pass. A forked process inherits none, and needs its own."""
+    return ThreadPoolExecutor(threads)

@@ -48,8 +48,8 @@ class Inputs:
     """A layer's inputs, centred, and scaled so that each weight's least curvature is 1."""
 
     def __init__(self, a: np.ndarray, least_curvature: np.ndarray | float, rng: np.random.Generator) -> None:
-        self.mean = a.mean(axis=1)
-        self.scale = (np.ones(len(a)) / np.sqrt(least_curvature)).astype(a.dtype)
+        self.mean = a.sum(axis=1) / a.shape[1]
+        self.scale = np.full(len(a), least_curvature**-0.5, a.dtype)
         scaled = a - self.mean[:, None]
         scaled *= self.scale[:, None]
         self.spectrum = Spectrum(scaled, rng)
@@ -79,19 +79,21 @@ class LayerCurvature:
 
 
 class Curvature:
-    """Estimated on a sample of X's rows. `penalty` is lambda/m, and `spread` holds each feature's range."""
+    """Estimated on a sample of X's rows. `penalty` is lambda/m; `spread` and `scales` are the features'."""
 
     def __init__(
         self,
         layers: Sequence[int],
         sample: np.ndarray,
         spread: np.ndarray,
+        scales: np.ndarray,
         penalty: float,
         rng: np.random.Generator,
     ) -> None:
         self._shapes, self._sample, self._penalty, self._rng = theta_shapes(layers), sample.T, penalty, rng
-        self._signs = rng.choice(np.array([-1, 1], sample.dtype), (layers[-1], len(sample)))
-        self._features = Inputs(self._sample, _feature_damping(spread, penalty) * spread**2 + penalty, rng)
+        self._signs = np.sign(rng.random((layers[-1], len(sample)), sample.dtype) - 0.5)
+        least_curvature = _feature_damping(spread / scales, penalty) * spread**2 + penalty * scales**2
+        self._features = Inputs(self._sample, least_curvature, rng)
         self._layers: list[LayerCurvature] = []
 
     def refresh(self, thetaVec: np.ndarray) -> None:
@@ -114,5 +116,5 @@ class Curvature:
 
 def _feature_damping(spread: np.ndarray, penalty: float) -> float:
     """More where the penalty is too weak to keep the steps from chasing noise in faint directions."""
-    strength = penalty / float(np.median(spread)) ** 2 / WEAK_PENALTY
+    strength = penalty / float(np.sort(spread)[len(spread) // 2]) ** 2 / WEAK_PENALTY
     return FEATURE_DAMPING * max(1, min(len(spread), 1 / max(strength, 1e-3)))

@@ -12,13 +12,20 @@ REMEMBERED_STEPS = 12
 STEPS_BETWEEN_ESTIMATES = 4
 # A share of the cost, well above single precision's rounding.
 COARSE_RESOLUTION = 1e-5
+LEVEL_STEPS, LEVEL_SHARE = 30, 0.005
 
 
 class Descent:
-    """L-BFGS on the coarse objective, and on the exact one once the steps are too fine for the coarse."""
+    """L-BFGS on the coarse objective, and on the exact one once the steps are too fine for the coarse.
 
-    def __init__(self, search: Search, coarse: Objective, exact: Objective, curvature: Curvature) -> None:
-        self._search, self._objective, self._exact, self._curvature = search, coarse, exact, curvature
+    Below `baseline`, the cost of having learnt nothing, it also ends when the cost levels off.
+    """
+
+    def __init__(
+        self, search: Search, coarse: Objective, exact: Objective, curvature: Curvature, baseline: float
+    ) -> None:
+        self._search, self._objective, self._exact = search, coarse, exact
+        self._curvature, self._baseline = curvature, baseline
 
     def run(self, theta: np.ndarray) -> Ending:
         ending = self._search.run(lambda: self._steps(theta))
@@ -43,7 +50,7 @@ class Descent:
                     memory.add(point, after)
             if after:
                 point = self._move(after)
-                if ending := search.settled():
+                if ending := search.settled() or self._levelled_off():
                     return ending
             elif self._objective is not self._exact:
                 point = self._refined(point)
@@ -54,6 +61,14 @@ class Descent:
                 share = max(search.options["TolFun"], 1000 * float(np.finfo(self._exact.dtype).eps))
                 promised = -point.gradient @ direction
                 return Ending.SMALL_CHANGE if 0 <= promised <= share * max(point.cost, 1) else Ending.STUCK
+
+    def _levelled_off(self) -> Ending | None:
+        costs = self._search.costs
+        # The less a network has learnt, the longer it may creep before it finds the pattern.
+        learnt = 1 - costs[-1] / self._baseline if costs[-1] < self._baseline else 0
+        scale = costs[-1] * learnt**2
+        is_level = len(costs) > LEVEL_STEPS and costs[-1 - LEVEL_STEPS] - costs[-1] < LEVEL_SHARE * scale
+        return Ending.LEVELLED_OFF if is_level else None
 
     def _evaluate(self, x: np.ndarray) -> Point:
         self._search.count_evaluation()

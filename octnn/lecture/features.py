@@ -1,4 +1,6 @@
-"""What training needs to know of X: each feature's range, and the space that the examples span."""
+"""What training needs to know of X: each feature's range and scale, and the space that the examples span."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,17 +11,23 @@ from octnn.lecture.blocks import Mapper
 LARGEST_FEATURE = 1e100
 # With this many features an example, training in the examples' span pays for finding it.
 WIDE = 4
-MOST_COLUMNS_JUDGED = 1000
+COLUMNS_AT_ONCE = 500
+# Near 1 means: no standard deviation that is large, few ranges that are small, and none that is tiny.
+LARGE, SMALL, TINY = 3, 0.2, 0.01
+# About that of the course's digits, which the usual lambda of 1 suits.
+TOTAL_VARIANCE = 16
 
 
 class Ranges:
-    """`spread` is each feature's range (for a constant one, its size); `size` is its largest magnitude."""
+    """`spread` is each feature's range (for a constant one, its size); `size` is its largest magnitude.
 
-    def __init__(self, X: np.ndarray, blocks: list[slice], mapper: Mapper) -> None:
-        lows, highs = zip(
-            *mapper(lambda rows: (X[rows].min(axis=0), X[rows].max(axis=0)), blocks), strict=True
-        )
-        low, high = np.min(lows, axis=0).astype(float), np.max(highs, axis=0).astype(float)
+    `sample` holds the rows that stand for X, and `scales` what each feature counts as divided by.
+    """
+
+    def __init__(self, X: np.ndarray, sample: np.ndarray, blocks: list[slice], mapper: Mapper) -> None:
+        self._X, self.sample, self.scales = X, sample, np.ones(X.shape[1])
+        ends = np.concatenate(list(mapper(lambda rows: (X[rows].min(axis=0), X[rows].max(axis=0)), blocks)))
+        low, high = ends.min(axis=0).astype(float), ends.max(axis=0).astype(float)
         self.size = np.maximum(np.abs(low), np.abs(high))
         if not self.size.max() <= LARGEST_FEATURE:
             arguments.require_finite(X, "X")
@@ -30,42 +38,58 @@ class Ranges:
 
     def suit_single_precision(self, lambda_: float) -> bool:
         """Not if a feature is huge or tiny, or varies only in its last digits, as a timestamp does."""
-        in_range = self.size.max() < 1e8 and (lambda_ > 1e-8 or self.spread.min() > 1e-8)
+        in_range = self.size.max() < 1e8 and np.min(self.spread**2 + lambda_ * self.scales**2) > 1e-14
         return bool(in_range and np.all(self.size <= 300 * self.spread))
 
     def are_alike(self) -> bool:
-        return bool(self.size.max() <= 1000 * np.quantile(self.spread, 0.25))
+        return bool(np.max(self.size / self.scales) <= 1000 * np.quantile(self.spread / self.scales, 0.25))
+
+    def means(self) -> np.ndarray:
+        return np.hstack([part.mean(axis=0, dtype=float) for _, part in _column_blocks(self._X, self.sample)])
+
+    def scale_near_one(self) -> None:
+        """Unless the features are near 1 already, set `scales`, and keep outliers from guiding steps."""
+        parts = _column_blocks(self._X, self.sample)
+        deviation, median, middle, bulk = np.hstack([_statistics(part) for _, part in parts])
+        # A feature that is nearly always one value, as a pixel at the margin is, may be faint in any units.
+        busy = (middle > self.spread / 8) | (deviation > self.spread * (0.1 + 2 / len(self.sample) ** 0.5))
+        small, tiny = self.spread[busy] < SMALL, self.spread[busy] < TINY
+        too_small = np.all(self.spread[self.varies] < SMALL) or tiny.any() or small.sum() > busy.sum() / 6
+        if not self.varies.any() or (deviation.max() <= LARGE and not too_small):
+            return
+        wild = np.flatnonzero((middle > bulk / 10) & self.varies & (self.spread > 10 * bulk))
+        self.spread[wild], deviation[wild] = 1.5 * bulk[wild], middle[wild]
+        usual = np.all(np.abs(self._X[np.ix_(self.sample, wild)] - median[wild]) < 10 * bulk[wild], axis=1)
+        self.sample = self.sample[usual] if usual.mean() > 0.25 else self.sample
+        # A few features with a range of 1 would need larger weights than the penalty allows.
+        variance = np.sum((deviation / self.spread) ** 2)
+        self.scales = self.spread * np.clip(variance / TOTAL_VARIANCE, 0.01, 1) ** 0.5
 
 
-def default_lambda(X: np.ndarray, units: np.ndarray, rows: np.ndarray) -> float:
-    """1, or less where the telling features are so small that 1 would forbid the weights that they need."""
-    sample = X[rows, :: 1 + X.shape[1] // MOST_COLUMNS_JUDGED].astype(float, copy=False)
-    centred = sample - sample.mean(axis=0)
-    _, groups, counts = np.unique(units[rows], return_inverse=True, return_counts=True)
-    group_sums = (groups == np.arange(len(counts))[:, None]) @ centred
-    total = np.einsum("ij,ij->j", centred, centred)
-    varies = (np.ptp(sample, axis=0) > 0) & (total > 0)
-    if not varies.any():
-        return 1.0
-    variance = total[varies] / len(sample)
+def _statistics(sample: np.ndarray) -> np.ndarray:
+    """Each column's standard deviation and median, and the ranges of its middle 50% and 96%."""
+    ordered, rows = np.sort(sample.astype(float, copy=False), axis=0), len(sample)
+    ranges = [ordered[-1 - cut] - ordered[cut] for cut in (rows // 4, rows // 50)]
+    return np.array([(ordered - ordered[0]).std(axis=0), ordered[rows // 2], *ranges])
 
-    # The share of a feature's variance that the labels explain, less what chance gives.
-    explained = (1 / counts) @ group_sums[:, varies] ** 2 / total[varies]
-    telling = np.maximum(explained - 2 * (len(counts) + 4) / len(sample), 0)
-    small = np.quantile(variance, 0.25, weights=telling if telling.any() else None, method="inverted_cdf")
-    return 1.0 if small >= 0.01 else float(10.0 ** np.ceil(np.log10(10 * small)))
+
+def _column_blocks(X: np.ndarray, rows: np.ndarray | slice) -> Iterator[tuple[slice, np.ndarray]]:
+    for first in range(0, X.shape[1], COLUMNS_AT_ONCE):
+        columns = slice(first, first + COLUMNS_AT_ONCE)
+        yield columns, X[rows, columns]
 
 
 class Span:
-    """Coordinates in an orthonormal basis of the examples' span, for X with far more columns than rows.
+    """Coordinates in an orthonormal basis of the span of X / scales, for far more columns than rows.
 
     A first-layer weight outside that span changes no output and only adds to the penalty, so the minimum
     lies inside it, where the cost is the same in either coordinates.
     """
 
-    def __init__(self, X: np.ndarray, units: int) -> None:
-        self._X, self._units = X.astype(float, copy=False), units
-        values, vectors = np.linalg.eigh(self._X @ self._X.T)
+    def __init__(self, X: np.ndarray, scales: np.ndarray, units: int) -> None:
+        self._X, self._scales, self._units = X.astype(float, copy=False), scales[:, None], units
+        scaled = (part / scales[columns] for columns, part in _column_blocks(X, slice(None)))
+        values, vectors = np.linalg.eigh(sum(part @ part.T for part in scaled))
         kept = values > 1e-14 * values[-1]
         self.coordinates = vectors[:, kept] * np.sqrt(values[kept])
         # The basis is mix' X, which would be as large as X itself.
@@ -77,7 +101,7 @@ class Span:
 
     def outward(self, thetaVec: np.ndarray) -> np.ndarray:
         bias, weights, rest = self._parts(thetaVec, self._mix.shape[1])
-        return np.concatenate([bias, (self._X.T @ (self._mix @ weights)).ravel(), rest])
+        return np.concatenate([bias, (self._X.T @ (self._mix @ weights) / self._scales**2).ravel(), rest])
 
     def _parts(self, thetaVec: np.ndarray, features: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """b1, W1 transposed, and the later layers."""

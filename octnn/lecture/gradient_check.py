@@ -50,15 +50,18 @@ def checkGradient(
 
     # The differences have an error of their own where the cost bends sharply, as on unscaled features.
     # It shrinks with the step, where a wrong gradient's does not.
-    reports = []
+    reports, bend = [], 0.0
     for step in epsilon, epsilon / 100, epsilon / 10_000:
         gradApprox = central_differences(lambda x: function(x)[0], theta, np.full(theta.size, step))
         with np.errstate(invalid="ignore", over="ignore"):
             difference = float(np.linalg.norm(gradApprox - gradient))
             size = float(np.linalg.norm(gradApprox) + np.linalg.norm(gradient))
-        # At a minimum both are rounding noise, and their ratio means nothing.
+        # At a minimum both are only rounding and the differences' own error, and their ratio means nothing.
         noise = float(np.finfo(float).eps) * abs(cost) * theta.size**0.5 / epsilon
-        ok = bool(np.isfinite(size + cost) and difference <= tolerance * size + 4 * min(noise, tolerance))
+        bend = max(bend, min(size, epsilon))
+        ok = bool(
+            np.isfinite(size + cost) and difference <= tolerance * max(size, bend) + 4 * min(noise, tolerance)
+        )
         reports.append(GradientReport(ok, difference / size if size else 0.0, gradient, gradApprox))
         if ok:
             return reports[-1]

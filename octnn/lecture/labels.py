@@ -30,7 +30,8 @@ def label_vector(y: ArrayLike) -> np.ndarray:
 
 def output_units(y: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
     """The sorted labels, each example's output unit, and the number of units (one for 0 and 1)."""
-    labels, units = np.unique(y, return_inverse=True)
+    labels = np.unique(y)
+    units = labels.searchsorted(y)
     if len(labels) < 2:
         raise InputError(f"every label in y is {labels[0]}: a classifier needs two labels or more")
     if len(labels) > MOST_LABELS:

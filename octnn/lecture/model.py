@@ -22,6 +22,7 @@ class Model:
     """What `train` gives. `thetaVec` suits `costFunction` and `predict` on X as it was given.
 
     `labels` is sorted: output unit k stands for the k-th, and a lone output unit for the second of two.
+    Training minimised `costFunction` with `lambda_` on X / `feature_scales`, which are then in `thetaVec`.
     `costs` holds the cost at the start and after each iteration; `info` and `message` are `fminunc`'s.
     """
 
@@ -29,6 +30,7 @@ class Model:
     layers: list[int]
     labels: np.ndarray
     lambda_: float
+    feature_scales: np.ndarray = field(repr=False)
     costs: np.ndarray = field(repr=False)
     info: int
     message: str
@@ -58,6 +60,7 @@ class Model:
             labels=self.labels.astype(object) if words else _as_double_if_exact(self.labels),
             labelType="str" if words else self.labels.dtype.name,
             featureNames=np.array([self.feature_names], object),
+            featureScales=self.feature_scales[None],
             costs=self.costs,
             trainingInfo=self.info,
             trainingMessage=self.message,
@@ -95,6 +98,7 @@ class Model:
             layers,
             labels,
             float(stored["lambda"]),
+            np.ravel(stored["featureScales"]),
             np.ravel(stored["costs"]),
             int(stored["trainingInfo"]),
             str(stored["trainingMessage"]),

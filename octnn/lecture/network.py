@@ -31,7 +31,8 @@ def costFunction(
     units = _units_of(y, sizes[-1])
     blocks = [(X[rows], units[rows]) for rows in row_blocks(len(X), sizes)]
     with workers(len(blocks)) as mapper:
-        jval, gradientVec = Objective(sizes, blocks, arguments.penalty(lambda_), theta.dtype, mapper)(theta)
+        cost = Objective(sizes, blocks, arguments.penalty(lambda_), theta.dtype, mapper, np.ones(sizes[0]))
+        jval, gradientVec = cost(theta)
     # NaN or Inf in X always reaches the gradient, which is far quicker to look through.
     if not np.isfinite(gradientVec).all():
         arguments.require_finite(X, "X")
@@ -65,13 +66,17 @@ def randInitializeWeights(L_in: int, L_out: int, seed: int | np.random.Generator
 
 @dataclass(frozen=True)
 class Objective:
-    """`costFunction` on data that has been checked. The passes over the data are made in `dtype`."""
+    """`costFunction` on data that has been checked. The passes over the data are made in `dtype`.
+
+    The first layer is penalised as it would be on X / `scales`.
+    """
 
     layers: Sequence[int]
     blocks: Sequence[Block]
     lambda_: float
     dtype: np.dtype
     mapper: Mapper
+    scales: np.ndarray
 
     def __call__(self, thetaVec: np.ndarray) -> tuple[float, np.ndarray]:
         shapes = theta_shapes(self.layers)
@@ -82,6 +87,7 @@ class Objective:
         D = views(gradientVec, shapes)
         for matrix in D:
             matrix[:, 0] = 0
+        D[0][:, 1:] *= self.scales**2
         J = float(gradientVec @ thetaVec) / 2
 
         W, b = splitTheta(views(thetaVec.astype(self.dtype, copy=False), shapes))
@@ -105,7 +111,9 @@ class Objective:
             # Delta[l] = delta[l] [1; A[l-1]]'
             Delta = []
             for delta, a in zip(backward(W, A, A[-1] - Y), [X, *A[:-1]], strict=True):
-                Delta += [delta.sum(axis=1), (a @ delta.T).ravel()]
+                # The same product either way; BLAS is quicker along the order in which `a` is stored.
+                product = (a @ delta.T).T if a.flags.f_contiguous else delta @ a.T
+                Delta += [delta.sum(axis=1), product.ravel(order="F")]
         return float(loss), np.concatenate(Delta)
 
 

@@ -67,7 +67,7 @@ class _Descent:
     def __init__(self, f: Callable[[Any], Any], x0: ArrayLike, options: Options, method: str) -> None:
         self.function = UserFunction(f, x0)
         self.search = Search(options, self.function.shaped)
-        self._method = method
+        self._method, self._estimates = method, False
         self._latest: tuple[np.ndarray, float, np.ndarray] | None = None
         self._settled: Ending | None = None
 
@@ -82,16 +82,21 @@ class _Descent:
             raise InputError("the gradient holds NaN or Inf at the start point")
 
         while True:
-            before, self._settled = search.cost, None
+            before, self._settled, self._straight = search.cost, None, False
             with np.errstate(all="ignore"):
                 self._run_scipy()
                 # A line search that failed often succeeds with a fresh memory.
-                if not self._settled and before - search.cost > search.options["TolFun"] * search.cost_scale:
+                fell = before - search.cost > search.options["TolFun"] * search.cost_scale
+                if fell and not (self._settled or self._straight):
                     continue
                 gradient = self._evaluate(search.x)[1]
-                lower = lower_point(search, self._cost, start, gradient, self.function.precision)
+                lower = lower_point(
+                    search, self._cost, start, gradient, self.function.precision, self._estimates
+                )
             if lower:
                 search.move(*lower)
+            elif self._straight:
+                continue
             elif np.abs(gradient).max() <= search.options["TolFun"]:
                 return Ending.SMALL_GRADIENT
             else:
@@ -111,9 +116,12 @@ class _Descent:
         def after_iteration(intermediate_result: OptimizeResult) -> None:
             fall = search.cost - intermediate_result.fun
             if fall > 0:
+                # SciPy's steps have a longest length, too short to find out that a slope is endless.
+                last_falls = -np.diff(search.costs[-4:])
+                self._straight = len(last_falls) == 3 and np.allclose(last_falls, fall, rtol=1e-3, atol=0)
                 search.move(intermediate_result.x.copy(), float(intermediate_result.fun))
                 self._settled = search.settled()
-            if self._settled or fall <= search.options["TolFun"] ** 2 * search.cost_scale:
+            if self._settled or self._straight or fall <= search.options["TolFun"] ** 2 * search.cost_scale:
                 raise StopIteration
 
         options = _SCIPY_OPTIONS[self._method]
@@ -142,5 +150,6 @@ class _Descent:
         wanted = self.search.options["GradObj"]
         if wanted == "on" or (wanted is None and answer is not None):
             return self.function.flat_gradient(answer)
+        self._estimates = True
         steps = self.function.precision**0.375 * np.maximum(np.abs(x), 0.01)
         return central_differences(self._cost, x, steps)

@@ -14,6 +14,7 @@ class Ending(Enum):
     SMALL_GRADIENT = 1, "Converged: the gradient is smaller than TolFun."
     SMALL_STEP = 2, "Converged: x changes by less than TolX."
     SMALL_CHANGE = 3, "Converged: the cost changes by less than TolFun."
+    LEVELLED_OFF = 3, "The cost levelled off: it fell by under 0.5% in 30 iterations. Set MaxIter to go on."
     OBJECTIVE_LIMIT = 4, "The cost reached ObjectiveLimit."
     MAX_ITER = 0, "Not converged: MaxIter was reached. Raise it to go on."
     MAX_FUN_EVALS = 0, "Not converged: MaxFunEvals was reached. Raise it to go on."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,11 +14,11 @@ from octnn.lecture import arguments
 from octnn.lecture.blocks import row_blocks, workers
 from octnn.lecture.curvature import Curvature
 from octnn.lecture.descent import Descent
-from octnn.lecture.features import WIDE, Ranges, Span, default_lambda
+from octnn.lecture.features import WIDE, Ranges, Span
 from octnn.lecture.labels import cost_of_guessing, label_vector, output_units
 from octnn.lecture.model import Model
 from octnn.lecture.network import Block, Objective, randInitializeWeights
-from octnn.lecture.options import Options, with_defaults
+from octnn.lecture.options import DEFAULTS, Options, optimset
 from octnn.lecture.search import Ending, Search
 from octnn.lecture.unrolling import theta_shapes, unroll, unrolled
 
@@ -25,7 +26,7 @@ SINGLE, DOUBLE = np.dtype("float32"), np.dtype("float64")
 MOST_PARAMETERS = 50_000_000
 SAMPLE_ROWS = 500
 LEAST_WORK_FOR_SINGLE = 100_000
-WEAKER_PENALTIES_TRIED = 3
+DEFAULT_PENALTIES = 1.0, 0.1, 0.01, 0.001
 
 
 def train(
@@ -40,10 +41,11 @@ def train(
     seed: int | None = 0,
     feature_names: Sequence[str] = (),
 ) -> Model:
-    """Minimise `costFunction` on X as it is, with an example in each row. Labels may be numbers or words.
+    """Minimise `costFunction`, with an example in each row of X. Labels may be numbers or words.
 
-    `hidden` holds the hidden layers' sizes. `lambda_` is 1 unless given, or less where that penalty would
-    keep the network from learning. `options` come from `optimset`; TolFun is 1e-5 unless set.
+    `hidden` holds the hidden layers' sizes. A `lambda_` that is given applies to X as it is. Otherwise it is
+    1 (less if the network then learns nothing), on features that count as scaled to near 1. Training ends
+    when the cost levels off, unless `options` from `optimset` set MaxIter, a tolerance or ObjectiveLimit.
     """
     X, y = arguments.examples(X), label_vector(y)
     arguments.require_one_label_each(X, y)
@@ -52,64 +54,67 @@ def train(
     if (count := sum(rows * columns for rows, columns in theta_shapes(layers))) > MOST_PARAMETERS:
         raise InputError(f"layers of {layers} have {count:,} weights, and the limit is {MOST_PARAMETERS:,}")
     names = arguments.column_names(feature_names, layers[0])
-    settings = with_defaults(options, TolFun=1e-5)
+    asked = optimset({} if options is None else options)
+    limits = (
+        {"TolFun": 1e-10, "TolX": 0, "MaxIter": 10_000} if "ObjectiveLimit" in asked else {"TolFun": 1e-5}
+    )
+    settings, guessing = {**DEFAULTS, **limits, **asked}, partial(cost_of_guessing, units, outputs)
+    baseline = 0 if asked.keys() & {"MaxIter", "TolFun", "TolX", "ObjectiveLimit"} else guessing()
     wanted = _precision(dtype)
     start = None
     if initialTheta is not None:
         start = unrolled(initialTheta, theta_shapes(layers), "initialTheta").astype(float, copy=False)
         arguments.require_finite(start, "initialTheta")
 
-    def fit(penalty: float | None) -> Model:
-        rng = np.random.default_rng(seed)
-        thetaVec, penalty, costs, ending = _minimise(X, units, layers, penalty, start, settings, wanted, rng)
-        return Model(thetaVec, layers, labels, penalty, np.array(costs), ending.info, ending.message, names)
-
-    if lambda_ is not None:
-        return fit(arguments.penalty(lambda_))
-    # On few examples the penalty can outweigh the data, and the minimum is a network that ignores X.
-    model = fit(None)
-    for _ in range(WEAKER_PENALTIES_TRIED):
-        if model.info not in (2, 3) or model.cost < 0.98 * cost_of_guessing(units, outputs):
-            break
-        model = fit(model.lambda_ / 10)
-    return model
+    rng = np.random.default_rng(seed)
+    sample = np.sort(rng.permutation(len(X))[:SAMPLE_ROWS]) if len(X) > SAMPLE_ROWS else np.arange(len(X))
+    blocks = row_blocks(len(X), layers)
+    with workers(len(blocks)) as mapper:
+        ranges = Ranges(X, sample, blocks, mapper)
+        if lambda_ is None:
+            ranges.scale_near_one()
+        scales, examples = ranges.scales, [(X[rows], units[rows]) for rows in blocks]
+        # On few examples the penalty can outweigh the data, and the minimum is a network that ignores X.
+        for penalty in DEFAULT_PENALTIES if lambda_ is None else [arguments.penalty(lambda_)]:
+            exact = Objective(layers, examples, penalty, wanted, mapper, scales)
+            theta = _random_start(layers, ranges, penalty, rng) if start is None else start
+            thetaVec, costs, ending = _minimise(exact, X, ranges, theta, settings, baseline, rng)
+            if ending.info not in (2, 3) or costs[-1] < 0.98 * guessing():
+                break
+    return Model(thetaVec, layers, labels, penalty, scales, costs, ending.info, ending.message, names)
 
 
 def _minimise(
+    exact: Objective,
     X: np.ndarray,
-    units: np.ndarray,
-    layers: list[int],
-    lambda_: float | None,
-    theta: np.ndarray | None,
+    ranges: Ranges,
+    theta: np.ndarray,
     options: Options,
-    dtype: np.dtype,
+    baseline: float,
     rng: np.random.Generator,
-) -> tuple[np.ndarray, float, list[float], Ending]:
-    """The weights, the lambda used, the costs on the way, and how the search ended."""
-    sample = np.sort(rng.permutation(len(X))[:SAMPLE_ROWS])
-    blocks = row_blocks(len(X), layers)
-    with workers(len(blocks)) as mapper:
-        ranges = Ranges(X, blocks, mapper)
-        if lambda_ is None:
-            lambda_ = default_lambda(X, units, sample)
-        if theta is None:
-            theta = _random_start(layers, X, ranges, lambda_, rng)
-        single_pays = dtype == SINGLE or len(X) * theta.size > LEAST_WORK_FOR_SINGLE
-        fast = SINGLE if single_pays and ranges.suit_single_precision(lambda_) else DOUBLE
-        dtype = max(dtype, fast)
+) -> tuple[np.ndarray, np.ndarray, Ending]:
+    """The weights, the costs on the way, and how the search ended."""
+    single_pays = exact.dtype == SINGLE or len(X) * theta.size > LEAST_WORK_FOR_SINGLE
+    fast = SINGLE if single_pays and ranges.suit_single_precision(exact.lambda_) else DOUBLE
+    exact = replace(exact, dtype=max(exact.dtype, fast))
 
-        spread, search = ranges.spread, Search(options, np.copy)
-        if X.shape[1] >= WIDE * len(X) and ranges.varies.any() and ranges.are_alike():
-            span = Span(X, layers[1])
-            X, theta, search = span.coordinates, span.inward(theta), Search(options, span.outward)
-            layers, spread = [X.shape[1], *layers[1:]], np.full(X.shape[1], np.median(spread))
-            blocks = row_blocks(len(X), layers)
+    spread, search = ranges.spread, Search(options, np.copy)
+    if X.shape[1] >= WIDE * len(X) and ranges.varies.any() and ranges.are_alike():
+        span = Span(X, exact.scales, exact.layers[1])
+        X, theta, search = span.coordinates, span.inward(theta), Search(options, span.outward)
+        layers, spread = (
+            [X.shape[1], *exact.layers[1:]],
+            np.full(X.shape[1], np.median(spread / exact.scales)),
+        )
+        units = np.concatenate([block[1] for block in exact.blocks])
+        blocks = [(X[rows], units[rows]) for rows in row_blocks(len(X), layers)]
+        exact = replace(exact, layers=layers, blocks=blocks, scales=np.ones(layers[0]))
 
-        exact = Objective(layers, [(X[rows], units[rows]) for rows in blocks], lambda_, dtype, mapper)
-        coarse = _converted(exact, fast)
-        curvature = Curvature(layers, X[sample].astype(fast, copy=False), spread, lambda_ / len(X), rng)
-        ending = Descent(search, coarse, coarse if dtype == fast else exact, curvature).run(theta)
-        return search.present(search.x).astype(dtype, copy=False), lambda_, search.costs, ending
+    coarse = _converted(exact, fast)
+    rows = X[ranges.sample].astype(fast, copy=False)
+    curvature = Curvature(exact.layers, rows, spread, exact.scales, exact.lambda_ / len(X), rng)
+    ending = Descent(search, coarse, coarse if exact.dtype == fast else exact, curvature, baseline).run(theta)
+    return search.present(search.x).astype(exact.dtype, copy=False), np.array(search.costs), ending
 
 
 def _precision(dtype: DTypeLike) -> np.dtype:
@@ -120,12 +125,12 @@ def _precision(dtype: DTypeLike) -> np.dtype:
 
 
 def _random_start(
-    layers: Sequence[int], X: np.ndarray, ranges: Ranges, lambda_: float, rng: np.random.Generator
+    layers: Sequence[int], ranges: Ranges, lambda_: float, rng: np.random.Generator
 ) -> np.ndarray:
     """The usual random weights, as if each feature were centred and had a range of 1, so none saturates."""
     Thetas = [randInitializeWeights(inputs, units, rng) for inputs, units in pairwise(layers)]
-    Thetas[0][:, 1:] *= ranges.varies / np.maximum(ranges.spread, np.sqrt(lambda_))
-    Thetas[0][:, 0] -= Thetas[0][:, 1:] @ X[:: 1 + len(X) // SAMPLE_ROWS].mean(axis=0, dtype=float)
+    Thetas[0][:, 1:] *= ranges.varies / np.maximum(ranges.spread, lambda_**0.5 * ranges.scales)
+    Thetas[0][:, 0] -= Thetas[0][:, 1:] @ ranges.means()
     # The sigmoid's slope is 1/4. Without this gain a deep network's signal fades, and the penalty wins.
     for Theta in Thetas[1:-1]:
         Theta[:, 1:] *= 4
@@ -137,7 +142,9 @@ def _converted(objective: Objective, dtype: np.dtype) -> Objective:
     """The objective in `dtype`. What is past a budget of memory is converted anew at each evaluation."""
     size = sum(X.nbytes for X, _ in objective.blocks)
     needed = sum(X.size for X, _ in objective.blocks) * dtype.itemsize
-    kept = int(len(objective.blocks) * min(1, max(2**24, 0.3 * size) / needed))
+    # Small integers convert quickly, and a copy would be several times their size.
+    budget = needed if needed <= 2**24 else 0.3 * size * (size > needed)
+    kept = int(len(objective.blocks) * budget / needed)
 
     def convert(block: Block) -> Block:
         return block[0].astype(dtype, copy=False), block[1]

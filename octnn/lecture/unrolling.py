@@ -82,6 +82,8 @@ def checked_layers(
     W: Sequence[ArrayLike], b: Sequence[ArrayLike]
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Each W as a matrix that takes the layer before it, and each b as its column."""
+    if isinstance(W, np.ndarray) and W.dtype != object and W.ndim < 3:
+        raise InputError("W and b are lists with an entry for each layer: for one layer, write [W] and [b]")
     if len(W) != len(b) or len(W) == 0:
         raise InputError(f"W and b need one entry for each layer, but they have {len(W)} and {len(b)}")
     weights = [np.atleast_2d(arguments.numbers(matrix, "W")) for matrix in W]

@@ -21,13 +21,14 @@ def lower_point(
     start: np.ndarray,
     gradient: np.ndarray,
     precision: float,
+    is_estimate: bool,
 ) -> tuple[np.ndarray, float] | None:
     """A point clearly below the search's own, or None at a minimum. Finishes a search that can't go on."""
     x, cost = search.x, search.cost
     noise = 100 * precision * abs(cost)
     tolerance = max(search.options["TolFun"] * search.cost_scale, noise)
     # Near enough for the cost to be a parabola, and far enough for rounding not to matter.
-    gentle = max(1e-8 * (search.cost_scale + min(abs(cost), 1)), 100 * noise)
+    gentle = max(1e-8 * (search.cost_scale + min(abs(cost), 1)), 100 * noise) or 1e-8
 
     for direction in _directions(x, start, gradient):
         step, met_edge = 1e-3 * direction, False
@@ -45,8 +46,7 @@ def lower_point(
         slope = (ahead - behind) / 2
         error = abs(slope - gradient @ step)
         hidden_fall = max(x.size, 100) * error * error / (2 * max(abs(bend), noise, 1e-300))
-        if error > noise + 0.01 * abs(slope) and hidden_fall > max(tolerance, gentle):
-            raise Finished(Ending.WRONG_GRADIENT)
+        is_wrong = error > noise + 0.01 * abs(slope) and hidden_fall > max(tolerance, gentle)
 
         if ahead > behind:
             step = -step
@@ -57,7 +57,11 @@ def lower_point(
                 if not (further := cost_at(x + step)) < lowest:
                     break
                 lowest, point = further, x + step
-        if cost - lowest > tolerance and not search.is_near(point):
+        is_lower = cost - lowest > tolerance and not search.is_near(point)
+        # Differences drown in the rounding of a huge cost, and recover further down.
+        if is_wrong and not (is_lower and is_estimate):
+            raise Finished(Ending.WRONG_GRADIENT)
+        if is_lower:
             return point, lowest
         if met_edge and abs(bend) < gentle / 1000:
             raise Finished(Ending.EDGE)

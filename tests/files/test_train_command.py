@@ -48,6 +48,13 @@ def test_octave_predicts_the_same_from_the_saved_model(cli, octave):
     assert got["labels"].ravel().tolist() == cli("predict", "m.mat", "data.csv").stdout.splitlines()
 
 
+def test_the_summary_says_what_was_minimised_and_how_it_ended(cli):
+    default = cli("train", "data.csv", "-o", "a.mat").stdout
+    assert "lambda 1 on scaled features" in default and "--iterations" not in default
+    given = cli("train", "data.csv", "-o", "b.mat", "--lambda", 1, "--iterations", 2).stdout
+    assert "scaled" not in given and "raise --iterations" in given
+
+
 def test_held_out_rows_are_not_trained_on(cli):
     rng = np.random.default_rng(1)
     octnn.save("noise.mat", X=rng.normal(size=(200, 50)), y=np.repeat([1, 2], 100))

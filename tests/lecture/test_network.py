@@ -115,3 +115,8 @@ def test_bad_arguments_name_their_cause(change, cause):
 def test_common_slips_are_explained(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_a_bare_matrix_is_not_taken_for_a_list_of_layers():
+    with pytest.raises(InputError, match=r"write \[W\]"):
+        octnn.forwardProp(np.ones((3, 1)), np.ones(3), np.ones((1, 5)))

@@ -178,3 +178,19 @@ def test_fmincg():
 def test_mistakes_are_refused_at_once(f, options, cause):
     with pytest.raises(InputError, match=cause):
         octnn.fminunc(f, [1.0, 2.0], options)
+
+
+@pytest.mark.parametrize("cost", [np.sum, lambda x: -x @ x, lambda x: x[0] ** 2 - 3 * x[1]])
+def test_an_endless_slope_is_not_blamed_on_maxiter(cost):
+    result = octnn.fminunc(cost, [0, 0])
+    assert result.info == -3 and "without bound" in result.output["message"]
+
+
+def test_a_far_minimum_is_found_without_a_gradient():
+    result = octnn.fminunc(lambda x: np.sum((x - 1e8) ** 2), [0, 0])
+    assert result.info > 0 and result.x == pytest.approx([1e8, 1e8])
+
+
+def test_a_gradient_is_judged_rightly_where_cost_and_slope_are_zero():
+    assert octnn.checkGradient(valley, [1, 1]).ok
+    assert not octnn.checkGradient(lambda x: (rosen(x), rosen_der(x) + 1e-9), [1, 1]).ok

@@ -19,6 +19,17 @@ SHORT = octnn.optimset("MaxIter", 40)
 VERSION_1 = Path(__file__).with_name("model-version-1.mat")
 
 
+def accuracy(features):
+    return np.mean(octnn.train(features[KNOWN], y[KNOWN]).predict(features[HELD_OUT]) == y[HELD_OUT])
+
+
+def stated_objective(model, rows, labels):
+    first, *later = model.Thetas
+    first[:, 1:] *= model.feature_scales
+    scaled = rows / model.feature_scales
+    return octnn.costFunction(octnn.unroll(first, *later), model.layers, scaled, labels, model.lambda_)
+
+
 def peak_bytes(job):
     tracemalloc.start()
     job()
@@ -38,15 +49,70 @@ def peak_bytes(job):
         (X * 1e-5, [25]),
         (X * 1e12, [25]),
         (X + 1e9, [25]),
-        (X * np.logspace(-3, 3, 64), [25]),
         (np.c_[X, X, np.ones(len(X)), np.full(len(X), 1e6)], [25]),
     ],
 )
-def test_defaults_train_well_on_costfunctions_own_objective(features, hidden):
+def test_defaults_train_well_on_the_objective_that_the_model_states(features, hidden):
     model = octnn.train(features[KNOWN], y[KNOWN], hidden, options=SHORT)
     assert np.mean(model.predict(features[HELD_OUT]) == y[HELD_OUT]) > 0.9
-    jval, _ = octnn.costFunction(model.thetaVec, model.layers, features[KNOWN], y[KNOWN], model.lambda_)
-    assert model.cost == pytest.approx(jval, rel=1e-12)
+    assert model.cost == pytest.approx(stated_objective(model, features[KNOWN], y[KNOWN])[0], rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "features",
+    [X * 255, X * np.logspace(-4, 4, 64), X * np.logspace(-4, 4, 64) + 1e6, X * np.logspace(-6, 0, 64)],
+)
+def test_units_cost_no_accuracy_unless_lambda_is_given(features):
+    assert accuracy(features) >= accuracy(X) - 0.01
+    model = octnn.train(features, y, lambda_=1, options={"MaxIter": 3})
+    assert model.cost == pytest.approx(octnn.costFunction(model.thetaVec, model.layers, features, y, 1)[0])
+
+
+@pytest.mark.parametrize("one_in", [2, 8])
+def test_one_tiny_feature_among_many_is_not_lost(one_in):
+    labels = np.arange(600) % one_in == 0
+    rows = np.c_[np.random.default_rng(0).normal(size=(600, 40)), labels * 1e-4]
+    assert np.array_equal(octnn.train(rows[:400], labels[:400]).predict(rows[400:]), labels[400:])
+
+
+def test_an_outlier_does_not_set_a_features_scale():
+    features = X * 100
+    features[KNOWN[:64], np.arange(64)] = 99_999
+    assert accuracy(features) > 0.94
+
+
+@pytest.mark.parametrize("features", [X, X + 1e6, np.random.default_rng(0).normal(size=(len(X), 3))])
+def test_well_scaled_features_get_the_plain_objective(features):
+    default, given = (octnn.train(features, y, [5], each, options={"MaxIter": 3}) for each in (None, 1))
+    assert np.array_equal(default.thetaVec, given.thetaVec) and np.all(default.feature_scales == 1)
+
+
+@pytest.mark.parametrize("columns", [1, 5, 600])
+def test_the_default_finds_a_minimum_of_the_scaled_objective(tmp_path, columns):
+    labels = np.arange(30) % 2
+    rows = (np.random.default_rng(0).normal(size=(30, columns)) + labels[:, None]) * np.logspace(
+        3, -3, columns
+    )
+    octnn.train(rows, labels, [3], options={"TolFun": 1e-12}).save(tmp_path / "model.mat")
+    model = octnn.Model.load(tmp_path / "model.mat")
+    jval, gradientVec = stated_objective(model, rows, labels)
+    assert model.cost == pytest.approx(jval) and np.abs(gradientVec).max() < 1e-5
+
+
+def test_training_ends_when_the_cost_levels_off_unless_more_is_asked():
+    rows, labels = X[:600], y[:600]
+    model, long = octnn.train(rows, labels), octnn.train(rows, labels, options={"MaxIter": 300})
+    assert "levelled off" in model.message and len(model.costs) < 0.7 * len(long.costs)
+    assert long.cost < model.cost < 1.01 * long.cost
+    lowest = octnn.train(rows, labels, options={"TolFun": 1e-9, "MaxIter": 2000}).cost
+    assert octnn.train(rows, labels, options={"ObjectiveLimit": lowest * (1 + 1e-7)}).info == 4
+    assert octnn.train(rows[:50], labels[:50], [3], options={"ObjectiveLimit": 0}).info in (2, 3)
+
+
+def test_a_slow_start_is_not_taken_for_the_end():
+    turn, arm = np.linspace(0.5, 9, 800), np.arange(800) % 2
+    spirals = turn[:, None] / 4 * np.c_[np.cos(turn + np.pi * arm), np.sin(turn + np.pi * arm)]
+    assert np.mean(octnn.train(spirals, arm, lambda_=0.1).predict(spirals) == arm) > 0.95
 
 
 @given(
@@ -94,9 +160,12 @@ def test_a_seed_repeats_on_any_number_of_threads_and_the_settings_stay():
     assert np.array_equal(alone, first) and np.array_equal(first, second) and not np.array_equal(first, other)
 
 
-@pytest.mark.parametrize("shape", [(20_000, 400), (300, 20_000)])
-def test_large_data_is_not_copied(shape):
-    rows, labels = np.random.default_rng(0).random(shape), np.arange(shape[0]) % 3
+@pytest.mark.parametrize(
+    ("shape", "dtype"), [((20_000, 400), float), ((300, 20_000), float), ((60_000, 784), np.uint8)]
+)
+def test_large_data_is_not_copied(shape, dtype):
+    rows = np.random.default_rng(0).integers(0, 256, shape, np.uint8).astype(dtype, copy=False)
+    labels = np.arange(shape[0]) % 3
     with threadpool_limits(2):
         assert peak_bytes(lambda: octnn.train(rows, labels, options={"MaxIter": 2})) < 0.5 * rows.nbytes
 
