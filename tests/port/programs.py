@@ -70,7 +70,8 @@ GRAMMAR = {
     "test": "<scalar> <compare> <scalar> | <mask> | any(<var>(:)) | k > 1 && <mask> | isempty(<var>)",
     "statement": """<simple> | <simple> | <simple> | <simple> | <simple> | <simple>
         | for i = <turns>, <turn> end | for i = <turns>, <turn> <turn> end | if <test>, <simple> end
-        | if <test>, <simple> else, <simple> end | t = <var>; if rows(t), for c = t, <target> = <value> + c; end; end""",
+        | if <test>, <simple> else, <simple> end
+        | t = <var>; if rows(t), for c = t, <target> = <value> + c; end; end""",
 }
 CHOICES = {name: re.split(r"\s+\|\s+", text) for name, text in GRAMMAR.items()}
 
