@@ -193,6 +193,10 @@ def simplest(code: Code) -> Code:
     return code.view(f"{code.atom}.ravel()", type.along(form, type.count))
 
 
+def column_major(code: Code) -> Code:
+    return code.view(f"np.asfortranarray({code.text})", code.type)
+
+
 def as_float(code: Code) -> Code:
     """A number or a logical that is held as a double."""
     type = code.type

@@ -2,7 +2,17 @@
 
 from dataclasses import replace
 
-from octnn.port.code import EMPTY_TEXT, Code, apply, helper, infix, listed, sharing, text_literal
+from octnn.port.code import (
+    EMPTY_TEXT,
+    Code,
+    apply,
+    column_major,
+    helper,
+    infix,
+    listed,
+    sharing,
+    text_literal,
+)
 from octnn.port.intervals import exactly
 from octnn.port.kinds import REALS, TEXT, Form, Kind, Type, mixed
 from octnn.port.scope import Scope
@@ -93,7 +103,8 @@ def _across(scope: Scope, items: list[Code], form: Form) -> Code | None:
         return None
     scope.settle(*items)
     if form is Form.COLUMN:
-        return apply("np.column_stack", _list(items), type=mixed(types).shaped(Form.MATRIX, shared, summed))
+        code = apply("np.column_stack", _list(items), type=mixed(types).shaped(Form.MATRIX, shared, summed))
+        return column_major(code) if scope.by_columns else code
     return apply("np.vstack", _list(items), type=mixed(types).shaped(Form.MATRIX, summed, shared))
 
 

@@ -157,7 +157,8 @@ class Module:
             summary, body = self._help(tree)
             body = Desugarer(self, body, [each.name for each in tree.parameters]).block(body)
             function = self.in_progress[name] = Function(self, Body(body, tree), function_name(name), summary)
-            function.to_the_bit = signatures.feeds_a_sensitive_optimiser(name, self.project.files)
+            function.to_the_bit = signatures.feeds_an_optimiser(name, self.project.files)
+            function.by_columns = name in signatures.OPTIMISING
             counts = map(len, self.project.examples.get(name, []) if name == self.name else [])
             function.required = min(
                 function.required, self.project.fewest.get((self.name, name), function.required), *counts
@@ -185,7 +186,8 @@ class Module:
         cases = self.project.examples.get(name, [])
         hints = signatures.from_catalogue(name, parameters)
         if cases and not (hints and signatures.admits(hints[0], parameters, cases)):
-            hints = signatures.from_examples(parameters[: min(map(len, cases))], cases)
+            calls_siblings = any(map(self.defines, flow.names(self.trees[name])))
+            hints = signatures.from_examples(parameters[: min(map(len, cases))], cases, calls_siblings)
         signature, weakenings = hints or (Signature(), [])
         for parameter, assumption in self.project.admitted[self.name, name].items():
             signature = signature.changed(parameter, assumption)

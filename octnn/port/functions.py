@@ -57,7 +57,7 @@ class Function:
         self.surroundings, self.body, self.node = surroundings, body, body.function
         self.name, self.summary = name, summary
         self.is_recursive = False
-        self.to_the_bit = False
+        self.to_the_bit = self.by_columns = False
         self.required = parameters.required_count(body, self.node)
         self.spellings = [python_name(each, body.mentioned) for each in body.parameters]
 
@@ -112,6 +112,7 @@ class Function:
     def _pass(self, signature: Signature, lessons: Lessons, elementwise: bool) -> Ported:
         scope, sizes = Scope(self.surroundings, self.body, lessons), signature.sizes()
         scope.own_name, scope.statement, scope.to_the_bit = self.name, self.node, self.to_the_bit
+        scope.by_columns = self.by_columns
         scope.assumed_sizes = {size for name, size in sizes.items() if name not in signature.seen_as_one}
         types = [
             type_of(name, signature.assumptions[name], sizes, elementwise)

@@ -48,6 +48,8 @@ def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
         )
     plain = aligned(scope, a, b)
     if plain and operator == ".^" and scope.to_the_bit and not plain[2].scalar and b.type.constant != 2:
+        if not b.type.scalar and (span := _power_span(a.type, b.type)):
+            return apply("np.float_power", *plain[:2], type=plain[2].holding(Kind.REAL, span))
         code = helper("power", a, b, type=_loose(operator, a, b))
         return arranged(code, plain[2].holding(Kind.REAL, code.type.span)) if code.type.numeric else code
     if not plain and operator == "+" and a.made_by and a.made_by[0] == "plus":  # a + b + c is one call

@@ -9,6 +9,7 @@ from octnn.port.code import (
     arranged,
     as_float,
     as_matrix,
+    column_major,
     helper,
     infix,
     simplest,
@@ -53,6 +54,14 @@ def product(scope: Scope, a: Code, b: Code) -> Code:
         )
     side, operand = ("left", a) if a.is_transpose else ("right", b)
     told = [f"transposed={side!r}"] * (operand.is_transpose and operand.type.form is Form.MATRIX)
+    a, b = (
+        column_major(each)
+        if each.type.form is Form.MATRIX
+        and (each.fresh or each.is_transpose)
+        and not (told and each is operand)
+        else each
+        for each in (a, b)
+    )
     return apply("rt.product", a, b, *told, type=type)
 
 

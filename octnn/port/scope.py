@@ -172,6 +172,9 @@ class Scope:
         self.is_certain = True  # the expression at hand runs whenever its statement does
         self.in_lambda = False
         self.to_the_bit = False  # sums, products and powers must round exactly as Octave's do
+        self.by_columns = (
+            False  # its matrices go to such functions, so they must lie in memory as Octave's do
+        )
         self.needs_octaves_errors = False  # a `catch` will look at the error, so NumPy must not raise its own
         self.keeps_arguments = False
         self.exits: list[list[Type]] = []

@@ -18,6 +18,7 @@ from octnn.port.sizes import ONE, Size
 from octnn.runtime.entry import Assumption, Check, ShapeError, evaluate, least_sizes
 
 ANY = Assumption("any")
+OPTIMISING = {function.name for function in FUNCTIONS for each in function.outputs if each.tolerance}
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -107,19 +108,14 @@ def described(type: Type, sizes: Mapping[str, Size]) -> str:
     }.get(type.form, "")
 
 
-def feeds_a_sensitive_optimiser(name: str, folder: Container[str]) -> bool:
+def feeds_an_optimiser(name: str, folder: Container[str]) -> bool:
     """Whether the function's last bits may show in the first digits of a result.
 
-    The catalogue gives a looser tolerance, and no objective, to outputs that come from an optimiser which
-    stops short of its goal. Everything beside such a function may feed that optimiser.
+    The catalogue gives a looser tolerance to outputs that come from an optimiser which stops short of its
+    goal. Whatever stands beside such a function may feed that optimiser, unless it only gives labels.
     """
-    sensitive = {
-        function.name
-        for function in FUNCTIONS
-        for each in function.outputs
-        if each.tolerance and not each.objective
-    }
-    return name not in sensitive and any(each in folder for each in sensitive)
+    labels = (function.name for function in FUNCTIONS if function.outputs[0].kind == "labels")
+    return name not in (*OPTIMISING, *labels) and any(each in folder for each in OPTIMISING)
 
 
 def from_catalogue(name: str, parameters: list[str]) -> tuple[Signature, list[Weakening]] | None:
@@ -186,7 +182,7 @@ def _expanded(size: str) -> str:
 
 
 def from_examples(
-    parameters: list[str], cases: Sequence[Sequence[object]]
+    parameters: list[str], cases: Sequence[Sequence[object]], calls_siblings: bool
 ) -> tuple[Signature, list[Weakening]]:
     """The forms that all cases share. Sizes that were always equal are taken to be so, if that helps."""
     symbols: dict[tuple[int, ...], str] = {}
@@ -217,7 +213,9 @@ def from_examples(
         for name, sizes in apart.items()
         if any(shared.count(each) > 1 for each in assumptions[name].sizes)
     ]
-    weakenings += [_assuming(name, form="any", sizes=(), lying="") for name in assumptions]
+    # A sibling that is given a vector of unknown orientation could no longer assume one.
+    loose = [name for name, each in assumptions.items() if len(each.sizes) != 1 or not calls_siblings]
+    weakenings += [_assuming(name, form="any", sizes=(), lying="") for name in loose]
     short = {name for lengths, name in symbols.items() if min(lengths) == 1}
     short |= {size for name, sizes in apart.items() if short & {*assumptions[name].sizes} for size in sizes}
     return Signature(assumptions, seen_as_one=frozenset(short)), weakenings

@@ -48,6 +48,8 @@ from octnn.runtime.support import (
     GLOBALS,
     assign_each,
     both,
+    c_exp,
+    c_log,
     defined,
     each_field,
     either,

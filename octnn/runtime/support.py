@@ -1,8 +1,11 @@
 """Small exact steps that ports take between lines of plain NumPy."""
 
+import functools
+import importlib
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from types import ModuleType
 
 import numpy as np
 
@@ -28,6 +31,7 @@ from octnn.runtime.values import (
 )
 
 GLOBALS: dict[str, Value] = {}
+LARGEST_REORDERED = 20_000  # past this, to reorder a matrix takes far longer than to multiply by it
 
 
 def position(subscript: Value) -> int:
@@ -72,11 +76,25 @@ def product(a: Array, b: Array, transposed: str = "") -> Value:
 
     Octave hands it column-major arrays, but for the side that is `transposed` in the product itself.
     """
-    a, b = (
-        np.asarray(each, float, "C" if side == transposed else "F")
-        for side, each in (("left", a), ("right", b))
-    )
+    if a.size <= LARGEST_REORDERED:
+        a = np.asarray(a, float, "C" if transposed == "left" else "F")
+    if b.size <= LARGEST_REORDERED:
+        b = np.asarray(b, float, "C" if transposed == "right" else "F")
     return a @ b if a.ndim == 1 or b.ndim == 1 else (b.T @ a.T).T
+
+
+def c_exp(x: Value) -> Value:
+    """The C library's exp, which is Octave's. On some processors NumPy's own differs in the last bit."""
+    return _special().inv_boxcox(x, 0.0)
+
+
+def c_log(x: Value) -> Value:
+    return _special().xlogy(1.0, x)
+
+
+@functools.cache
+def _special() -> ModuleType:
+    return importlib.import_module("scipy.special")
 
 
 def updated(x: Value, operation: Callable[[Value, Value], Value], y: Value) -> Value:

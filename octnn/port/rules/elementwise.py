@@ -40,6 +40,8 @@ def real_function(call: Call) -> Code | None:
     x = _only_number(call)
     if x is None or x.type.span.low < least:
         return None
+    if call.scope.to_the_bit and call.name in ("exp", "log"):
+        return apply(f"rt.c_{name}", x, type=x.type.holding(Kind.REAL, span))
     if call.name == "sqrt":
         span = Interval(math.sqrt(x.type.span.low), math.sqrt(x.type.span.high), x.type.span.finite)
     return apply(
