@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from octnn.cli.output import json_option, print_json
-from octnn.cli.progress import progress_bar
+from octnn.cli.output import json_option, print_json, progress_bar
 from octnn.errors import InputError
 
 if TYPE_CHECKING:
@@ -173,11 +172,12 @@ def _check_size(examples: "Examples", hidden: list[int]) -> None:
 def _print_summary(summary: dict[str, Any], examples: "Examples", plot: Path | None) -> None:
     rows, features = examples.X.shape
     scaled = " on scaled features (the model takes them raw)" if summary["scaled"] else ""
+    size = f"{rows} examples, {features} feature{'s' * (features > 1)}"
     held_out = "not measured: no rows were held out"
     if summary["held_out_rows"]:
         held_out = f"{summary['held_out_accuracy']:.1%} of {summary['held_out_rows']} rows"
     lines = {
-        "Data": f"{rows} examples, {features} features, {len(summary['labels'])} classes; {examples.origin}",
+        "Data": f"{size}, {len(summary['labels'])} classes; {examples.origin}",
         "Network": "-".join(map(str, summary["layers"])) + f", lambda {summary['lambda']:g}{scaled}",
         "Cost": f"{summary['cost']:.5f} after {summary['iterations']} iterations; {summary['ending']}",
         "Training accuracy": f"{summary['training_accuracy']:.1%} of {summary['training_rows']} rows",

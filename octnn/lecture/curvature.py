@@ -97,7 +97,7 @@ class Curvature:
         self._layers: list[LayerCurvature] = []
 
     def refresh(self, thetaVec: np.ndarray) -> None:
-        W, b = splitTheta(views(thetaVec.astype(self._sample.dtype), self._shapes))
+        W, b = splitTheta(views(thetaVec.astype(self._sample.dtype, copy=False), self._shapes))
         _, A = forward(W, b, self._sample)
         # The loss bends by h(1 - h) at each output. Random signs keep the outputs' errors apart.
         deltas = backward(W, A, self._signs * np.sqrt(A[-1] * (1 - A[-1])))

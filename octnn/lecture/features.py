@@ -14,8 +14,6 @@ WIDE = 4
 COLUMNS_AT_ONCE = 500
 # Near 1 means: no standard deviation that is large, few ranges that are small, and none that is tiny.
 LARGE, SMALL, TINY = 3, 0.2, 0.01
-# About that of the course's digits, which the usual lambda of 1 suits.
-TOTAL_VARIANCE = 16
 
 
 class Ranges:
@@ -58,12 +56,11 @@ class Ranges:
         if not self.varies.any() or (deviation.max() <= LARGE and not too_small):
             return
         wild = np.flatnonzero((middle > bulk / 10) & self.varies & (self.spread > 10 * bulk))
-        self.spread[wild], deviation[wild] = 1.5 * bulk[wild], middle[wild]
+        self.spread[wild] = 1.5 * bulk[wild]
         usual = np.all(np.abs(self._X[np.ix_(self.sample, wild)] - median[wild]) < 10 * bulk[wild], axis=1)
         self.sample = self.sample[usual] if usual.mean() > 0.25 else self.sample
-        # A few features with a range of 1 would need larger weights than the penalty allows.
-        variance = np.sum((deviation / self.spread) ** 2)
-        self.scales = self.spread * np.clip(variance / TOTAL_VARIANCE, 0.01, 1) ** 0.5
+        # A range of 1 suits hundreds of pixels. A few features would need weights that the penalty forbids.
+        self.scales = self.spread * np.clip(self.varies.sum() / 100, 0.03, 1)
 
 
 def _statistics(sample: np.ndarray) -> np.ndarray:
