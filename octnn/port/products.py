@@ -57,7 +57,7 @@ def product(scope: Scope, a: Code, b: Code) -> Code:
     a, b = (
         column_major(each)
         if each.type.form is Form.MATRIX
-        and (each.fresh or each.is_transpose)
+        and (each.fresh or ".T" in each.text)
         and not (told and each is operand)
         else each
         for each in (a, b)

@@ -142,6 +142,8 @@ def power(x: Value, y: Value) -> Value:
             pass
     elif type(y) in REAL and y == 2 and (square := _of_doubles(np.multiply, x, x)) is not None:
         return square
+    elif type(y) is int and y != 3 and (raised := _of_doubles(np.float_power, x, y)) is not None:
+        return raised
     if kind_of(x) in "iu" or kind_of(y) in "iu":
         return arithmetic(np.power, ".^", "operator .^", x, y)
     return arithmetic(_raised, ".^", "operator .^", x, y)
