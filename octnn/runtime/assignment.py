@@ -57,6 +57,10 @@ def put(x: Value, new: Value, *subscripts: Value) -> Value:
         if place is not None:
             x[place] = new
             return x
+        if len(subscripts) == 2 and subscripts[0] is ALL and _is_next_column(x, new, subscripts[1]):
+            grown = np.empty((len(x), x.shape[1] + 1), order="F")
+            grown[:, :-1], grown[:, -1:] = x, new
+            return grown
     elif type(x) is str and type(new) is str and len(subscripts) == 1 and (x + new).isascii():
         where = resolve(subscripts[0], len(x))
         if type(where.positions) is slice and where.positions.step in (None, 1) and where.length == len(new):
@@ -69,6 +73,12 @@ def put(x: Value, new: Value, *subscripts: Value) -> Value:
     if len(subscripts) == 1:
         return value(_put_linearly(a, b, subscripts[0]))
     return value(_put_crossed(a, b, subscripts))
+
+
+def _is_next_column(x: Array, new: Value, column: Value) -> bool:
+    """`x(:, end + 1) = new`, by which features are built up."""
+    fits = type(new) in REAL or (type(new) is np.ndarray and new.dtype == DOUBLE and new.shape == (len(x), 1))
+    return fits and type(column) in REAL and column == x.shape[1] + 1
 
 
 def _in_one_class(x: Value, new: Value) -> tuple[Array, Array]:
