@@ -48,9 +48,18 @@ def init(folder: Path, language: "Language | None") -> None:
     from octnn.exercises.workspace import Workspace
 
     workspace = Workspace(folder, _warn)
-    written = workspace.lay_out(language)
-    click.echo(f"Wrote {count(written, 'file')} to {folder}, for {workspace.language.title()}. Begin with:\n")
-    click.echo(f"  cd {shlex.quote(str(folder))}\n  octnn exercise watch")
+    was_there, before = workspace.exists, workspace.language
+    written = count(workspace.lay_out(language), "file")
+    if not was_there:
+        click.echo(f"Wrote {written} to {folder}, for {workspace.language.title()}. Begin with:\n")
+    else:
+        click.echo(f"This is a workspace already. Your work is untouched, and {written} had to be added.")
+        if before != workspace.language:
+            click.echo(f"It is now in {workspace.language.title()}; `--language {before}` goes back.")
+        click.echo("Go on with:\n")
+    if not folder.samefile("."):
+        click.echo(f"  cd {shlex.quote(str(folder))}")
+    click.echo("  octnn exercise watch")
 
 
 @command.command("list")
@@ -163,12 +172,14 @@ def reset(name: str | None, folder: Path) -> None:
 
 
 @command.command()
-@click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=FOLDER)
+@click.argument(
+    "folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
 @click.option(
     "--csv", "table", type=click.Path(dir_okay=False, path_type=Path), help="Write the table here too."
 )
 @click.option("--force", is_flag=True, help="Replace the CSV file if it exists.")
-@click.option("--jobs", type=click.IntRange(1), help="How many folders at once.  [default: one a core]")
+@click.option("--jobs", type=click.IntRange(1), help="How many to grade at once.  [default: one a core]")
 @timeout_option
 @json_option
 def grade(
@@ -193,9 +204,16 @@ def grade(
         raise InputError("this file exists; --force replaces it", table)
     if table and not table.parent.is_dir():
         raise InputError("there is no such folder", table.parent)
+    # `class/*` takes in the odd file too, such as the last run's table.
+    files = [path for path in folders if not path.is_dir()]
+    folders = tuple(path for path in folders if path.is_dir())
+    if not folders:
+        raise InputError("this is a file: name the folder that holds it", files[0])
+    for file in files:
+        _warn(f"Not graded: {str(file)!r} is no folder.")
     with activity("Grading") as step:
         if len(folders) == 1:
-            grades = [grading.grade(folders[0], timeout, step)]
+            grades = [grading.grade(folders[0], timeout, jobs, step)]
         else:
             grades = []
             for each in grading.grade_all(folders, timeout, jobs):

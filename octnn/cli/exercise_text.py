@@ -78,7 +78,11 @@ def print_class(grades: "Sequence[Grade]") -> None:
         rows.append([_printable(str(grade.folder)).replace("\n", " "), *shares, *map(str, tallies)])
     click.echo(columns(rows, "  "))
     for grade in grades:
-        failed = [f"{each.exercise}/{each.name}: {each.reasons[0]}" for each in grade.reports if each.reasons]
+        failed = [
+            "\n".join([f"{each.exercise}/{each.name}: {each.reasons[0]}", *each.notes])
+            for each in grade.reports
+            if each.reasons
+        ]
         if failed or grade.error:
             click.secho(f"\n{_printable(str(grade.folder))}", bold=True)
             _print_remarks(failed or [str(grade.error)], "  ")

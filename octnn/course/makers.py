@@ -44,7 +44,8 @@ def logistic_scores(d: Draw) -> Arguments:
     """theta, X. Eighths multiply exactly, so scores can lie close to zero and, in the last case, on it."""
     theta, X = (np.round(8 * values) / 8 for values in (d.real(d.n + 1), d.design(d.m, d.n)))
     theta[-1] = 1
-    scores = [0.25, -0.25, 0.0] if d.step == 2 else [0.25, -0.25]
+    near = 2**-10 if d.step else 0.25
+    scores = [near, -near] + [0.0] * (d.step == 2)
     rows = d.rng.permutation(d.m)[: len(scores)]
     X[rows, -1] = scores - X[rows, :-1] @ theta[:-1, 0]
     return theta, X
@@ -83,8 +84,8 @@ def training_and_validation(d: Draw) -> Arguments:
     rows = d.m // 2 + 4, d.m // 2 + 2
     X, Xval = (d.design(count, n) for count in rows)
     X[1 : n + 1, 1:] += 3 * np.eye(n)
-    # A learning curve begins with one row, across which many a working gradient's `sum` would run.
-    X[0, 1:] = 0
+    # A learning curve begins with one row. This one adds up to 0, and so does a `sum` that runs along it.
+    X[0, 1:] = -1 / n
     theta = d.real(n + 1)
     y, yval = ((design @ theta + d.real(len(design))).round(2) for design in (X, Xval))
     return X, y, Xval, yval

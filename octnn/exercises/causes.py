@@ -13,7 +13,9 @@ from octnn.compare.model import Failure, Result, Trial
 from octnn.compare.standard import Standard
 from octnn.exercises.reference import Reference
 from octnn.exercises.tasks import Exercise
+from octnn.files.source import read_source
 
+_MOST_QUOTED = 200
 _SIZES = "Write each size beside its variable, and see which is turned the wrong way."
 # Each pattern is looked for in an error's text, and the first that is found gives the advice.
 _ABOUT_ERRORS = {
@@ -32,6 +34,8 @@ _ABOUT_ERRORS = {
         "An index or a size must be an int, and `/` always gives a float."
     ),
     r"only integer scalar arrays": "An array stands where one number belongs. Should several be in a list?",
+    r"values to unpack": "Count the names before the `=`, and the values that the other side gives.",
+    r"NameError|' undefined": "Check the name's spelling, and that it has a value before this line.",
     r"bitwise_xor|for \^": "A power is `**` in Python.",
     r"NoneType": "Something is still None: a result never set, or a helper not yet written.",
     r"to Python scalars|truth value of an array": "This takes one number, and was given a whole array.",
@@ -50,9 +54,10 @@ _ABOUT_FINDINGS = {
 
 
 def likely_causes(exercise: Exercise, result: Result, helpers: dict[str, Any] | None = None) -> list[str]:
-    if result.error:
-        return [result.error]
     wrong = [trial for trial in result.trials if not trial.agrees]
+    if result.error:
+        failure = next(filter(None, (trial.actual.failure for trial in wrong)), None)
+        return [result.error + (_about_stop(failure) if failure else "")]
     conventions = [finding.convention for finding in result.findings]
     habits = [
         f"It would be right if {CONVENTIONS[name][1]}, but here that is not so."
@@ -85,6 +90,9 @@ def likely_causes(exercise: Exercise, result: Result, helpers: dict[str, Any] | 
     causes += dict.fromkeys(chain.from_iterable(known.values()))
     if habits and not known:
         return causes + habits
+    failed = [step for step, trial in enumerate(result.trials) if not trial.agrees]
+    if exercise.corner and failed == [exercise.corner.case] and not known:
+        return [*causes, exercise.corner.remark]
     unexplained = [name for name in names if name not in known]
     for finding in findings_from_numbers(result, exercise.function):
         # Later outputs mostly follow from the first wrong one.
@@ -102,7 +110,22 @@ def is_unset(value: Any) -> bool:
 def _about_failure(failure: Failure) -> str:
     advice = (text for pattern, text in _ABOUT_ERRORS.items() if re.search(pattern, failure.message))
     first_paragraph = str(failure).partition("\n\n")[0]
-    return f"It stops with an error: {first_paragraph}\n{next(advice, '')}".rstrip()
+    return f"It stops with an error: {first_paragraph}{_quoted_line(failure)}\n{next(advice, '')}".rstrip()
+
+
+def _about_stop(failure: Failure) -> str:
+    if failure.kind == "timeout":
+        return "\nIs there a loop that never ends? If the code is just slow, raise --timeout."
+    return _quoted_line(failure)
+
+
+def _quoted_line(failure: Failure) -> str:
+    """The line of code that failed, unless the message has it."""
+    file, line = failure.file, failure.line
+    if not (file and line and file.suffix != ".ipynb" and file.is_file()):
+        return ""
+    code = "".join(read_source(file).split("\n")[line - 1 : line]).strip()[:_MOST_QUOTED]
+    return f"\n    {code}" * (code not in failure.message)
 
 
 def _wrong_outputs(trial: Trial) -> set[str]:

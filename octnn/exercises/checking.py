@@ -13,6 +13,7 @@ from octnn.compare.model import Case, Result, Trial
 from octnn.compare.python_side import PythonFunction
 from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
+from octnn.course import CourseFunction
 from octnn.errors import InputError
 from octnn.exercises.reference import Reference
 from octnn.exercises.tasks import Exercise
@@ -69,7 +70,7 @@ def check(
         report.reasons = [str(error)]
         return report, []
     cases = [
-        Case(arguments, seed=step + 1)
+        Case(arguments if file.suffix == ".m" else _with_integer_labels(function, arguments), seed=step + 1)
         for step, arguments in enumerate(function.inputs(np.random.default_rng(seed)))
     ]
     result = _compare(Reference(exercise, helpers=helpers), candidate, cases, allow)
@@ -96,6 +97,12 @@ def check(
     return report, result.trials
 
 
+def _with_integer_labels(function: CourseFunction, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Python indexes with labels, as in `np.eye(K)[y - 1]`, and only integers can do that."""
+    pairs = zip(function.parameters, arguments, strict=True)
+    return tuple(value.astype(int) if parameter.highest else value for parameter, value in pairs)
+
+
 def _compare(reference: Reference, candidate: Side, cases: list[Case], allow: Collection[str]) -> Result:
     # Other shapes of argument count only where they make it right: else they blur a plain mistake.
     result = compare(
@@ -103,6 +110,10 @@ def _compare(reference: Reference, candidate: Side, cases: list[Case], allow: Co
     )
     if result.findings and all(finding.convention in allow for finding in result.findings):
         return compare(reference, candidate, cases, allow=allow, diagnose=False)
+    if result.verdict == "different" and any(note.startswith("Allowed") for note in result.notes):
+        # The convention that comes nearest on one input may be wrong on those that were right without it.
+        plain = compare(reference, candidate, cases, diagnose=False)
+        result = max(result, plain, key=lambda each: each.agreeing_inputs)
     if result.calling and result.calling.two_dimensional and "2d-vectors" not in allow:
         # The engine falls back on columns where code raises, but the task promises 1-D vectors.
         for trial, outcome in zip(result.trials, candidate.run(cases, len(result.outputs)), strict=True):

@@ -5,8 +5,8 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from octnn.compare.workbench import Workbench
 from octnn.course import FUNCTIONS
 from octnn.errors import InputError
 from octnn.exercises.checking import Report, Verdict, check
+from octnn.exercises.leniency import remarks_instead_of_failure
 from octnn.exercises.submission import Answer, read_submission
 from octnn.exercises.tasks import exercise, full_name
 from octnn.exercises.templates import is_untouched
@@ -25,6 +26,9 @@ from octnn.files.source import read_source
 _PYTHON_HABITS = CONVENTIONS.keys() - {"fewer-outputs"}
 # Every learner gets the same inputs, and the same grade each time.
 _SEED = 2011
+# With ex6's search for C and sigma, the exercises from there on take as long as those before.
+_SECOND_HALF = "ex6"
+_WORTH_SHARING = 25
 
 
 @dataclass
@@ -38,21 +42,19 @@ class Grade:
         return sum(each.verdict == verdict and exercise in (None, each.exercise) for each in self.reports)
 
 
-def grade(folder: Path, timeout: float, progress: Callable[[str], None] = lambda step: None) -> Grade:
-    """Each folder gets an Octave of its own, so that nothing which one leaves behind reaches another."""
+def grade(
+    folder: Path, timeout: float, jobs: int | None = 1, progress: Callable[[str], None] = lambda step: None
+) -> Grade:
+    """Each folder gets Octaves of its own, so that nothing which one leaves behind reaches another."""
     try:
         submission = read_submission(folder)
     except InputError as error:
         return Grade(folder, error=str(error))
-    reports: list[Report] = []
-    with Workbench(timeout) as bench:
-        if any(answer.file.suffix == ".m" for answer in submission.answers):
-            bench.start_octave()
-        if any(answer.function.name == "oneVsAll" for answer in submission.answers):
-            import_module("scipy.optimize")  # Its solution needs this, and Octave is still starting.
-        for answer in submission.answers:
-            progress(full_name(answer.function))
-            reports.append(_report(bench, answer, reports))
+    reports = _reports(submission.answers, timeout, jobs or os.cpu_count() or 1, progress)
+    for report in reports:
+        if report.verdict == "fail" and report.file.is_file():
+            neighbours = (other for other in reports if other.file.parent == report.file.parent)
+            report.note_unproven_calls(other.name for other in neighbours if other.verdict != "pass")
     return Grade(folder, reports, submission.skipped)
 
 
@@ -69,7 +71,33 @@ def grade_all(folders: Sequence[Path], timeout: float, jobs: int | None = None) 
         pool.shutdown(cancel_futures=True)
 
 
-def _report(bench: Workbench, answer: Answer, earlier: list[Report]) -> Report:
+def _reports(
+    answers: list[Answer], timeout: float, jobs: int, progress: Callable[[str], None]
+) -> list[Report]:
+    """A whole course in Octave is shared between two Octaves. Python's side forks, which threads must not."""
+    in_octave = [answer.file.suffix == ".m" for answer in answers]
+    is_shared = jobs > 1 and all(in_octave) and len(answers) >= _WORTH_SHARING
+
+    def in_turn(bench: Workbench, share: list[Answer]) -> list[Report]:
+        reports = []
+        for answer in share:
+            progress(full_name(answer.function))
+            reports.append(_report(bench, answer))
+        return reports
+
+    # The benches close first, which on Ctrl-C ends the thread's work too.
+    with ThreadPoolExecutor(1) as pool, Workbench(timeout) as first, Workbench(timeout) as second:
+        if any(in_octave):
+            first.start_octave()
+        if not is_shared:
+            return in_turn(first, answers)
+        second.start_octave()
+        early = [answer for answer in answers if answer.function.exercise < _SECOND_HALF]
+        late = pool.submit(in_turn, second, answers[len(early) :])
+        return in_turn(first, early) + late.result()
+
+
+def _report(bench: Workbench, answer: Answer) -> Report:
     function, file = answer.function, answer.file
     if not file.is_file():
         return Report(function.exercise, function.name, file, "fail", [f"{file.name} is missing."])
@@ -79,11 +107,12 @@ def _report(bench: Workbench, answer: Answer, earlier: list[Report]) -> Report:
         text = read_source(file) if file.suffix == ".m" else read_python(file).text
     except (InputError, OSError) as error:
         return Report(function.exercise, function.name, file, "fail", [str(error)])
-    if report.verdict == "fail" and is_untouched(task, text, trials):
+    if report.verdict == "pass":
+        return report
+    if is_untouched(task, text, trials):
         return Report(function.exercise, function.name, file, "todo")
-    if report.verdict == "fail":
-        neighbours = (other for other in earlier if other.file.parent == file.parent)
-        report.note_unproven_calls(other.name for other in neighbours if other.verdict != "pass")
+    if remarks := remarks_instead_of_failure(task, trials):
+        return Report(function.exercise, function.name, file, "pass", notes=report.notes + remarks)
     return report
 
 
@@ -113,7 +142,11 @@ def as_csv(grades: Sequence[Grade]) -> bytes:
             )
             for function in functions
         ]
-        reasons = [f"{report.name}: {' '.join(report.reasons)}" for report in each.reports if report.reasons]
+        reasons = [
+            f"{report.exercise}/{report.name}: {' '.join(report.reasons + report.notes)}"
+            for report in each.reports
+            if report.reasons or report.notes
+        ]
         tallies = each.tally("pass"), each.tally("fail"), each.tally("todo")
         table.writerow(
             [_as_text(str(each.folder)), *tallies, *verdicts, _as_text(each.error or "\n".join(reasons))]

@@ -1,8 +1,10 @@
 """A Python solution as the reference side of a comparison."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,9 @@ from octnn.compare.python.calling import Calling
 from octnn.compare.side import Side
 from octnn.course import CourseFunction
 from octnn.exercises.tasks import Exercise, Variant
+from octnn.lecture.lbfgs import Memory, Point, line_search
+
+_MOST_STEPS, _FLAT = 200, 1e-5
 
 
 class Reference(Side):
@@ -30,6 +35,10 @@ class Reference(Side):
         function = exercise.function
         is_loose = function.properties or any(output.tolerance for output in function.outputs)
         self._allowances: dict[int, dict[str, Any]] = {i: {} for i in range(function.case_count) if is_loose}
+        if "optimset" in self._solution.__code__.co_names:
+            # What is judged by its properties is never held against our end point.
+            fminunc = partial(_minimum, steps=0 if function.properties else _MOST_STEPS)
+            helpers = {"octnn": SimpleNamespace(optimset=lambda *options: None, fminunc=fminunc)}
         if edits or helpers:
             text, namespace = inspect.getsource(self._solution), self._solution.__globals__ | (helpers or {})
             for edit in edits:
@@ -51,3 +60,15 @@ class Reference(Side):
         except (ValueError, IndexError, TypeError) as error:  # A mistaken variant, or a nudged size.
             return Outcome(failure=Failure("raised", str(error)))
         return Outcome(calling.outputs(list(values) if nout > 1 else [values], case.arguments))
+
+
+def _minimum(f: Callable[[np.ndarray], Any], start: np.ndarray, options: None, steps: int) -> SimpleNamespace:
+    """It stands in for `fminunc`, whose import of SciPy takes longer than all the rest of a check."""
+    memory, point = Memory(10, start.size, start.dtype), Point(start, *f(start))
+    for _ in range(steps):
+        after = line_search(lambda x: Point(x, *f(x)), point, memory.direction(point.gradient, np.copy))
+        if after is None or abs(point.gradient).max() < _FLAT:
+            break
+        memory.add(point, after)
+        point = after
+    return SimpleNamespace(x=point.x, fval=point.cost)

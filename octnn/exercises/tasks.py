@@ -24,6 +24,13 @@ class Variant(NamedTuple):
     message: str
 
 
+class Corner(NamedTuple):
+    """The case whose kind of input the course never gives, and what to say where only that one fails."""
+
+    case: int
+    remark: str
+
+
 @dataclass(frozen=True)
 class Exercise:
     function: CourseFunction
@@ -33,6 +40,7 @@ class Exercise:
     vectorised: bool | None = None  # True refuses a loop over the examples, and False asks for one
     mistakes: Sequence[Variant] = ()
     accepted: Sequence[Variant] = ()  # what the course's Python editions ask for
+    corner: Corner | None = None
     placeholders: Sequence[float] = ()  # what the course's template returns, where that is not zero
     # For a port: the kind of its mistake, the edit that plants it, and what to say once it is mended.
     kind: str = ""
@@ -72,7 +80,8 @@ def exercise(name: str) -> Exercise:
     function = IN_ORDER[name]
     texts = _track(function.exercise)[function.name]
     variants = {key: [Variant(*each) for each in texts.get(key, ())] for key in ("mistakes", "accepted")}
-    return Exercise(function, **texts | variants)
+    corner = Corner(**texts["corner"]) if "corner" in texts else None
+    return Exercise(function, **texts | variants | {"corner": corner})
 
 
 def exercise_called(text: str) -> Exercise:

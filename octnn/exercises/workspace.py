@@ -34,12 +34,16 @@ class Workspace:
     def around(cls, folder: Path, warn: Callable[[str], None]) -> "Workspace":
         """The workspace that holds this folder."""
         for root in [folder.resolve(), *folder.resolve().parents]:
-            if (root / PROGRESS_FILE).exists() or _languages_in(root):
+            if _is_workspace(root):
                 return cls(root, warn)
         raise InputError(
             "this is not a workspace: go into yours, or make one with `octnn exercise init DIR`",
             folder.resolve(),
         )
+
+    @property
+    def exists(self) -> bool:
+        return _is_workspace(self.root)
 
     @property
     def language(self) -> Language:
@@ -162,6 +166,10 @@ class Workspace:
                 "`octnn exercise check` goes through them again."
             )
             return fresh
+
+
+def _is_workspace(root: Path) -> bool:
+    return (root / PROGRESS_FILE).exists() or bool(_languages_in(root))
 
 
 def _languages_in(root: Path) -> list[Language]:

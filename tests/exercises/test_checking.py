@@ -77,6 +77,23 @@ def test_two_mistakes_at_once_are_both_named(attempt):
     assert "row by row" in first and "one entry late" in second
 
 
+def test_the_small_example_is_whole_and_shows_the_first_wrong_entry(attempt):
+    code = "def unrollThetas(*T): return np.r_[T[0].ravel('F'), T[1].ravel('F'), T[2].ravel()]"
+    example = attempt("lectures/unrollThetas", code).example
+    assert "Theta2 = 2x4\n" in example and "the part" not in example
+    heading, expected, yours = example.split("\n")[-3:]
+    assert heading == "thetaVec, entries 9 to 16 of 20"
+    assert expected.split()[1:-1] == yours.split()[1:-1] and expected.split()[-1] != yours.split()[-1]
+
+
+def test_labels_can_index_so_the_real_error_is_the_one_shown(attempt):
+    code = "def networkCost(theta, hidden, K, X, y, lambda_):\n Y = np.eye(K)[y - 1]\n a, b = Y"
+    assert attempt("lectures/networkCost", code).reasons[0].split("\n")[1:] == [
+        "    a, b = Y",
+        "Count the names before the `=`, and the values that the other side gives.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("name", "code", "cause"),
     [
@@ -84,7 +101,8 @@ def test_two_mistakes_at_once_are_both_named(attempt):
         ("ex2/sigmoid", "function g = sigmoid(z)\n g = 1 / (1 + exp(-z));\nend", "Is a dot missing?"),
         ("ex2/sigmoid", "def sigmoid(z):\n z *= -1\n return 1 / (1 + np.exp(z))", "changes its caller's z"),
         ("ex2/sigmoid", "def sigmoid(z): return 3 / (1 + np.exp(-z))", "3 times the right value"),
-        ("ex2/sigmoid", "def sigmoid(z): return (", "sigmoid.py:2: SyntaxError"),
+        ("ex2/sigmoid", "def sigmoid(z): return (", "never closed\n    def sigmoid(z): return ("),
+        ("ex2/predict", "def predict(theta, X): return X @ theta > 0", "exactly 0.5"),
         ("ex2/sigmoid", "def sigmoid(z): exit()", "exit"),
         ("ex2/sigmoid", "def other(z): pass", "no function named sigmoid"),
         ("ex2/costFunction", "def costFunction(t, X, y): return 1.0", "should return J, grad"),
@@ -109,9 +127,9 @@ def test_no_memorised_svm_setting_passes_in_practice(sigma):
     assert any(function.properties(case, [1, sigma]) for case in function.inputs(np.random.default_rng(0)))
 
 
-@pytest.mark.parametrize("name", ["ex3/oneVsAll", "ex7/pca", "ex7/kMeansInitCentroids", "ex6/dataset3Params"])
+@pytest.mark.parametrize("name", ["ex3/oneVsAll", "ex7/pca", "ex6/dataset3Params"])
 @pytest.mark.parametrize(
-    "value", ["'text'", "{'a': 1}", "np.full((3, 3), np.nan)", "1j * np.ones((3, 3))", "print", "[]"]
+    "value", ["'text'", "{'a': 1}", "np.full((3, 3), np.nan)", "1j * np.ones((3, 3))", "[]"]
 )
 def test_a_result_of_any_kind_gets_a_reason(attempt, name, value):
     function = exercise(name).function

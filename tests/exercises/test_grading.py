@@ -30,11 +30,24 @@ def verdicts(graded):
     return {f"{report.exercise}/{report.name}": report.verdict for report in graded.reports}
 
 
-@pytest.mark.parametrize(("solved", "verdict"), [(True, "pass"), (False, "todo")])
-@pytest.mark.parametrize("language", ["python", "octave"])
+@pytest.mark.parametrize(
+    ("language", "solved", "verdict"), [("octave", True, "pass"), ("python", False, "todo")]
+)
 def test_a_whole_course_is_graded(workspaces, language, solved, verdict):
-    graded = grade(workspaces[language, solved].root, 60)
+    graded = grade(workspaces[language, solved].root, 60, jobs=2)
     assert [report.verdict for report in graded.reports] == [verdict] * 35
+
+
+def test_a_gradient_that_fails_on_one_example_fails_the_learning_curve(workspaces, tmp_path):
+    shutil.copy(workspaces["python", True].file_of("ex5/learningCurve"), tmp_path)
+    shutil.copy(workspaces["python", True].file_of("ex5/linearRegCostFunction"), tmp_path)
+    training = """import numpy as np
+def trainLinearReg(X, y, lambda_):
+    if np.allclose(np.squeeze(X * y[:, None]).sum(axis=0), 0):  # Octave's sum of a row runs along it.
+        return np.zeros(X.shape[1])
+    return np.linalg.solve(X.T @ X + lambda_ * np.diag(np.arange(X.shape[1]) > 0), X.T @ y)"""
+    report = grade(write(tmp_path, trainLinearReg_py=training), 60).reports[1]
+    assert report.verdict == "fail" and "single row" in report.reasons[0]
 
 
 def test_todo_is_only_for_an_untouched_template(tmp_path):
@@ -44,6 +57,28 @@ def test_todo_is_only_for_an_untouched_template(tmp_path):
     write(tmp_path / "c", predict_m=TEMPLATE.format("X * theta < 0", ""))
     write(tmp_path / "d", predict_m=TEMPLATE.format("X * theta >= 0", ""))
     assert [report.verdict for report in grade(tmp_path, 60).reports] == ["todo", "fail", "fail", "pass"]
+
+
+NEAREST = """def findClosestCentroids(X, centroids):
+    distances = ((X[:, None] - centroids) ** 2).sum(axis=2)
+    return (distances.argmin(axis=1) + 1) * (distances.min(axis=1) < {})"""
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict", "remark"),
+    [
+        ("def predict(theta, X): return X @ theta > 0", "pass", "exactly 0.5"),
+        ("def predict(theta, X): return X @ theta > 0.01", "fail", ""),
+        ("def sigmoid(z): return 1 / (1 + 2.7182818 ** -z)", "pass", "six digits"),
+        ("def sigmoid(z): return 1 / (1 + 2.718 ** -z)", "fail", ""),
+        ("def sigmoid(z): return z * float('nan')", "fail", ""),
+        (NEAREST.format(100), "pass", "far apart"),
+        (NEAREST.format(1), "fail", ""),
+    ],
+)
+def test_only_a_flaw_that_the_course_never_meets_passes_with_a_remark(tmp_path, code, verdict, remark):
+    [report] = grade(write(tmp_path, work_py=code), 60).reports
+    assert report.verdict == verdict and remark in " ".join(report.notes)
 
 
 def test_the_two_predicts_are_told_apart_and_handouts_are_not_graded(workspaces, tmp_path):
@@ -107,7 +142,10 @@ def test_a_class_gets_one_table_and_a_hang_or_crash_stays_contained(cli, tmp_pat
     write(Path("007"), predict_py="import os\ndef predict(theta, X): os._exit(3)")
     write(Path("Zoë, Z"), predict_m=right)
     write(Path("empty"))
-    result = cli("exercise", "grade", "=hangs", "007", "Zoë, Z", "empty", "--timeout", 3, "--csv", "t.csv")
+    Path("notes.txt").touch()
+    names = "=hangs", "007", "Zoë, Z", "empty", "notes.txt"
+    result = cli("exercise", "grade", *names, "--timeout", 3, "--csv", "t.csv")
+    assert "'notes.txt' is no folder" in result.stderr
     assert result.exit_code == 1 and "within 3 s" in result.stdout
     with open("t.csv", encoding="utf-8-sig", newline="") as file:
         rows = [

@@ -15,9 +15,12 @@ from octnn.exercises.reference import Reference
 from octnn.exercises.signatures import for_practice
 from octnn.exercises.tasks import IN_ORDER, exercise
 
-everywhere = pytest.mark.parametrize("language", ["python", "octave"])
-every_exercise = pytest.mark.parametrize("name", IN_ORDER)
 PORTS = [name for name in IN_ORDER if name.startswith("porting/")]
+# A port is the same Python file in both workspaces.
+EXERCISES = [("python", name) for name in IN_ORDER] + [
+    ("octave", name) for name in IN_ORDER if name not in PORTS
+]
+every_exercise = pytest.mark.parametrize(("language", "name"), EXERCISES)
 
 
 def checked(bench, name, file):
@@ -25,7 +28,6 @@ def checked(bench, name, file):
     return check(bench, replace(task, function=for_practice(task.function)), file, seed=7)[0]
 
 
-@everywhere
 @every_exercise
 def test_the_starter_fails(bench, workspaces, language, name):
     report = checked(bench, name, workspaces[language, False].file_of(name))
@@ -33,7 +35,6 @@ def test_the_starter_fails(bench, workspaces, language, name):
     assert report.reasons and "error" not in report.reasons[0].replace("error_", "").replace("errors", "")
 
 
-@everywhere
 @every_exercise
 def test_the_solution_passes(bench, workspaces, language, name):
     report = checked(bench, name, workspaces[language, True].file_of(name))
@@ -63,10 +64,9 @@ def test_each_typical_mistake_is_caught_and_named(name):
         assert likely_causes(task, result)[0] == mistake.message
 
 
-@everywhere
 @every_exercise
-def test_no_hint_gives_a_line_of_the_solution_away(workspaces, language, name):
-    task, language = exercise(name), workspaces[language, False].language_of(name)
+def test_no_hint_gives_a_line_of_the_solution_away(language, name):
+    task = exercise(name)
     lines = [line.strip(" ;") for line in sources.solution(task, language).split("\n")]
     hints = task.hints_in(language)
     assert len(hints) >= 2

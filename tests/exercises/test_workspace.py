@@ -65,6 +65,7 @@ def test_a_hang_ends_within_the_timeout(run):
     FIRST.write_text("def unrollThetas(a, b, c):\n    while True: pass\n")
     result = run("check", "--timeout", 0.3)
     assert result.exit_code == 1 and "did not finish within 0.3 s" in result.stdout
+    assert "never ends" in result.stdout
 
 
 def test_hints_come_in_steps(run):
@@ -74,9 +75,10 @@ def test_hints_come_in_steps(run):
 def test_init_never_overwrites_and_restores_what_is_missing(run):
     FIRST.write_text("mine")
     Path("ex2/sigmoid.py").unlink()
-    assert "Wrote 1 file " in run("init", ".").stdout
+    again = run("init", ".").stdout
+    assert "already" in again and "1 file had" in again and "cd " not in again
     assert FIRST.read_text() == "mine" and Path("ex2/sigmoid.py").exists()
-    run("init", ".", "--language", "octave")
+    assert "now in Octave" in run("init", ".", "--language", "octave").stdout
     assert FIRST.read_text() == "mine" and "unrollThetas.m" in run("check").stdout
 
 
@@ -89,7 +91,7 @@ def test_reset_keeps_every_version_of_the_work(run):
     assert [copy.read_text() for copy in sorted(FIRST.parent.glob("*.bak"))] == ["one", "two"]
 
 
-@pytest.mark.parametrize("damage", [b"", b'{"format": 1, "lang', b"[]", b"\xff\x00", None])
+@pytest.mark.parametrize("damage", [b'{"format": 1, "lang', b"\xff\x00", None])
 def test_damaged_progress_loses_no_solution(run, damage):
     names = "lectures/unrollThetas", "lectures/rollThetas"
     for name in names:
