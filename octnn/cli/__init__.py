@@ -11,6 +11,7 @@ from octnn.errors import OctnnError
 
 COULD_NOT_BE_DONE = 2
 INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 # Listed here, so that `octnn --help` imports none of them.
 SUMMARIES = {
@@ -45,8 +46,11 @@ class Commands(click.Group):
             if not wants_json:
                 raise
             cause = error.format_message()
-        except (BrokenPipeError, click.exceptions.Exit, click.Abort):
+        except (click.exceptions.Exit, click.Abort):
             raise
+        except BrokenPipeError:
+            sys.stdout = io.StringIO()  # Nothing is left to flush into the closed pipe.
+            sys.exit(PIPE_CLOSED)
         except OSError as error:
             cause = str(OctnnError(error.strerror or str(error), error.filename))
         except OctnnError as error:

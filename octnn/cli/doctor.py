@@ -6,7 +6,7 @@ from functools import cache
 import click
 
 from octnn.bridge.locate import Installation, OctaveNotFoundError, find_octave
-from octnn.cli.progress import progress_bar
+from octnn.cli.output import progress_bar
 from octnn.errors import OctnnError
 
 _PATIENCE = 60

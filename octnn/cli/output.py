@@ -1,6 +1,7 @@
 """What the commands share for printing: results go to stdout, progress to stderr."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -21,16 +22,32 @@ def console(stderr: bool = False) -> "Console":
     """A console that takes users' text as text, never as markup."""
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    class Plain(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit with 1, which means "they differ".
+
+    return Plain(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def progress_bar(
+    otherwise: Callable[[str, float], None] = lambda step, share: None, total: float | None = 1
+) -> Iterator[Callable[[str, float], None]]:
+    """Yields the function that takes the current step and the share done. Off a terminal: `otherwise`."""
+    if not sys.stderr.isatty():
+        yield otherwise
+        return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=total)
+        yield lambda step, share: progress.update(task, description=step, completed=share)
 
 
 @contextmanager
 def activity(first_step: str) -> Iterator[Callable[[str], None]]:
-    """Show the current step and the time taken on a terminal. Yields the function that names the next step."""
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    stderr = console(stderr=True)
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    with Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as progress:
-        task = progress.add_task(first_step)
-        yield lambda step: progress.update(task, description=step)
+    """A bar for work of unknown length. Yields the function that names the next step."""
+    with progress_bar(total=None) as show:
+        show(first_step, 0)
+        yield lambda step: show(step, 0)

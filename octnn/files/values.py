@@ -9,6 +9,7 @@ Octave's text is UTF-8 bytes. A byte that is no whole character stands as Python
 so a char array has the size that it has in Octave.
 """
 
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
@@ -18,6 +19,9 @@ import numpy as np
 
 from octnn.errors import InputError
 from octnn.files.limits import check_nesting, check_size
+
+NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+"""What can name a variable or a function in Octave."""
 
 _ESCAPED_BYTES = 0xDC00
 

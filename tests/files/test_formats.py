@@ -125,10 +125,9 @@ def test_loads_every_type_that_octave_saves(saved, options):
         assert_same(loaded[f"v{index}"], expected)
 
 
-@pytest.mark.parametrize("compress", [False, True])
-def test_octave_loads_every_type_that_is_written(octave, tmp_path, compress):
+def test_octave_loads_every_type_that_is_written(octave, tmp_path):
     path = tmp_path / "written.mat"
-    write_mat(path, {f"v{index}": value for index, value in enumerate(FROM_VERSION_6.values())}, compress)
+    write_mat(path, {f"v{index}": value for index, value in enumerate(FROM_VERSION_6.values())})
     check = """
         written = load(file); wrong = '';
         for name = fieldnames(written)'
@@ -267,8 +266,8 @@ nested = st.recursive(
 )
 
 
-@given(value=nested, compress=st.booleans())
-def test_any_value_survives_a_round_trip(tmp_path_factory, value, compress):
+@given(value=nested)
+def test_any_value_survives_a_round_trip(tmp_path_factory, value):
     path = tmp_path_factory.getbasetemp() / "round-trip.mat"
-    write_mat(path, {"value": value}, compress)
+    write_mat(path, {"value": value})
     assert_same(read_mat(path), {"value": normalise(value)})

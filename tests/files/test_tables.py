@@ -112,3 +112,14 @@ def test_any_matrix_is_read_exactly(matrix, separator, has_header):
     rows = [["name"] * matrix.shape[1]] * has_header + matrix.tolist()
     table = parse_table("\n".join(separator.join(map(str, row)) for row in rows), "t.csv")
     np.testing.assert_array_equal(table.numbers(range(table.width)), matrix, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("x\n12kg\n13\n14\n", 2), ("x,y\n-,-\n3,4\n5,6\n", 2), ("0,1,cat\n1,2,dog\n2,2,dog\n", 1)],
+)
+def test_a_doubtful_first_row_is_not_dropped(tmp_path, text, line):
+    (tmp_path / "data.csv").write_text(text)
+    with pytest.raises(octnn.OctnnError) as raised:
+        octnn.load(tmp_path / "data.csv")
+    assert raised.value.line == line

@@ -1,8 +1,7 @@
-"""Writing a MAT-file of version 6 or 7."""
+"""Writing a MAT-file of version 6."""
 
 import re
 import struct
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
@@ -23,25 +22,22 @@ _ELEMENTS = {np.dtype(dtype): code for code, dtype in codes.ELEMENT_DTYPES.items
 Chunks = list[bytes | memoryview]
 
 
-def write_mat(path: str | PathLike[str], variables: Mapping[str, Any], compress: bool = False) -> None:
-    """Write the variables as `save -v6` does or, with `compress`, as `save -v7` does."""
-    chunks = encode_mat(variables, compress)
+def write_mat(path: str | PathLike[str], variables: Mapping[str, Any]) -> None:
+    """Write the variables as `save -v6` does."""
+    chunks = encode_mat(variables)
     with open(path, "wb") as file:
         file.writelines(chunks)
 
 
-def encode_mat(variables: Mapping[str, Any], compress: bool = False) -> Chunks:
+def encode_mat(variables: Mapping[str, Any]) -> Chunks:
     chunks: Chunks = [_HEADER]
     for name, value in variables.items():
-        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        if not values.NAME.fullmatch(name):
             raise InputError(f"{name!r} cannot name a variable in Octave: use letters, digits and _")
         try:
             matrix = _matrix(values.normalise(value), _name(name))
         except InputError as error:
             raise InputError(f"{name}: {error.cause}") from None
-        if compress:
-            packed = zlib.compress(b"".join(matrix), 1)
-            matrix = [struct.pack("<II", codes.COMPRESSED, len(packed)), packed]
         chunks += matrix
     return chunks
 

@@ -14,6 +14,7 @@ from octnn.files.table.layout import BLANKS, Layout, find_layout, numbers_the_co
 
 _EMPTY_OR_COMMENT = re.compile(rf"[\s,;|\"\x1a]*+$|\s*+(?!{cells.SPREADSHEET_ERROR})[#%]")
 _UNIT = re.compile(r"-*|[(\[].*[)\]]")
+_LABEL = re.compile(r"y|label|class|target|category|kind|type|species", re.IGNORECASE)
 _TRAILING_COMMENT = re.compile(r"(?<=[\d.;])[ \t]++[#%]++ *[A-Za-z][^,;\t\"]*$")
 
 
@@ -43,7 +44,17 @@ def _find_header(lines: list[str], numbers: list[int], layout: Layout) -> tuple[
     for lines_read, row in split(lines, layout.separator):
         row = layout.fit(row)
         if len(row) == layout.width and not header and numbers_the_columns(row, lines, lines_read):
+            words = [cell for cell, numeric in zip(row, layout.numeric, strict=True) if not numeric]
+            if len(words) == sum(not cells.is_number(cell) for cell in row) and not all(
+                map(_LABEL.fullmatch, words)
+            ):
+                cause = "this row may be a header or an example; give the table a header of words"
+                raise InputError(cause, line=numbers[lines_read - 1])
             return row, lines_read
+        if header and (
+            set(row) == {"-"} or (len(row) == layout.width and all(cell[:1].isdigit() for cell in row))
+        ):
+            break  # Data with missing or faulty numbers, such as 12kg.
         if header and all(map(_UNIT.fullmatch, row)):
             start = lines_read
         elif layout.is_data(row):
