@@ -16,6 +16,7 @@ function outputs = __octnn_hook_end_point__ (name, original, inputs, count)
   cost = @(x) feval (inputs{1}, x);
   note = struct ("hook", "end point", "start", cost (inputs{2}), "octave", cost (own), "python", cost (rival));
   note.distance = max (abs (rival(:) - own(:)));
+  note.size = max (abs (own(:)));
   note.least = min (note.octave, note.python);
   note.polished = numel (own) <= 500;  % fminunc keeps a dense Hessian.
   if (note.polished)

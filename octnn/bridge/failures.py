@@ -48,6 +48,7 @@ def _placed(cause: str, file: Path, line: int | None, kind: Kind) -> OctaveError
     from octnn.files.source import read_source
 
     code = "".join(read_source(file).split("\n")[line - 1 : line]) if line and file.is_file() else ""
+    cause = cause.rstrip(".") if "dimensions must be" in cause else cause
     remedy = "or set OCTAVE_EXECUTABLE to an Octave 7"
     if kind == "syntax" and (old := _OLD_OPERATOR.search(code)):
         cause += f". Octave 9 and later reject `{old[0]}`: write `{_OLD_OPERATORS[old[0]]}`, {remedy}"

@@ -6,7 +6,6 @@ In a process and a folder of its own, none of that reaches the user.
 Each line on stdin is the Octave command that serves one request; each is answered by a line on stdout.
 """
 
-import contextlib
 import os
 import queue
 import shutil
@@ -15,15 +14,16 @@ import threading
 
 import psutil
 
+from octnn.bridge.family import kill_family
+
 
 def end_with_owner(requests: "queue.SimpleQueue[str]") -> None:
     """Pass requests on. When stdin closes, however the owner ended, leave no process or file behind."""
     with open(0) as owner:
         for line in owner:
             requests.put(line)
-    for child in psutil.Process().children(recursive=True):
-        with contextlib.suppress(psutil.Error):
-            child.kill()
+    for child in psutil.Process().children():
+        kill_family(child.pid)
     shutil.rmtree(os.getcwd(), ignore_errors=True)
     os._exit(0)
 

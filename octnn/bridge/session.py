@@ -1,7 +1,7 @@
 """`octnn.Octave`: call real Octave from Python."""
 
+import builtins
 import dis
-import re
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from octnn.bridge.opaque import with_opaque
 from octnn.bridge.process import OctaveProcess
 from octnn.errors import InputError
 
-_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_CODE = "*.m", "private/*.m", "[@+]*/**/*.m"
 _FROM_SIGNATURE = -1
 
 
@@ -116,8 +116,9 @@ class Octave:
                 self._process = OctaveProcess(self.installation)
             # Octave misses an edit made within a second, and keeps a function from a folder that it has left.
             stamp = _code_stamp(folders)
-            request["fresh"], self._code_stamp = stamp != self._code_stamp, stamp
+            request["fresh"], self._code_stamp = stamp != self._code_stamp, None
             reply = self._process.exchange(request, timeout)
+            self._code_stamp = stamp
         if isinstance(reply["failure"], dict):
             raise octave_error(reply["failure"], folders, name)
         added = [Path(folder) for folder in reply["added"].flat]
@@ -139,7 +140,7 @@ class Octave:
         for part in name.split("."):
             _check_name(part)
         if nout is None:
-            nout = _unpacked_count(caller) or self._usual_count(name, first)
+            nout = _unpacked_count(caller, name) or self._usual_count(name, first)
         reply = self._in_own_folders(name, arguments, nout, first)
         sys.stdout.write(reply.printed.encode(errors="replace").decode())
         return tuple(reply.outputs) if len(reply.outputs) > 1 else next(iter(reply.outputs), None)
@@ -163,19 +164,38 @@ class Octave:
 
 
 def _check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
+    from octnn.files.values import NAME
+
+    if not NAME.fullmatch(name):
         raise InputError(f"{name!r} is not a name in Octave")
 
 
 def _code_stamp(folders: list[Path]) -> object:
-    files = (file for folder in folders for file in folder.glob("*.m") if file.is_file())
+    files = (
+        file for folder in folders for pattern in _CODE for file in folder.glob(pattern) if file.is_file()
+    )
     return folders, {(file, (status := file.stat()).st_mtime_ns, status.st_size) for file in files}
 
 
-def _unpacked_count(caller: FrameType) -> int | None:
+def _unpacked_count(caller: FrameType, name: str) -> int | None:
     """The n of `a1, ..., an = call`, where Python would silently split one matrix into its rows."""
-    following = (each for each in dis.get_instructions(caller.f_code) if each.offset > caller.f_lasti)
-    instruction = next(following, None)
-    if instruction and instruction.opname == "UNPACK_EX":
+    instructions = list(dis.get_instructions(caller.f_code))
+    done = [each for each in instructions if each.offset <= caller.f_lasti]
+    unpacking = next(iter(instructions[len(done) :]), None)
+    if not (unpacking and unpacking.opname.startswith("UNPACK_")):
+        return None
+    # In `a, b = list(map(octave.max, rows))`, what is unpacked is not this call's result.
+    callee = [
+        each.argval
+        for each in done
+        if _start_of(each) == _start_of(done[-1]) and isinstance(each.argval, str)
+    ]
+    if callee and callee[-1] in vars(builtins) and callee[-1] != name:
+        return None
+    if unpacking.opname == "UNPACK_EX":
         raise InputError("with a starred target, say how many outputs you want: nout=...")
-    return instruction.arg if instruction and instruction.opname == "UNPACK_SEQUENCE" else None
+    return unpacking.arg
+
+
+def _start_of(instruction: dis.Instruction) -> object:
+    return instruction.positions and (instruction.positions.lineno, instruction.positions.col_offset)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -90,9 +89,8 @@ def command(
         calls: dict[str, Calls] = {}
 
         def run() -> "Batch":
-            with (
-                activity("Starting") if sys.stderr.isatty() else nullcontext(bench.progress) as bench.progress
-            ):
+            with activity("Starting") as announce:
+                bench.progress = announce
                 return compare_paths(
                     bench, octave, target, name, Inputs(files, expressions, script), allow, calls
                 )
@@ -100,11 +98,11 @@ def command(
         def check() -> int:
             bench.forget()
             batch = run()
-            _show(batch, as_json, html)
             if save_cases:
                 from octnn.compare.recording import write_recording
 
                 write_recording(save_cases, batch.compared)
+            _show(batch, as_json, html)
             return _EXIT_CODES[overall(batch.results)]
 
         if watch:

@@ -163,7 +163,7 @@ def _unrollings(candidate: PythonSide) -> list[Choice]:
 
     # Nothing says how its vectors divide into matrices, so ask whether it is right but for its order.
     text = all_column_major(candidate.source.text)
-    return [_AS_USUAL] + [("row-major", {"text": text})] * (text != candidate.source.text)
+    return [_AS_USUAL] if text == candidate.source.text else [_AS_USUAL, ("row-major", {"text": text})]
 
 
 def _shapes(arguments: tuple[Any, ...], raises: bool) -> list[Choice]:
@@ -193,14 +193,12 @@ def _diagonals(outputs: list[Any]) -> list[Choice]:
     found = frozenset(
         index for index, each in squares.items() if np.array_equal(dense(each), np.diag(each.diagonal()))
     )
-    return [_AS_USUAL] + [("diagonal-as-vector", {"diagonals": found})] * bool(found)
+    return [_AS_USUAL, ("diagonal-as-vector", {"diagonals": found})] if found else [_AS_USUAL]
 
 
 def _numbers(raises: bool) -> list[Choice]:
-    return [_AS_USUAL] + [
-        (None, {"numbers": "integer arrays"}),
-        (None, {"numbers": "numpy scalars"}),
-    ] * raises
+    others = ("integer arrays", "numpy scalars") if raises else ()
+    return [_AS_USUAL, *((None, {"numbers": each}) for each in others)]
 
 
 def _order_by_name(names: tuple[str, ...], own_names: list[str], required: int) -> tuple[int, ...] | None:

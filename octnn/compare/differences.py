@@ -126,11 +126,12 @@ def _numeric_difference(expected: np.ndarray, actual: np.ndarray, allowance: Any
     else:
         is_single = np.finfo(expected.dtype).bits == 32
         tolerated = (SINGLE_TOLERANCE if is_single else RELATIVE_TOLERANCE) * np.abs(expected)
-        tolerated[expected == 0] = ZERO_TOLERANCE * magnitude(expected)
+        tolerated[expected == 0] = min(ZERO_TOLERANCE * magnitude(expected), 1e-8)
         tolerated = np.fmax(tolerated + allowance, 0)
-        # Two whole numbers that the type easily tells apart are two counts, not one rounded twice.
-        countable = np.abs(expected) < 1 / np.finfo(expected.dtype).eps / 64
-        tolerated[countable & (np.round(expected) == expected) & (np.round(_inexact(actual)) == actual)] = 0
+        # Two whole numbers are two counts, not one value rounded twice, unless they are a bit or two apart.
+        unit = np.finfo(expected.dtype).eps * np.abs(expected)
+        counts = (unit < 2) & (np.round(expected) == expected) & (np.round(_inexact(actual)) == actual)
+        tolerated = np.where(counts, 4 * unit, tolerated)
         wrong = (apart > tolerated) | np.isinf(apart)
     return _difference_of_values(expected, actual, wrong, apart)
 

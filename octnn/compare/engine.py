@@ -34,10 +34,11 @@ def compare(
     outputs = outputs or reference.outputs or tuple(each.name for each in (entry.outputs if entry else ()))
     parameters = reference.parameters or tuple(each.name for each in (entry.parameters if entry else ()))
     result = Result(reference.name, "error", reference=reference.source, candidate=candidate.source)
-    result.parameters, result.outputs = parameters, outputs
+    result.parameters, result.outputs, result.notes = parameters, outputs, list(reference.notes)
     if not (cases and outputs):
         result.error = "there are no inputs to compare on" if outputs else "it returns nothing to compare"
         return result
+    candidate.records_draws = False
     try:
         if isinstance(candidate, PythonSide):
             matrices = matrices_among([case.arguments for case in cases], entry)

@@ -12,8 +12,10 @@ from octnn.bridge.failures import OctaveError
 from octnn.bridge.opaque import Opaque
 from octnn.compare.model import Case
 from octnn.compare.octave_side import OctaveFunction
-from octnn.course import CourseFunction
+from octnn.compare.standard import namesakes
+from octnn.course import CourseFunction, name_key
 from octnn.errors import InputError
+from octnn.files.values import NAME
 
 _SEED = 2**20  # No case has this seed, or a random argument would equal the function's own draws.
 
@@ -43,7 +45,7 @@ def case_from_expressions(
     """The case that `NAME=EXPR` assignments make in Octave, in order, on top of the variables in `path`."""
     for turn, assignment in enumerate(assignments):
         name, _, expression = (part.strip() for part in assignment.partition("="))
-        if not (re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) and expression):
+        if not (NAME.fullmatch(name) and expression):
             raise InputError(f"--arg {assignment!r} is not NAME=EXPRESSION")
         if name not in function.parameters and not re.search(
             rf"\b{name}\b", " ".join(assignments[turn + 1 :])
@@ -77,7 +79,14 @@ def why_unusable(function: OctaveFunction, cases: Sequence[Case]) -> str | None:
 
 def _case(function: OctaveFunction, variables: dict[str, Any], path: Path | None) -> Case:
     names = [name for name in function.parameters if name != "varargin"]
-    if re.search(r"\b(nargin|exist)\b", function.source.text):  # It may be called with fewer.
+    variables = variables | {
+        name: variables[twin] for name, twin in namesakes(dict.fromkeys(names), variables).items()
+    }
+    # It may be called with fewer, unless a spare variable in the file may be the missing one, misspelt.
+    has_spare = path and {name_key(name) for name in variables} - {
+        name_key(name) for name in function.parameters
+    }
+    if re.search(r"\b(nargin|exist)\b", function.source.text) and not has_spare:
         while names and names[-1] not in variables:
             names.pop()
     if missing := [name for name in names if name not in variables and name != "~"]:

@@ -48,7 +48,9 @@ def inquire(
     if diagnose and not (is_right_that_way and not refused):
         from octnn.compare.diagnosis.explain import explain
 
-        attempts = [(called, trials)] * (not is_right_that_way) + [(candidate, plain_trials)] * (way != plain)
+        attempts = [] if is_right_that_way else [(called, trials)]
+        if way != plain:
+            attempts.append((candidate, plain_trials))
         effort = 0.3 if is_right_that_way else 1  # A convention explains it already; a patch is a bonus.
         findings = explain(
             result, judge, [(side, _screen(judge, side, each)) for side, each in attempts], effort

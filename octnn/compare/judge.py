@@ -50,7 +50,8 @@ class Judge:
         ):
             standard.allowances[index] = rounding.measure(self.reference, standard, index)
             strict, trial.mismatches = trial.mismatches, standard.mismatches(index, actual)
-            trial.notes += [rounding.NOTE] * (len(trial.mismatches) < len(strict))
+            if len(trial.mismatches) < len(strict):
+                trial.notes.append(rounding.NOTE)
         can_rerun = self.reference.makes_free_choices
         if self.entry and not (
             can_rerun or expected.failure or actual.failure or (expected.draws and trial.agrees)

@@ -24,6 +24,7 @@ SIGNS_NOTE = "The signs of singular vectors and eigenvectors are free, so they w
 # a point is at the minimum, and within the second an optimiser has merely stopped by its tolerance.
 _AT_MINIMUM = 2e-7
 _NEAR_MINIMUM = 1e-4
+_SIDE_BY_SIDE = 1e-4
 SOLVER_TOLERANCE = 1e-6
 
 
@@ -44,9 +45,9 @@ def with_same_choices(
                 for path, part in numeric_parts(name, value)
             }
     again = replace(standard, cases=[trial.case], expected=[rerun], allowances={0: allowances})
-    said = [_end_point_note(note) for note in sorted(ends, key=lambda note: -note["distance"])[:1]] + [
-        SIGNS_NOTE
-    ] * (len(ends) < len(notes))
+    said = [_end_point_note(max(ends, key=lambda note: note["distance"]))] if ends else []
+    if len(ends) < len(notes):
+        said.append(SIGNS_NOTE)
     return Trial(
         trial.case,
         rerun,
@@ -70,6 +71,13 @@ def _end_point_complaint(note: dict[str, Any]) -> str | None:
     descent = note["start"] - least
     scale = max(min(descent, max(abs(least), 1)), 1e-6 * max(descent, abs(least)))
     if abs(python - octave) <= _AT_MINIMUM * scale:
+        return None
+    # Two runs of one optimiser that are stopped early drift apart by rounding, yet stay side by side.
+    if (
+        abs(python - octave) <= _NEAR_MINIMUM * scale
+        and note["distance"] <= _SIDE_BY_SIDE * note["size"]
+        and not note["polished"]
+    ):
         return None
     if note["polished"] and python - least <= _AT_MINIMUM * scale:
         return None

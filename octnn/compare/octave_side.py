@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from octnn.bridge.failures import OctaveError, octave_error
+from octnn.compare.describe import count
 from octnn.compare.mirror import Mirror, is_submission
 from octnn.compare.model import Assignment, Case, Failure, Outcome, Source
 from octnn.compare.octave import hooks
@@ -17,6 +18,7 @@ from octnn.compare.workbench import Workbench
 from octnn.course import find
 from octnn.errors import InputError
 from octnn.files.source import read_source
+from octnn.files.values import NAME
 from octnn.locations import OCTAVE_FOLDER
 from octnn.syntax import signature
 
@@ -67,12 +69,12 @@ class OctaveSide(Side):
 
     @cached_property
     def _words(self) -> set[str]:
-        """The words in this file, and in the files beside it that it may call."""
+        """The words that are no variables, in this file and in the files beside it that it may call."""
         words: set[str] = set()
         pending = [self.source.text]
         while pending:
             code = re.sub(r"(?m)^\s*[%#].*", "", pending.pop())
-            new = set(re.findall(r"[A-Za-z_]\w*", code, re.ASCII)) - words
+            new = set(NAME.findall(code)) - set(re.findall(r"(\w+) *=[^=]", code)) - words
             words |= new
             files = (self.source.path.with_name(f"{word[:200]}.m") for word in new)
             pending += [read_source(file) for file in files if file.is_file()]
@@ -99,7 +101,7 @@ class OctaveSide(Side):
         calls = [self._call(case, mirror) for case in cases]
         seeds = tuple(case.seed for case in cases)
         job = calls[0][0], tuple(call[1] for call in calls), nout, seeds, tuple(settings or [0] * len(cases))
-        folders = [folder, _BRIDGE / "draws", *path]
+        folders = [folder, *path, _BRIDGE / "draws"] if self.records_draws else [folder, *path]
         try:
             octave = self.bench.start_octave()
             reply = octave.request("__octnn_cases__", job, 1, folders, self.bench.timeout, self.is_script)
@@ -127,11 +129,13 @@ class OctaveFunction(OctaveSide):
         head = signature(self.source.text)
         if head is None:
             raise InputError("this is a script, and no function starts it", path)
-        if not re.fullmatch(r"[A-Za-z_]\w*", self.name, re.ASCII):
+        if not NAME.fullmatch(self.name):
             raise InputError(f"Octave calls a function by its file's name: rename it to {head.name}.m", path)
         self.parameters, self.outputs = head.parameters, head.outputs
         if self.outputs[-1:] == ("varargout",) and len(self.outputs) > 1:
             self.outputs = self.outputs[:-1]
+        if "varargout" in head.outputs:
+            self.notes = (f"It has varargout, and was called for {count(len(self.outputs), 'output')} only.",)
         self.entry = find(self.name, self.parameters)
 
     def steps(self, case: Case, nout: int) -> int:

@@ -18,6 +18,7 @@ from octnn.compare.workbench import Workbench
 from octnn.course import name_key
 from octnn.errors import InputError
 from octnn.files.source import read_source
+from octnn.files.values import NAME
 from octnn.syntax import signature
 
 PYTHON_SUFFIXES = (".py", ".ipynb")
@@ -44,7 +45,7 @@ def references_in(bench: Workbench, path: Path) -> list[Reference]:
         return [
             OctaveFunction(bench, file)
             for file in files
-            if file.stem.isidentifier() and signature(read_source(file))
+            if NAME.fullmatch(file.stem) and signature(read_source(file))
         ]
     if path.suffix.lower() in PYTHON_SUFFIXES:
         raise InputError("the Octave side comes first, as in `octnn compare f.m f.py`", path)

@@ -4,6 +4,7 @@ import ast
 import copy
 import inspect
 import linecache
+import re
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -123,12 +124,12 @@ def read_python(path: Path) -> Source:
 
 
 def defined_functions(source: Source) -> list[str]:
-    """The functions at the top of a file, found without running it. None where it is not Python."""
+    """The functions at the top of a file, found without running it."""
     try:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(source.text).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+        return re.findall(r"(?m)^def +(\w+)", source.text)  # Loading it then says what is wrong.
     names = []
     for statement in body:
         match statement:

@@ -69,9 +69,11 @@ def read_recording(path: Path) -> list[Recorded]:
 
 
 def write_recording(path: Path, compared: Sequence[tuple[Side, Result]]) -> None:
-    functions = tuple(_stored(reference, result) for reference, result in compared if result.trials)
-    if not functions:
-        raise InputError("there are no cases to save, as Octave gave no results", path)
+    for reference, result in compared:
+        if reference.is_recorded or not result.trials:
+            cause = "its cases are recorded already" if reference.is_recorded else result.error
+            raise InputError(f"nothing was saved, because of {result.name}: {cause}", path)
+    functions = tuple(_stored(reference, result) for reference, result in compared)
     stored = {"format": FORMAT, "version": VERSION, "functions": functions}
     write_atomically(path, b"".join(encode_mat(stored)))
 

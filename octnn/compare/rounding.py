@@ -75,9 +75,6 @@ def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
         found = [
             _allowance(base, run, scale) for run in runs if all(each.shape == base.shape for each in run)
         ]
-        if not found or (standard.is_script and all(np.array_equal(base, each) for each in runs[0])):
-            # No input can be moved, so all that is known is the precision of the largest entry.
-            found.append(np.full(base.shape, 16 * _unit(base) * magnitude(base)))
         # What is left of two constants that cancel has hardly any bits, where a tiny result has them all.
         floor = 16 * _unit(base) * magnitude(base)
         found.append(floor * ((np.abs(base) <= floor) & (np.frexp(base.real)[0] * 64 % 1 == 0)))

@@ -15,7 +15,9 @@ class Side(ABC):
     parameters: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
     entry: CourseFunction | None = None
+    notes: tuple[str, ...] = ()  # what a report must say of it
     is_script = False
+    records_draws = True  # That takes time, and only a reference needs it.
     is_recorded = False  # It has only its own cases.
     makes_free_choices = False  # `run_like` works, so the catalogue need not say which results are free.
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from octnn.compare.describe import count
 from octnn.compare.differences import Difference, Mismatch, mismatches
 from octnn.compare.model import Case, Outcome
@@ -64,9 +66,10 @@ def namesakes(wanted: dict[str, Any], given: dict[str, Any]) -> dict[str, str]:
 
 
 def _twins(wanted: dict[str, Any], given: dict[str, Any], allowances: dict[str, Any]) -> dict[str, str]:
-    """The Python variable for each Octave one: its namesake, or else one of its own that has its value."""
+    """The Python variable for each Octave one: its namesake, or else, for an array, one with its value."""
     twins = namesakes(wanted, given)
-    for name in (name for name in wanted if name not in twins):
+    # One number is too easily equal to another by chance, or by a swap.
+    for name in (name for name in wanted if name not in twins and np.size(wanted[name]) > 1):
         spare = (other for other in given if other not in twins.values())
         if twin := next(
             (each for each in spare if not any(mismatches(name, wanted[name], given[each], allowances))), None

@@ -197,3 +197,25 @@ def test_without_octave_the_error_says_what_to_do(monkeypatch, tmp_path):
 def test_a_name_is_never_run_as_code(octave):
     with pytest.raises(octnn.OctnnError, match="not a name"):
         octave.call("disp(1); exit")
+
+
+def test_only_the_calls_own_result_counts_as_unpacked(octave):
+    first, second = list(map(octave.max, ([1, 5], [7, 2])))
+    assert (first, second) == (5, 7)
+    with pytest.raises(octnn.OctnnError, match="nout="):
+        _U, *_rest = octave.svd(np.eye(3))
+
+
+def test_a_refused_argument_leaves_no_other_folder_in_use(octave, write):
+    first, second = write("a/f", "y = 'a';"), write("b/f", "y = 'b';")
+    assert octave.call(first, 0) == "a"
+    with pytest.raises(octnn.OctnnError, match="63"):
+        octave.call(second, {"long" * 20: 1})
+    assert octave.call(second, 0) == "b"
+
+
+def test_an_edit_of_a_private_function_is_seen(octave, write):
+    file = write("f", "y = helper(x);")
+    for value in 1, 22:
+        write("private/helper", f"y = {value};")
+        assert octave.call(file, 0) == value

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from itertools import takewhile
 
 import pytest
 
@@ -46,7 +47,7 @@ def test_watch_compares_again_after_each_save(pair):
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watcher:
 
         def next_report():
-            return "".join(iter(watcher.stdout.readline, "Watching for changes. Ctrl-C stops.\n"))
+            return "".join(takewhile(lambda line: not line.startswith("Watching"), watcher.stdout))
 
         try:
             assert "different" in next_report()

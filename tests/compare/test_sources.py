@@ -204,7 +204,9 @@ def test_a_function_with_globals_is_not_judged_on_recorded_calls(run, write):
 
 
 def test_variables_paired_by_value_are_named(run, write):
-    [result] = run(write("s.m", "low = 1.5; high = 2.5;"), write("s.py", "most = 1.5\nleast = 2.5")).results
+    [result] = run(
+        write("s.m", "low = [1 2]; high = [3 4];"), write("s.py", "most = [1, 2]\nleast = [3, 4]")
+    ).results
     assert "low = most, high = least" in result.notes[0]
 
 
@@ -224,3 +226,51 @@ def test_a_callable_runs_in_a_copy_of_the_working_folder(write, tmp_path, monkey
 
     octnn.testing.assert_matches(write("f.m", "function y = f(x)\n  y = x + 2;\nend"), port, 1.5)
     assert not (tmp_path / "junk").exists()
+
+
+@pytest.mark.parametrize(
+    ("octave", "python"),
+    [
+        ("a = 1; train_err = 1.5; test_err = 2.5;", "a = 1\nerr_train = 2.5\nerr_test = 1.5"),
+        ("for i = 1:3, end\n[best, i] = max([4 9]);", "best, i = 9, 99"),
+        ("p = [0.9 1.3e-18];", "p = [0.9, 2.9e-15]"),
+        ("integral = 0.7 / 3;", "integral = 0.7 * 0.3333331"),
+    ],
+)
+def test_scripts_that_differ(run, write, octave, python):
+    assert run(write("s.m", octave), write("s.py", python)).results[0].verdict == "different"
+
+
+@pytest.mark.parametrize("cell", ["k.update(by=3)", "if True:\n    def f(x):\n        return 3 * x"])
+def test_what_a_skipped_cell_changes_is_not_compared(run, write, cell):
+    file = write("work.ipynb", notebook("k = {'by': 2}\ndef f(x):\n    return k['by'] * x", cell))
+    assert (
+        run(write("f.m", "function y = f(x)\n  y = 2 * x;\nend"), file, expressions=["x=1"])
+        .results[0]
+        .verdict
+        == "error"
+    )
+
+
+def test_a_broken_file_in_a_folder_is_an_error(run, write, tmp_path):
+    write("computeCost.m", COST)
+    write("utils.py", COST_IN_PYTHON + "oops(")
+    assert "SyntaxError" in run(tmp_path, tmp_path).results[0].error
+
+
+def test_a_misspelt_optional_argument_is_not_dropped(run, write, tmp_path):
+    octave = write(
+        "f.m", "function y = f(x, lambda)\n  if nargin < 2, lambda = 0; end\n  y = x + lambda;\nend"
+    )
+    python = write("f.py", "def f(x, k=0):\n    return x - k")
+    for name, verdict in ("lambda_", "different"), ("lamda", "error"):
+        octnn.save(tmp_path / "args.mat", x=1.5, **{name: 2})
+        assert run(octave, python, files=[tmp_path / "args.mat"]).results[0].verdict == verdict
+
+
+def test_no_recording_leaves_a_function_out(run, write, tmp_path):
+    write("f.m", "function y = f()\n  y = 1;\nend")
+    write("g.m", "function y = g()\n  error('no');\nend")
+    batch = run(tmp_path, write("both.py", "def f():\n    return 1\ndef g():\n    return 1"))
+    with pytest.raises(InputError, match="nothing was saved, because of g"):
+        write_recording(tmp_path / "cases.mat", batch.compared)

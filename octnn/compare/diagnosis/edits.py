@@ -235,7 +235,8 @@ def proposals(code: Code) -> Iterator[Edit]:
                     else replace(template, line=code.line_of(each), replacements=(each,))
                 )
                 yield edit
-                firsts += [edit] * (turn == 0 and edit.tier < 3)
+                if turn == 0 and edit.tier < 3:
+                    firsts.append(edit)
         if repeats:
             groups = [
                 list(group)

@@ -63,9 +63,7 @@ def note_assignments(file: Path, text: str) -> None:
     for statement in statements:
         if isinstance(statement, nodes.Assign | nodes.MultiAssign):
             end = _end_of_statement(tokens, bisect_left(places, (statement.line, statement.column)))
-            notes = (
-                f'; __octnn_note__ ({statement.line}, "{name}", {name})' for name in _assigned(statement)
-            )
+            notes = (f'; __octnn_note__ ({statement.line}, "{name}", {name})' for name in assigned(statement))
             insertions.append((end.line - 1, end.column - 1, "".join(notes) + " "))
     lines = text.split("\n")
     for row, column, insertion in sorted(insertions, reverse=True):
@@ -83,7 +81,7 @@ def _end_of_statement(tokens: list[Token], start: int) -> Token:
     return tokens[-1]
 
 
-def _assigned(statement: nodes.Assign | nodes.MultiAssign) -> Iterator[str]:
+def assigned(statement: nodes.Assign | nodes.MultiAssign) -> Iterator[str]:
     for target in [statement.target] if isinstance(statement, nodes.Assign) else statement.targets:
         while hasattr(target, "base"):
             target = target.base

@@ -7,6 +7,7 @@ import numpy as np
 from octnn.bridge.drawing import HANDLE
 from octnn.bridge.opaque import Opaque
 from octnn.compare.model import Source
+from octnn.compare.octave.hooks import assigned
 from octnn.syntax import SourceError, nodes, parse
 
 # What these give is a setting, a clock reading or a handle, which no two runs or languages share.
@@ -17,16 +18,18 @@ def results_among(variables: dict[str, Any], source: Source) -> dict[str, Any]:
     """The variables that a port should leave too, in the order in which the script first assigns them."""
     last_role: dict[str, bool] = {"ans": False}
     try:
-        statements = list(nodes.walk(parse(source.text)))
+        body = parse(source.text).body
     except SourceError:
-        statements = []
-    for statement in statements:
+        body = []
+    for statement in nodes.walk(*(each for each in body if not isinstance(each, nodes.Function))):
         match statement:
             case nodes.For(target=nodes.Name(name=name)):
                 last_role[name] = False
-            case nodes.Assign(target=nodes.Name(name=name), value=value):
+            case nodes.Assign(value=value) | nodes.MultiAssign(value=value):
                 called = getattr(getattr(value, "base", value), "name", None)
-                last_role[name] = called not in _NOT_RESULTS or called in variables
+                last_role |= dict.fromkeys(
+                    assigned(statement), called not in _NOT_RESULTS or called in variables
+                )
     return {
         name: variables[name]
         for name in dict.fromkeys([*last_role, *variables])

@@ -16,6 +16,19 @@ _NOT_PYTHON = "# (not Python) "
 _MAGIC = re.compile(r"^(?=\s*(%[%a-zA-Z]|![^=]))", re.MULTILINE)
 _BLOCK_START = re.compile(r"^(?=[^\s#)\]}])(?<!\\\n)", re.MULTILINE)
 _DEFINES = re.compile(r"(def|class|import|from)\s")
+_CHANGING_METHODS = {
+    "append",
+    "extend",
+    "insert",
+    "pop",
+    "remove",
+    "clear",
+    "update",
+    "sort",
+    "fill",
+    "reverse",
+}
+_MODULES = {"np", "numpy", "sys", "os", "plt", "pyplot", "matplotlib", "mpl", "pd"}
 # What a constant may call: these only build values from their arguments.
 _PURE = re.compile(
     r"(np|numpy|math)\.(?!load|save|fromfile|fromregex|genfromtxt|memmap|random|lib|ctypeslib|set|test)[\w.]+"
@@ -56,15 +69,23 @@ def definitions(tree: ast.Module) -> list[ast.stmt]:
     """The imports, definitions and constants that a notebook's functions can rely on."""
     kept: list[ast.stmt] = []
     for statement in tree.body:
-        if isinstance(
-            statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
-        ) or _is_constant(statement):
+        if (
+            isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+            or _is_constant(statement)
+            or _only_imports(statement)
+        ):
             kept.append(statement)
         elif unknown := stored_names(statement):
             # What a cell that is not run would have changed must not keep its earlier value.
             forgetting = ast.parse("; ".join(f"globals().pop({name!r}, None)" for name in unknown))
             kept += forgetting.body
     return kept
+
+
+def _only_imports(statement: ast.stmt) -> bool:
+    """As in `try: import a` and `except ImportError: import b as a`."""
+    inner = (node for node in ast.walk(statement) if isinstance(node, ast.stmt))
+    return all(isinstance(node, ast.Try | ast.Import | ast.ImportFrom | ast.Pass) for node in inner)
 
 
 def _is_constant(statement: ast.stmt) -> bool:
@@ -84,12 +105,18 @@ def unreadable_functions(text: str, tree: ast.Module) -> list[str]:
 
 
 def stored_names(statement: ast.stmt) -> list[str]:
+    """The names that a statement may bind, or whose values it may change."""
     names = []
     for node in ast.walk(statement):
-        if isinstance(getattr(node, "ctx", None), ast.Store):
-            while isinstance(node, ast.Subscript):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.append(node.name)
+        elif (
+            isinstance(getattr(node, "ctx", None), ast.Store)
+            or getattr(node, "attr", None) in _CHANGING_METHODS
+        ):
+            while isinstance(node, ast.Subscript | ast.Attribute):
                 node = node.value
-            if isinstance(node, ast.Name):
+            if isinstance(node, ast.Name) and node.id not in _MODULES:
                 names.append(node.id)
     return names
 

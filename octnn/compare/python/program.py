@@ -136,7 +136,12 @@ class Program:
 
     def _load_notebook(self, tree: ast.Module, namespace: dict[str, Any]) -> None:
         cause = "the code that sets it is not run; make it a parameter, or a constant"
-        self._skipped = {name: cause for statement in tree.body for name in notebook.stored_names(statement)}
+        self._skipped = {
+            name: cause
+            for statement in tree.body
+            if not isinstance(statement, ast.FunctionDef)
+            for name in notebook.stored_names(statement)
+        }
         for statement in notebook.definitions(tree):
             try:
                 exec(

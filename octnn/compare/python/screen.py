@@ -61,8 +61,9 @@ class Screen:
             return Score(False, True, -1 / (line or 1))
         shortfalls: list[float] = []
         for mismatch in self.standard.mismatches(index, outcome):
+            if mismatch.difference.aspect in ("shape", "type"):
+                shortfalls.append(1.0)
             if mismatch.difference.aspect != "values":
-                shortfalls += [1.0] * (mismatch.difference.aspect != "absent")
                 continue
             expected = dense(mismatch.expected)
             actual = dense(mismatch.actual).reshape(expected.shape)
