@@ -58,7 +58,7 @@ def measure() -> Iterator[Ratio]:
             "check, with the test for loops": ("forwardVectorised", 0),
             "check, gradient check": ("gradientCheck", 0),
             "check, a failure that no typical mistake explains": ("nnCostFunction", 1),
-            "check, training (loads SciPy's optimiser)": ("trainNetwork", 0),
+            "check, training (the answer loads SciPy's optimiser)": ("trainNetwork", 0),
         }
         jobs = [
             command(OCTNN, "exercise", "check", each, cwd=python, exit_code=code)

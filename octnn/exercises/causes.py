@@ -15,7 +15,7 @@ from octnn.exercises.reference import Reference
 from octnn.exercises.tasks import Exercise
 from octnn.files.source import read_source
 
-_MOST_QUOTED = 200
+_MOST_QUOTED = 95
 _SIZES = "Write each size beside its variable, and see which is turned the wrong way."
 # Each pattern is looked for in an error's text, and the first that is found gives the advice.
 _ABOUT_ERRORS = {
@@ -124,8 +124,10 @@ def _quoted_line(failure: Failure) -> str:
     file, line = failure.file, failure.line
     if not (file and line and file.suffix != ".ipynb" and file.is_file()):
         return ""
-    code = "".join(read_source(file).split("\n")[line - 1 : line]).strip()[:_MOST_QUOTED]
-    return f"\n    {code}" * (code not in failure.message)
+    code = "".join(read_source(file).split("\n")[line - 1 : line]).strip()
+    if code in failure.message:
+        return ""
+    return f"\n    {code[:_MOST_QUOTED]}{'...' * (len(code) > _MOST_QUOTED)}"
 
 
 def _wrong_outputs(trial: Trial) -> set[str]:

@@ -26,8 +26,8 @@ from octnn.files.source import read_source
 _PYTHON_HABITS = CONVENTIONS.keys() - {"fewer-outputs"}
 # Every learner gets the same inputs, and the same grade each time.
 _SEED = 2011
-# With ex6's search for C and sigma, the exercises from there on take as long as those before.
-_SECOND_HALF = "ex6"
+# With its search for C and sigma, it takes as long as all the others together.
+_SLOWEST = "ex6"
 _WORTH_SHARING = 25
 
 
@@ -74,27 +74,23 @@ def grade_all(folders: Sequence[Path], timeout: float, jobs: int | None = None) 
 def _reports(
     answers: list[Answer], timeout: float, jobs: int, progress: Callable[[str], None]
 ) -> list[Report]:
-    """A whole course in Octave is shared between two Octaves. Python's side forks, which threads must not."""
+    """In a whole course the slowest exercise gets a second Octave. Python's side forks, so it stays whole."""
     in_octave = [answer.file.suffix == ".m" for answer in answers]
     is_shared = jobs > 1 and all(in_octave) and len(answers) >= _WORTH_SHARING
-
-    def in_turn(bench: Workbench, share: list[Answer]) -> list[Report]:
-        reports = []
-        for answer in share:
-            progress(full_name(answer.function))
-            reports.append(_report(bench, answer))
-        return reports
+    aside = [answer for answer in answers if is_shared and answer.function.exercise == _SLOWEST]
 
     # The benches close first, which on Ctrl-C ends the thread's work too.
     with ThreadPoolExecutor(1) as pool, Workbench(timeout) as first, Workbench(timeout) as second:
         if any(in_octave):
             first.start_octave()
-        if not is_shared:
-            return in_turn(first, answers)
-        second.start_octave()
-        early = [answer for answer in answers if answer.function.exercise < _SECOND_HALF]
-        late = pool.submit(in_turn, second, answers[len(early) :])
-        return in_turn(first, early) + late.result()
+        if aside:
+            second.start_octave()
+        pending = {answer: pool.submit(_report, second, answer) for answer in aside}
+        done = {}
+        for answer in sorted(answers, key=lambda answer: answer in pending):
+            progress(full_name(answer.function))
+            done[answer] = pending[answer].result() if answer in pending else _report(first, answer)
+    return [done[answer] for answer in answers]
 
 
 def _report(bench: Workbench, answer: Answer) -> Report:

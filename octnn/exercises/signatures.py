@@ -130,6 +130,13 @@ def _whole(d: Draw, low: int, high: int, rows: int, columns: int = 1) -> np.ndar
     return d.rng.integers(low, high, (rows, columns)).astype(float)
 
 
+def _close_fit(d: Draw) -> Arguments:
+    """Each y lies near its own fit, and so a miss against another example's fit stands out."""
+    examples, w = d.real(d.m, d.n), d.real(d.n)
+    examples[0] = 5 * np.sign(w.T)
+    return examples, w, (examples @ w + d.real(d.m, scale=0.2)).round(2)
+
+
 def _pictures(d: Draw) -> Arguments:
     picture, shadow = d.rng.integers(20, 236, (2, d.n, d.h), dtype=np.uint8)
     shadow[0, :2] = picture[0, 0] + 15, picture[0, 1] - 15
@@ -155,8 +162,7 @@ def _port(
 PORTING = (
     _port("weeklyTotals", [column("daily", "7*weeks")], [column("totals", "weeks")],
           lambda d: (_whole(d, 1, 99, 7 * d.n),)),
-    _port("worstMiss", [X, column("w", "n"), column("y", "m")], [scalar("worst")],
-          lambda d: (d.real(d.m, d.n), d.real(d.n), d.real(d.m, scale=4))),
+    _port("worstMiss", [X, column("w", "n"), column("y", "m")], [scalar("worst")], _close_fit),
     _port("presentValue", [scalar("payment"), scalar("rate"), count("years")], [scalar("value")],
           lambda d: (d.positive(50, 200), d.positive(0.02, 0.09), d.K)),
     _port("cheapestShop", [_matrix("prices", "shops", "n"), column("basket", "n")],

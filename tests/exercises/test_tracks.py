@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from octnn.compare.engine import compare
 from octnn.compare.model import Case
@@ -13,7 +15,7 @@ from octnn.exercises.causes import likely_causes
 from octnn.exercises.checking import check
 from octnn.exercises.reference import Reference
 from octnn.exercises.signatures import for_practice
-from octnn.exercises.tasks import IN_ORDER, exercise
+from octnn.exercises.tasks import IN_ORDER, Variant, exercise
 
 PORTS = [name for name in IN_ORDER if name.startswith("porting/")]
 # A port is the same Python file in both workspaces.
@@ -44,6 +46,14 @@ def test_the_solution_passes(bench, workspaces, language, name):
 @pytest.mark.parametrize("name", PORTS)
 def test_the_octave_original_of_a_port_passes(bench, workspaces, name):
     assert checked(bench, name, workspaces["python", False].file_of(name).with_suffix(".m")).verdict == "pass"
+
+
+@given(st.integers(0, 2**32))
+def test_a_broadcast_miss_never_passes_by_luck(seed):
+    task = exercise("porting/worstMiss")
+    cases = [Case(task.function.case(np.random.default_rng(seed), 0))]
+    starter = Reference(task, [Variant(*task.planted, "")])
+    assert compare(Reference(task), starter, cases, diagnose=False).verdict == "different"
 
 
 def test_there_is_a_port_for_each_kind_of_mistake():
