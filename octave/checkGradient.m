@@ -20,15 +20,7 @@ function report = checkGradient(f, thetaVec, epsilon, tolerance)
   report = [];
   bend = 0;
   for step = epsilon ./ [1, 100, 10000]
-    gradApprox = zeros(size(gradientVec));
-    for i = 1:numel(thetaVec)
-      thetaPlus = thetaVec;
-      thetaPlus(i) = thetaVec(i) + step;
-      thetaMinus = thetaVec;
-      thetaMinus(i) = thetaVec(i) - step;
-      gradApprox(i) = (f(thetaPlus) - f(thetaMinus)) / (2 * step);
-    end
-
+    gradApprox = slopes(f, thetaVec, step);
     difference = norm(gradApprox - gradientVec);
     total = norm(gradApprox) + norm(gradientVec);
     bend = max(bend, min(total, epsilon));
@@ -39,7 +31,26 @@ function report = checkGradient(f, thetaVec, epsilon, tolerance)
                       'gradient', gradientVec, 'gradApprox', gradApprox);
     end
     if ok
+      % In the norm, one large entry hides a small one that is wrong.
+      first = slopes(f, thetaVec, epsilon);
+      excess = abs(gradientVec - first) - 1000 * tolerance * abs(first) - tolerance ...
+               - 10 * eps * abs(cost) / epsilon;
+      if any(excess > 0)
+        others = [slopes(f, thetaVec, epsilon / 2), slopes(f, thetaVec, epsilon / 5)];
+        report.ok = ~any(excess > 4 * max(abs(others - first), [], 2));
+      end
       return
     end
+  end
+end
+
+function gradApprox = slopes(f, thetaVec, step)
+  gradApprox = zeros(numel(thetaVec), 1);
+  for i = 1:numel(thetaVec)
+    thetaPlus = thetaVec;
+    thetaPlus(i) = thetaVec(i) + step;
+    thetaMinus = thetaVec;
+    thetaMinus(i) = thetaVec(i) - step;
+    gradApprox(i) = (f(thetaPlus) - f(thetaMinus)) / (2 * step);
   end
 end

@@ -1,7 +1,7 @@
 """Gradient checking: hold back propagation against the slope of the cost itself."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ class GradientReport:
         summary = f"relative difference {self.relative_difference:.2g}"
         if self.ok:
             return f"The gradient is right: {summary}."
-        worst = np.argmax(np.abs(self.gradient - self.gradApprox))
+        worst = np.argmax(np.abs(self.gradient - self.gradApprox) / (1 + np.abs(self.gradApprox)))
         return (
             f"The gradient is wrong: {summary}. At index {worst} it is {self.gradient[worst]:.9g}, "
             f"but the cost's slope is {self.gradApprox[worst]:.9g}."
@@ -64,5 +64,24 @@ def checkGradient(
         )
         reports.append(GradientReport(ok, difference / size if size else 0.0, gradient, gradApprox))
         if ok:
-            return reports[-1]
+            return replace(reports[-1], ok=_each_entry_agrees(function, cost, reports[0], epsilon, tolerance))
     return min(reports, key=lambda report: report.relative_difference)
+
+
+def _each_entry_agrees(
+    function: UserFunction, cost: float, first: GradientReport, epsilon: float, tolerance: float
+) -> bool:
+    """In the norm a large entry hides a wrong small one, such as the bias's on unscaled features."""
+    noise = 10 * function.precision * abs(cost) / epsilon
+    excess = (
+        np.abs(first.gradient - first.gradApprox)
+        - 1000 * tolerance * np.abs(first.gradApprox)
+        - tolerance
+        - noise
+    )
+    if not (excess > 0).any():
+        return True
+    # Other steps show how far the differences themselves can be trusted.
+    steps = (np.full(excess.size, epsilon / divisor) for divisor in (2, 5))
+    others = [central_differences(lambda x: function(x)[0], function.start, step) for step in steps]
+    return not (excess > 4 * np.abs(others - first.gradApprox).max(axis=0)).any()

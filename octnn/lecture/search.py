@@ -22,6 +22,10 @@ class Ending(Enum):
     UNBOUNDED = -3, "Not converged: the cost falls without bound. Check its sign."
     EDGE = -3, "Not converged: the cost is NaN or Inf right beside x. Look for log(0) or an overflow."
     WRONG_GRADIENT = -3, "Not converged: the gradient is wrong or the cost is not smooth. Try checkGradient."
+    SYMMETRIC = (
+        -3,
+        "Not converged: the hidden units start alike, and so stay alike. Start from random weights.",
+    )
     STUCK = -3, "Not converged: no step lowers the cost, though the gradient is not small."
 
     def __init__(self, info: int, message: str) -> None:

@@ -81,6 +81,10 @@ def train(
             thetaVec, costs, ending = _minimise(exact, X, ranges, theta, settings, baseline, rng)
             if ending.info not in (2, 3) or costs[-1] < 0.98 * guessing():
                 break
+    if start is not None and ending.info in (1, 2, 3) and costs[-1] >= 0.98 * guessing():
+        first = start[: layers[1] * (layers[0] + 1)].reshape(layers[1], -1, order="F")
+        if len(layers) > 2 and layers[1] > 1 and (first == first[0]).all():
+            ending = Ending.SYMMETRIC
     return Model(thetaVec, layers, labels, penalty, scales, costs, ending.info, ending.message, names)
 
 

@@ -5,6 +5,7 @@ slope gentle and endless. So the cost itself is tried along a few lines through 
 """
 
 from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def lower_point(
     # Near enough for the cost to be a parabola, and far enough for rounding not to matter.
     gentle = max(1e-8 * (search.cost_scale + min(abs(cost), 1)), 100 * noise) or 1e-8
 
-    for direction in _directions(x, start, gradient):
+    for direction in _directions(x, start, gradient, cost, cost_at):
         step, met_edge = 1e-3 * direction, False
         for _ in range(MOST_RESCALINGS):
             ahead, behind = cost_at(x + step), cost_at(x - step)
@@ -68,7 +69,13 @@ def lower_point(
     return None
 
 
-def _directions(x: np.ndarray, start: np.ndarray, gradient: np.ndarray) -> Iterator[np.ndarray]:
+def _directions(
+    x: np.ndarray,
+    start: np.ndarray,
+    gradient: np.ndarray,
+    cost: float,
+    cost_at: Callable[[np.ndarray], float],
+) -> Iterator[np.ndarray]:
     """Downhill, onward, outward, and then each axis or a few random ways; all about as long as x."""
     size = np.maximum(np.abs(x), 1)
     for direction in gradient, x - start, x:
@@ -76,7 +83,21 @@ def _directions(x: np.ndarray, start: np.ndarray, gradient: np.ndarray) -> Itera
             yield direction / np.max(np.abs(direction) / size)
     if x.size <= MOST_AXES:
         yield from np.diag(size)
+        yield from (
+            size * way for way in _ways_off_a_saddle(lambda u: cost_at(x + 1e-3 * size * u) - cost, x.size)
+        )
     else:
         rng = np.random.default_rng(0)
         for _ in range(RANDOM_LINES):
             yield size * rng.uniform(-1, 1, x.size)
+
+
+def _ways_off_a_saddle(rise: Callable[[np.ndarray], float], count: int) -> Iterator[np.ndarray]:
+    """The direction in which the cost bends down most, if it does. It may lie between all the axes."""
+    axes, hessian = np.eye(count), np.zeros((count, count))
+    for i, j in sorted(combinations_with_replacement(range(count), 2), key=lambda pair: pair[0] != pair[1]):
+        way = np.maximum(axes[i], axes[j])
+        bend = rise(way) + rise(-way)
+        hessian[j, i] = bend if i == j else (bend - hessian[i, i] - hessian[j, j]) / 2
+    if np.isfinite(hessian).all() and (bends := np.linalg.eigh(hessian)).eigenvalues[0] < 0:
+        yield bends.eigenvectors[:, 0]

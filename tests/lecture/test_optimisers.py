@@ -8,6 +8,7 @@ from scipy.optimize import rosen, rosen_der
 
 import octnn
 from octnn.errors import InputError
+from octnn.locations import OCTAVE_FOLDER
 
 GRADIENT = octnn.optimset("GradObj", "on")
 
@@ -194,3 +195,19 @@ def test_a_far_minimum_is_found_without_a_gradient():
 def test_a_gradient_is_judged_rightly_where_cost_and_slope_are_zero():
     assert octnn.checkGradient(valley, [1, 1]).ok
     assert not octnn.checkGradient(lambda x: (rosen(x), rosen_der(x) + 1e-9), [1, 1]).ok
+
+
+def test_a_saddle_between_the_axes_is_no_success():
+    assert octnn.fminunc(lambda x: (x[0] * x[1] - 1) ** 2, [0.0, 0.0]).fval < 1e-8
+    assert octnn.fminunc(lambda x: x[0] ** 2 + x[1] ** 2 + 3 * x[0] * x[1], [1.0, 1.0]).info <= 0
+
+
+@pytest.mark.parametrize(("sign", "ok"), [(1, True), (-1, False)])
+def test_a_large_entry_hides_no_wrong_small_one(tmp_path, sign, ok):
+    report = octnn.checkGradient(
+        lambda x: (1e8 * x[0] ** 2 + x[1] ** 2, [2e8 * x[0], sign * 2 * x[1]]), [1, 1]
+    )
+    body = f"J = 1e8 * x(1)^2 + x(2)^2; g = [2e8 * x(1); {sign} * 2 * x(2)];"
+    (tmp_path / "bowl.m").write_text(f"function [J, g] = bowl(x)\n{body}\nend")
+    with octnn.Octave(tmp_path, OCTAVE_FOLDER) as octave:
+        assert (report.ok, octave.run("ok = checkGradient(@bowl, [1; 1]).ok;").variables["ok"]) == (ok, ok)

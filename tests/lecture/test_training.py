@@ -224,3 +224,9 @@ def test_other_files_are_refused(tmp_path, change, cause):
 def test_bad_input_names_its_cause(change, cause):
     with pytest.raises(InputError, match=cause):
         octnn.train(**{"X": [[1, 2], [3, 4]], "y": [1, 2]} | change)
+
+
+def test_a_symmetric_start_is_no_success():
+    X, y = np.tile([[0, 0], [0, 1], [1, 0], [1, 1.0]], (10, 1)), np.tile([0, 1, 1, 0], 10)
+    model = octnn.train(X, y, hidden=[3], lambda_=0, initialTheta=np.zeros(13))
+    assert (model.info, "random weights" in model.message) == (-3, True)
