@@ -12,7 +12,7 @@ OCTNN = str(Path(sys.executable).with_name("octnn"))
 
 @dataclass(frozen=True)
 class Ratio:
-    """octnn's seconds beside a peer's. `goal` is the least speed-up wanted: 0.5 means twice the peer's time."""
+    """octnn's seconds beside a peer's. `goal` is the least speed-up wanted: 0.5 allows twice the time."""
 
     job: str
     seconds: float

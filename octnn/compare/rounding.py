@@ -77,7 +77,9 @@ def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
         ]
         # What is left of two constants that cancel has hardly any bits, where a tiny result has them all.
         floor = 16 * _unit(base) * magnitude(base)
-        found.append(floor * ((np.abs(base) <= floor) & (np.frexp(np.nan_to_num(base.real))[0] * 64 % 1 == 0)))
+        found.append(
+            floor * ((np.abs(base) <= floor) & (np.frexp(np.nan_to_num(base.real))[0] * 64 % 1 == 0))
+        )
         allowances[name] = np.max(found, axis=0)
     return allowances
 
