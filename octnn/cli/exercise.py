@@ -179,7 +179,7 @@ def reset(name: str | None, folder: Path) -> None:
     "--csv", "table", type=click.Path(dir_okay=False, path_type=Path), help="Write the table here too."
 )
 @click.option("--force", is_flag=True, help="Replace the CSV file if it exists.")
-@click.option("--jobs", type=click.IntRange(1), help="How many to grade at once.  [default: one a core]")
+@click.option("--jobs", type=click.IntRange(1), help="How many folders at once.  [default: one a core]")
 @timeout_option
 @json_option
 def grade(
@@ -213,7 +213,7 @@ def grade(
         _warn(f"Not graded: {str(file)!r} is no folder.")
     with activity("Grading") as step:
         if len(folders) == 1:
-            grades = [grading.grade(folders[0], timeout, jobs, step)]
+            grades = [grading.grade(folders[0], timeout, step)]
         else:
             grades = []
             for each in grading.grade_all(folders, timeout, jobs):

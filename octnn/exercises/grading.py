@@ -5,7 +5,6 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -26,9 +25,6 @@ from octnn.files.source import read_source
 _PYTHON_HABITS = CONVENTIONS.keys() - {"fewer-outputs"}
 # Every learner gets the same inputs, and the same grade each time.
 _SEED = 2011
-# With its search for C and sigma, it takes as long as all the others together.
-_SLOWEST = "ex6"
-_WORTH_SHARING = 25
 
 
 @dataclass
@@ -42,15 +38,19 @@ class Grade:
         return sum(each.verdict == verdict and exercise in (None, each.exercise) for each in self.reports)
 
 
-def grade(
-    folder: Path, timeout: float, jobs: int | None = 1, progress: Callable[[str], None] = lambda step: None
-) -> Grade:
-    """Each folder gets Octaves of its own, so that nothing which one leaves behind reaches another."""
+def grade(folder: Path, timeout: float, progress: Callable[[str], None] = lambda step: None) -> Grade:
+    """Each folder gets an Octave of its own, so that nothing which one leaves behind reaches another."""
     try:
         submission = read_submission(folder)
     except InputError as error:
         return Grade(folder, error=str(error))
-    reports = _reports(submission.answers, timeout, jobs or os.cpu_count() or 1, progress)
+    reports = []
+    with Workbench(timeout) as bench:
+        if any(answer.file.suffix == ".m" for answer in submission.answers):
+            bench.start_octave()
+        for answer in submission.answers:
+            progress(full_name(answer.function))
+            reports.append(_report(bench, answer))
     for report in reports:
         if report.verdict == "fail" and report.file.is_file():
             neighbours = (other for other in reports if other.file.parent == report.file.parent)
@@ -69,28 +69,6 @@ def grade_all(folders: Sequence[Path], timeout: float, jobs: int | None = None) 
         yield from pool.map(grade, folders, [timeout] * len(folders))
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _reports(
-    answers: list[Answer], timeout: float, jobs: int, progress: Callable[[str], None]
-) -> list[Report]:
-    """In a whole course the slowest exercise gets a second Octave. Python's side forks, so it stays whole."""
-    in_octave = [answer.file.suffix == ".m" for answer in answers]
-    is_shared = jobs > 1 and all(in_octave) and len(answers) >= _WORTH_SHARING
-    aside = [answer for answer in answers if is_shared and answer.function.exercise == _SLOWEST]
-
-    # The benches close first, which on Ctrl-C ends the thread's work too.
-    with ThreadPoolExecutor(1) as pool, Workbench(timeout) as first, Workbench(timeout) as second:
-        if any(in_octave):
-            first.start_octave()
-        if aside:
-            second.start_octave()
-        pending = {answer: pool.submit(_report, second, answer) for answer in aside}
-        done = {}
-        for answer in sorted(answers, key=lambda answer: answer in pending):
-            progress(full_name(answer.function))
-            done[answer] = pending[answer].result() if answer in pending else _report(first, answer)
-    return [done[answer] for answer in answers]
 
 
 def _report(bench: Workbench, answer: Answer) -> Report:

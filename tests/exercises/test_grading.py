@@ -34,7 +34,7 @@ def verdicts(graded):
     ("language", "solved", "verdict"), [("octave", True, "pass"), ("python", False, "todo")]
 )
 def test_a_whole_course_is_graded(workspaces, language, solved, verdict):
-    graded = grade(workspaces[language, solved].root, 60, jobs=2)
+    graded = grade(workspaces[language, solved].root, 60)
     assert [report.verdict for report in graded.reports] == [verdict] * 35
 
 
