@@ -20,11 +20,15 @@ def assign(scope: Scope, node: nodes.Assign) -> Lines:
         lines = _write(scope, node.target, None)
     elif node.operator:
         lines = store(scope, node.target, _updated(scope, node, node.operator), in_place=True)
-    elif isinstance(node.value, nodes.Name) and scope.state.variables.get(node.value.name, UNKNOWN).unset:
+    elif isinstance(node.value, nodes.Name) and _may_be_undefined(scope, node.value.name):
         lines = store(scope, node.target, scope.read(node.value.name, checked=True))
     else:
-        lines = store(scope, node.target, expressions.value(scope, node.value))
+        lines = store(scope, node.target, expressions.assigned_value(scope, node.value))
     return [*lines, *_shown(scope, [node.target] * node.prints)]
+
+
+def _may_be_undefined(scope: Scope, name: str) -> bool:
+    return scope.state.variables.get(name, UNKNOWN).unset and not scope.may_be_call(name)
 
 
 def _updated(scope: Scope, node: nodes.Assign, operator: str) -> Code:
@@ -117,12 +121,19 @@ def owned(scope: Scope, name: str, code: Code, will_change: bool) -> Code:
     type = code.type
     if type.scalar or type.kind in (Kind.TEXT, Kind.HANDLE):
         return code
+    if _outlives_its_source(scope, name, code):
+        return _copy(code, deep=True)
     will_change &= name not in scope.shared
     if will_change and type.plain and type.kind is not Kind.BOOL and type.bits:
         return as_float(code)
     if scope.changed_later(code, but=name) or (will_change and not code.fresh):
         return _copy(code, deep=scope.changed_later(code, but=name))
     return code
+
+
+def _outlives_its_source(scope: Scope, name: str, code: Code) -> bool:
+    """A global must not share an argument's memory, which the caller may write into."""
+    return name in scope.shared and bool(scope.body.parameters and code.views - {name})
 
 
 def _copy(code: Code, deep: bool) -> Code:
@@ -167,7 +178,11 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
     is_own = old is not None and not old.unset and name not in scope.shared
     sized = base if old and not old.unset else helper("peek", base)
     is_kept_whole = not (isinstance(target, nodes.Index) and old and old.numeric)  # as in a cell or a struct
-    if value and is_kept_whole and (scope.changed_later(value) or name in value.views):
+    if (
+        value
+        and is_kept_whole
+        and (scope.changed_later(value) or name in value.views or _outlives_its_source(scope, name, value))
+    ):
         value = _copy(value, deep=True)
     match target:
         case nodes.Index(nodes.Name(), arguments):

@@ -37,6 +37,8 @@ def named_call(scope: Scope, node: nodes.Node, name: str, arguments: list[Code],
     if callee.takes_nargout:
         texts.append(f"nargout={nargout}")
         count = max(nargout, 1) if callee.gives_varargout else min(max(nargout, 1), count)
+    if callee.ignored and (places := _ignored_places(scope, node)):
+        texts.append(f"{callee.ignored}={places}")
     outputs = (*_outputs(callee, arguments), *[UNKNOWN] * count)[:count]
     code = sharing(apply(callee.spelling, *texts, type=outputs[0] if count == 1 else UNKNOWN), *arguments)
     if count != 1:
@@ -49,7 +51,18 @@ def named_call(scope: Scope, node: nodes.Node, name: str, arguments: list[Code],
 def _callee(scope: Scope, node: nodes.Node, name: str, arguments: list[Code] | None) -> Callee:
     if name in scope.body.locals:
         scope.lessons.also_functions.add(name)
-    return scope.surroundings.callee(name, scope, node, arguments)
+    callee = scope.surroundings.callee(name, scope, node, arguments)
+    if callee.ignored and (arguments is None or scope.in_lambda):
+        raise scope.refusal(f"'{name}' uses isargout, so octnn can port only direct calls of it", node)
+    return callee
+
+
+def _ignored_places(scope: Scope, call: nodes.Node) -> tuple[int, ...]:
+    statement = scope.statement
+    targets = (
+        statement.targets if isinstance(statement, nodes.MultiAssign) and statement.value is call else []
+    )
+    return tuple(place for place, each in enumerate(targets, 1) if isinstance(each, nodes.Ignored))
 
 
 def _callable_by_name(scope: Scope, node: nodes.Node, code: Code) -> Code:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from octnn.port import flow
 from octnn.port.code import Code, Precedence, helper
-from octnn.port.kinds import HANDLE, UNKNOWN
+from octnn.port.kinds import HANDLE, UNKNOWN, Kind
 from octnn.port.scope import Scope
 from octnn.port.unparse import unparse
 from octnn.syntax import nodes
@@ -17,7 +17,12 @@ Result = Callable[[Scope, nodes.Expression], tuple[str, bool]]
 def closure(scope: Scope, node: nodes.Lambda, result: Result) -> Code:
     own = [each.name for each in node.parameters]
     captured = [name for name in dict.fromkeys(flow.names(node.body)) if name not in own and scope.has(name)]
-    keywords = [_frozen(scope, name) for name in captured if _may_change(scope, name)]
+    copied = [name for name in captured if node in scope.body.escaping and _is_mutable(scope, name)]
+    keywords = [
+        _frozen(scope, name, name in copied)
+        for name in captured
+        if name in copied or _may_change(scope, name)
+    ]
     outer = scope.state, scope.shared, scope.from_zero, scope.ends, scope.in_lambda
     kept = {name: scope.state.variables.get(name, UNKNOWN) for name in captured}
     scope.state = replace(scope.state, variables=kept | dict.fromkeys(own, UNKNOWN))
@@ -54,9 +59,14 @@ def _may_change(scope: Scope, name: str) -> bool:
     return scope.body.rebound.after(statement, name) or name in {*flow.binds(statement), *counters}
 
 
-def _frozen(scope: Scope, name: str) -> str:
+def _is_mutable(scope: Scope, name: str) -> bool:
+    type = scope.state.variables.get(name, UNKNOWN)
+    return not (type.scalar or type.kind in (Kind.TEXT, Kind.HANDLE))
+
+
+def _frozen(scope: Scope, name: str, escapes: bool) -> str:
     held = scope.spelling(name)
     if name in scope.shared:
         return f"{scope.local_spelling(name)}={held}"
     changes = scope.body.changed.after(scope.statement, name) or name in flow.changes(scope.statement)
-    return f"{held}=copy.deepcopy({held})" if changes else f"{held}={held}"
+    return f"{held}=copy.deepcopy({held})" if changes or escapes else f"{held}={held}"

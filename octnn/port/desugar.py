@@ -1,17 +1,16 @@
 """Say some statements in simpler ones, so that the analyses see every variable that they read or set."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from functools import cached_property, partial
+from typing import Any, Protocol
 
 from octnn.port import flow
 from octnn.port.evaluated import Candidates, Evaluated
-from octnn.port.names import unused_name
+from octnn.port.held import Holder
+from octnn.port.rewriting import N, placed, rewritten
 from octnn.syntax import SourceError, nodes, parse, parse_expression
-
-N = TypeVar("N", bound=nodes.Node)
 
 
 @dataclass(eq=False)
@@ -34,20 +33,6 @@ class Context(Protocol):
     saved: dict[str, list[str]]
 
 
-def _at(site: nodes.Node, node: N) -> N:
-    """A copy that points to the site, where refusals should point."""
-    return _rewritten(node, lambda each: replace(each, line=site.line, column=site.column))
-
-
-def _rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
-    if isinstance(tree, list):
-        return [_rewritten(each, change) for each in tree]
-    if not isinstance(tree, nodes.Node):
-        return tree
-    parts = {each.name: _rewritten(getattr(tree, each.name), change) for each in fields(tree) if each.repr}
-    return change(replace(tree, **parts))
-
-
 def _assigns_part(test: nodes.Expression) -> bool:
     return (
         isinstance(test, nodes.AssignExpression)
@@ -63,7 +48,15 @@ def _with_assignment_first(node: nodes.If) -> nodes.Block:
         return [replace(node, branches=[first], otherwise=[replace(node, branches=rest)])]
     held = nodes.Name("assigned_")
     steps = [nodes.Assign(held, first.test.value), nodes.Assign(first.test.target, held)]
-    return [*(_at(first, each) for each in steps), replace(node, branches=[replace(first, test=held), *rest])]
+    return [
+        *(placed(first, each) for each in steps),
+        replace(node, branches=[replace(first, test=held), *rest]),
+    ]
+
+
+def _reads_any(variables: set[str], or_end: bool, subscript: nodes.Expression) -> bool:
+    has_end = any(isinstance(each, nodes.End) for each in nodes.walk(subscript))
+    return (or_end and has_end) or not variables.isdisjoint(flow.names(subscript))
 
 
 class Desugarer:
@@ -90,10 +83,10 @@ class Desugarer:
             case nodes.Comment() | nodes.Blank():
                 return [node]
             case nodes.DoUntil(body, test):
-                leave = _at(test, nodes.If([nodes.Branch(test, [nodes.Break()])]))
+                leave = placed(test, nodes.If([nodes.Branch(test, [nodes.Break()])]))
                 return [nodes.While(nodes.Number(1.0, "1"), [*self.block(body, leave), leave], **notes)]
             case nodes.Continue() if until:
-                return [_at(until, until), node]
+                return [placed(until, until), node]
             case nodes.If(branches) if any(_assigns_part(each.test) for each in branches):
                 return self.block(_with_assignment_first(node), until)
             case nodes.If(branches, otherwise) | nodes.Switch(_, branches, otherwise):
@@ -115,8 +108,8 @@ class Desugarer:
             ):
                 first = nodes.Assign(inner, value, operator, line=node.line, column=node.column)
                 return self.block([first, replace(node, value=replace(inner))], until)
-            case nodes.Assign(nodes.Index(base, arguments), operator=str()) if self._may_vary(arguments):
-                return self._with_subscripts_held(node, base, arguments)
+            case nodes.Assign(operator=str()) | nodes.MultiAssign():
+                return [self._with_evals(each) for each in self._with_subscripts_held(node)]
             case nodes.ExpressionStatement(nodes.Index(nodes.Name(name), arguments) as call) if (
                 self._is_builtin(name)
             ):
@@ -135,24 +128,26 @@ class Desugarer:
     def _is_builtin(self, name: str) -> bool:
         return name not in self._locals and not self._context.defines(name)
 
-    def _may_vary(self, arguments: list[nodes.Expression]) -> bool:
-        called = set(flow.names(*arguments)) - self._locals
-        return any(name.startswith("rand") or self._context.defines(name) for name in called)
+    def _may_vary(self, subscript: nodes.Expression) -> bool:
+        called = set(flow.names(subscript)) - self._locals
+        return bool(flow.assigned(subscript)) or any(
+            name.startswith("rand") or self._context.defines(name) for name in called
+        )
 
-    def _with_subscripts_held(
-        self, node: nodes.Assign, base: nodes.Expression, arguments: list[nodes.Expression]
-    ) -> nodes.Block:
-        """`x(randi(3)) += 1` must draw once."""
-        before: nodes.Block = []
-        held = list(arguments)
-        for place, argument in enumerate(arguments):
-            if self._may_vary([argument]) and not any(
-                isinstance(each, nodes.End) for each in nodes.walk(argument)
-            ):
-                name = unused_name(f"subscript{place + 1}", self._locals)
-                before.append(_at(node, nodes.Assign(nodes.Name(name), argument)))
-                held[place] = nodes.Name(name)
-        return [*before, replace(node, target=nodes.Index(base, held))]
+    def _with_subscripts_held(self, node: nodes.Assign | nodes.MultiAssign) -> nodes.Block:
+        """`x(randi(3)) += 1` must draw once, and `[i, x(i)] = f()` must take the old `i`."""
+        holder = Holder(self._locals)
+        if isinstance(node, nodes.Assign):
+            held: nodes.Statement = replace(node, target=holder.target(node.target, self._may_vary))
+        else:
+            earlier: set[str] = set()
+            targets = []
+            for target in node.targets:
+                variable = set(flow.names(flow.root(target)))
+                targets.append(holder.target(target, partial(_reads_any, earlier, bool(variable & earlier))))
+                earlier |= variable
+            held = replace(node, targets=targets)
+        return [*(placed(node, each) for each in holder.steps), held] if holder.steps else [node]
 
     def _script(self, node: nodes.Statement, name: str) -> nodes.Block:
         """A script shares its caller's variables, so its statements stand in the call's place."""
@@ -167,7 +162,7 @@ class Desugarer:
             )
         self._inlined.append(name)
         self._locals |= flow.assigned(*body)
-        inlined = self.block([_at(node, each) for each in body])
+        inlined = self.block([placed(node, each) for each in body])
         self._inlined.pop()
         return inlined
 
@@ -180,7 +175,7 @@ class Desugarer:
 
     def _parsed(self, call: nodes.Index, text: str, reader: Callable[[str], N]) -> N:
         try:
-            return _at(call, reader(text))
+            return placed(call, reader(text))
         except SourceError as error:
             raise self._context.refusal(f"in the text for eval, {text!r}: {error.cause}", call) from None
 
@@ -193,10 +188,10 @@ class Desugarer:
         else:
             unforeseen = nodes.Index(nodes.Name("__unforeseen__"), [first])
             cases = [nodes.Branch(nodes.String(text), body) for text, body in bodies.items()]
-            body = [_at(call, nodes.Switch(first, cases, [nodes.ExpressionStatement(unforeseen)]))]
+            body = [placed(call, nodes.Switch(first, cases, [nodes.ExpressionStatement(unforeseen)]))]
         if rest:
             handler = nodes.ExpressionStatement(replace(call, arguments=rest))
-            body = [_at(call, nodes.Try(body, None, [handler]))]
+            body = [placed(call, nodes.Try(body, None, [handler]))]
         return self.block(body, until)
 
     def _with_evals(self, statement: N) -> N:
@@ -220,7 +215,7 @@ class Desugarer:
                 return nodes.Paren(trees[0])
             return Evaluated(call.arguments[0], texts, trees, line=call.line, column=call.column)
 
-        return _rewritten(statement, change)
+        return rewritten(statement, change)
 
     def _note_saved(self, arguments: list[nodes.Expression]) -> None:
         words = [each.value for each in arguments if isinstance(each, nodes.String)]

@@ -127,6 +127,15 @@ def _write(
             elif each == file:
                 result.output = destination.folder / file
         _copy_data(result, translation, sources, destination, report)
+    _note_kept_callees(report, translations)
+
+
+def _note_kept_callees(report: Report, translations: Translations) -> None:
+    kept = {each.name for each in report.results if each.output is None}
+    for result in report.results if kept else ():
+        for name in _reached(result.name, translations)[1:]:
+            if name in kept:
+                result.notes.append(f"it calls '{name}' in the file that was kept, which is not this port")
 
 
 def _copy_data(

@@ -7,6 +7,7 @@ from octnn.port import calls, closures, concatenation, flow, indexing, operators
 from octnn.port.code import (
     COLON,
     Code,
+    Precedence,
     apply,
     as_matrix,
     helper,
@@ -16,6 +17,7 @@ from octnn.port.code import (
     whole,
 )
 from octnn.port.evaluated import Evaluated
+from octnn.port.held import EndOf
 from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind, Type, joined, real_constant
 from octnn.port.scope import Scope
 from octnn.runtime import BUILTINS
@@ -24,7 +26,11 @@ from octnn.syntax import SourceError, nodes, parse_expression
 
 def value(scope: Scope, node: nodes.Expression) -> Code:
     """The one value of an expression."""
-    code = _value(scope, node)
+    return _for_errors(scope, _value(scope, node))
+
+
+def _for_errors(scope: Scope, code: Code) -> Code:
+    """Where a `catch` reads the error, only the runtime may work on an array."""
     if scope.needs_octaves_errors and code.type.plain and not code.type.scalar and not code.steps:
         held = as_matrix(code) if code.type.form is Form.ROW else code
         return held.typed(replace(code.type.from_runtime(), bits=code.type.bits))
@@ -39,6 +45,8 @@ def _value(scope: Scope, node: nodes.Expression) -> Code:
             return text_literal(text)
         case nodes.End() if scope.ends:
             return scope.ends[-1]()
+        case EndOf(base, position, count):
+            return replace(indexing.end_of(value(scope, base), position, count), is_end=False)
         case nodes.Colon():
             return COLON
         case nodes.Paren(inner):
@@ -84,6 +92,8 @@ def outputs(scope: Scope, node: nodes.Expression, nargout: int) -> Code:
     match node:
         case nodes.Paren(inner):
             return outputs(scope, inner, nargout)
+        case nodes.Name(name) | nodes.Index(nodes.Name(name)) if nargout == 1 and scope.may_be_call(name):
+            return _variable_or_call(scope, node, name)
         case nodes.Name(name):
             return scope.read(name) if scope.has(name) else calls.named_call(scope, node, name, [], nargout)
         case nodes.Index(nodes.Name(name), arguments) if not scope.has(name):
@@ -95,6 +105,33 @@ def outputs(scope: Scope, node: nodes.Expression, nargout: int) -> Code:
         case Evaluated():
             return _evaluated(scope, node, nargout)
     return value(scope, node)
+
+
+def _variable_or_call(scope: Scope, node: nodes.Name | nodes.Index, name: str) -> Code:
+    """Until a variable such as `pi` or `max` has a value, its name means the function."""
+    arguments = node.arguments if isinstance(node, nodes.Index) else []
+    with scope.uncertain():
+        held = _indexed(scope, node, 1, False) if isinstance(node, nodes.Index) else scope.read(name)
+        if (
+            not scope.surroundings.defines(name)
+            and name in BUILTINS
+            and len(arguments) < BUILTINS[name].min_args
+        ):
+            return held
+        try:
+            call = calls.first_output(scope, node, _call(scope, node, name, arguments, 1))
+        except SourceError:  # it cannot be a call, so with no value the port raises
+            return held
+    if name not in scope.body.parameters:
+        scope.lessons.start_as_none.add(name)
+    text = f"{call.accepted} if {scope.spelling(name)} is None else {held.accepted}"
+    return sharing(Code(text, joined(held.type, call.type).from_runtime(), Precedence.LAMBDA), held, call)
+
+
+def assigned_value(scope: Scope, node: nodes.Expression) -> Code:
+    """Only an assignment may take the first of a comma list."""
+    [code] = items(scope, [node])
+    return calls.first_output(scope, node, code)
 
 
 def items(scope: Scope, expressions: list[nodes.Expression]) -> list[Code]:
@@ -195,10 +232,13 @@ def _handle_from_text(scope: Scope, node: nodes.Node, text: str) -> Code:
 
 
 def _indexed(scope: Scope, node: nodes.Index | nodes.CellIndex, nargout: int, several: bool) -> Code:
-    base = value(scope, node.base)
+    is_variable = isinstance(node.base, nodes.Name) and scope.has(node.base.name)
+    base = _for_errors(
+        scope, scope.read(next(flow.names(node.base))) if is_variable else _value(scope, node.base)
+    )
     if base.type.kind is Kind.HANDLE and isinstance(node, nodes.Index):
         return calls.handle_call(base, items(scope, node.arguments), nargout)
-    if isinstance(node.base, nodes.Name) and scope.has(node.base.name):
+    if is_variable:
         return _picked(scope, node, base, subscripts(scope, base, node.arguments), nargout, several)
     # `end` must not compute the base a second time.
     held = Code(scope.unused(f"indexed{len(scope.ends) or ''}"), base.type)

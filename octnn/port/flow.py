@@ -1,11 +1,13 @@
 """Which variables are read later, and which are changed in place later."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from octnn.syntax import nodes
 
 ACCESSES = (nodes.Index, nodes.CellIndex, nodes.Field, nodes.DynamicField)
+_CONTAINING = ("struct", "setfield", "deal", "repmat")
 Loop = nodes.For | nodes.While
 
 
@@ -68,6 +70,37 @@ def changes(statement: nodes.Statement) -> Iterator[str]:
 def binds(statement: nodes.Statement) -> Iterator[str]:
     inner = (target for node in nodes.walk(*_own_expressions(statement)) for target in targets(node))
     return names(*map(root, [*targets(statement), *inner]))
+
+
+def _kept(value: nodes.Node) -> Iterator[nodes.Name | nodes.Lambda]:
+    """The variables and anonymous functions that a value may be, or hold."""
+    match value:
+        case nodes.Name() | nodes.Lambda():
+            yield value
+        case nodes.Index(nodes.Name(name), arguments):
+            yield from (found for each in arguments if name in _CONTAINING for found in _kept(each))
+        case nodes.Paren() | nodes.Cell() | nodes.Matrix() | nodes.CellIndex() | nodes.Field():
+            yield from (found for each in nodes.children(value) for found in _kept(each))
+
+
+def escaping(body: nodes.Block, outputs: list[str] | None) -> set[nodes.Lambda]:
+    """The anonymous functions that may outlive the call whose arguments they capture.
+
+    `outputs` is None where the body itself has no arguments.
+    """
+    sources: defaultdict[str, list[nodes.Node]] = defaultdict(list)
+    pending: list[nodes.Node] = [nodes.Name(name) for name in outputs or ()]
+    for node in nodes.walk(*body):
+        if isinstance(node, nodes.Assign | nodes.MultiAssign):
+            for name in names(*map(root, targets(node))):
+                sources[name] += _kept(node.value)
+        elif isinstance(node, nodes.Lambda):
+            pending += [each for each in _kept(node.body) if isinstance(each, nodes.Lambda)]
+        elif isinstance(node, nodes.Declaration) and outputs is not None:
+            pending += [nodes.Name(each.name) for each in node.variables]
+    for each in pending:
+        pending += sources.pop(each.name, []) if isinstance(each, nodes.Name) else []
+    return {each for each in pending if isinstance(each, nodes.Lambda)}
 
 
 class Later:

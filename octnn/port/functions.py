@@ -133,6 +133,7 @@ class Function:
                 len(self.body.outputs) - ("varargout" in self.body.outputs), min(len(self.body.outputs), 1)
             )
             listed += ["*"] * ("varargin" not in self.body.parameters) + [f"nargout={named}"]
+            listed += [f"{self.body.ignored}=()"] * bool(self.body.ignored)
         text = list(rendered(lines))
         shapes = self._shapes(signature, [described(each, sizes) for each in outputs])
         head: Lines = [f"@rt.shapes({', '.join(signature.arguments())})"] if signature.assumptions else []
@@ -176,7 +177,9 @@ class Function:
     def _callee(self, inputs: list[Type], outputs: list[Type], told: bool, keeps: bool) -> Callee:
         open_ended = "varargout" in self.body.outputs
         by_name = self.body.asks_for(*calls.TAKE_A_FUNCTION)
-        return Callee(self.name, tuple(inputs), tuple(outputs), open_ended, told, keeps, by_name)
+        return Callee(
+            self.name, tuple(inputs), tuple(outputs), open_ended, told, keeps, by_name, self.body.ignored
+        )
 
 
 def _taught(signature: Signature, lessons: Lessons, sizes: dict[str, Size]) -> Signature:

@@ -1,6 +1,7 @@
 """Holding each port against its original, through `compare`'s engine."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, Self
 
 from octnn.bridge.drawing import HANDLE
 from octnn.bridge.locate import find_octave
+from octnn.compare.describe import count
 from octnn.compare.engine import compare
 from octnn.compare.inputs import cases_from_file, catalogue_cases, why_unusable
 from octnn.compare.model import Case, Result
@@ -15,6 +17,7 @@ from octnn.compare.octave_side import OctaveFunction, OctaveScript
 from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS, Workbench
 from octnn.errors import InputError, OctnnError
+from octnn.port import effects
 from octnn.port.names import function_name
 from octnn.port.report import Ported, Report
 from octnn.port.sources import Sources
@@ -93,7 +96,7 @@ class Proof:
             if isinstance(outcome, str):
                 result.reason = outcome
             else:
-                _enter(result, outcome)
+                _enter(result, outcome, self.sources)
 
     def _script(self, result: Ported, named: Path | None) -> Result | str:
         assert result.output
@@ -145,11 +148,31 @@ def _is_handle(value: object) -> bool:
     return isinstance(value, float) and value == HANDLE
 
 
-def _enter(result: Ported, comparison: Result) -> None:
+def _differs_before_optimising(result: Ported, comparison: Result, sources: Sources) -> bool:
+    if not result.is_script:
+        return False
+    variables = {
+        re.split(r"[.{]", each.output)[0] for trial in comparison.trials for each in trial.mismatches
+    }
+    return not variables.isdisjoint(effects.settled_before_optimising(sources, sources.tree(result.name)))
+
+
+def _judge_effects(result: Ported, comparison: Result, sources: Sources) -> None:
+    """The values agree. Octave's versions display them differently, so other text only leaves doubt."""
+    names = effects.names_reached(sources, sources.tree(result.name))
+    result.notes += effects.not_compared(names)
+    differences = map(
+        effects.printed_difference, comparison.trials if names.isdisjoint(effects.UNSTEADY) else []
+    )
+    if difference := next(filter(None, differences), None):
+        result.verdict, result.reason = "unverified", f"the values agree, but {difference}"
+
+
+def _enter(result: Ported, comparison: Result, sources: Sources) -> None:
     _set_handles_aside(comparison)
     result.comparison, result.inputs = comparison, comparison.agreeing_inputs
     apart = [trial.end_point for trial in comparison.trials if not trial.agrees]
-    if apart and all(apart):
+    if apart and all(apart) and not _differs_before_optimising(result, comparison, sources):
         # An optimiser amplifies rounding errors on its way, so where it stops proves nothing either way.
         result.reason = f"the optimisers stop at different points. {apart[0]}"
     elif comparison.verdict == "different":
@@ -159,7 +182,10 @@ def _enter(result: Ported, comparison: Result) -> None:
         result.reason = comparison.error or "it could not be compared"
     else:
         result.verdict = "verified"
-        result.reason = f"on {result.inputs} input{'s' * (result.inputs != 1)}"
+        result.reason = f"on {count(result.inputs, 'input')}"
         if result.is_script:
-            result.reason = f"on the {len(comparison.trials[0].expected.outputs[0])} variables that it leaves"
+            result.reason = (
+                f"on the {count(len(comparison.trials[0].expected.outputs[0]), 'variable')} that it leaves"
+            )
+        _judge_effects(result, comparison, sources)
     result.notes += comparison.notes

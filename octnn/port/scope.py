@@ -37,6 +37,7 @@ class Callee:
     takes_nargout: bool
     keeps_arguments: bool  # in a closure or a global, past its return
     calls_by_name: bool
+    ignored: str  # as in `Body`
 
 
 class Surroundings(Protocol):
@@ -141,7 +142,16 @@ class Body:
 
     @cached_property
     def counts_outputs(self) -> bool:
-        return self.asks_for("nargout", "nargoutchk") or "varargout" in self.outputs
+        return self.asks_for("nargout", "nargoutchk", "isargout") or "varargout" in self.outputs
+
+    @cached_property
+    def ignored(self) -> str:
+        """The keyword for the places of the outputs that a caller drops with `~`, if the body asks."""
+        return unused_name("ignored", self.mentioned | self.locals) if self.asks_for("isargout") else ""
+
+    @cached_property
+    def escaping(self) -> set[nodes.Lambda]:
+        return flow.escaping(self.statements, self.outputs if self.parameters else None)
 
     @cached_property
     def rebound(self) -> flow.Later:
@@ -204,6 +214,15 @@ class Scope:
         if name in self.state.variables or name in self.shared:
             return True
         return name in self.body.locals and not self.surroundings.is_function(name)
+
+    def may_be_call(self, name: str) -> bool:
+        """Whether it is a function's name, and a variable that may have no value yet."""
+        if not (self.state.variables.get(name, UNKNOWN).unset and self.surroundings.is_function(name)):
+            return False
+        is_given_a_default = name in self.body.parameters and name in self.body.assigned_in(
+            self.body.statements
+        )
+        return not is_given_a_default
 
     def read(self, name: str, checked: bool | None = None) -> Code:
         """A variable that may hold None is `checked`. A parameter seldom needs it: helpers refuse None."""

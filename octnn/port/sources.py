@@ -1,20 +1,19 @@
 """Which `.m` files a port takes, and their trees."""
 
+import contextlib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from octnn.compare.mirror import is_submission
 from octnn.errors import InputError
 from octnn.files.source import read_source
+from octnn.port.rules import is_builtin
+from octnn.port.search_path import added_by, files_in, m_files
 from octnn.syntax import SourceError, nodes, parse
 
 MAX_SOURCE_BYTES = 8 * 2**20
 _GRADER = "it contacts the course's grader"
-
-
-def _m_files(folder: Path, pattern: str = "*") -> Iterator[Path]:
-    found = (each for each in folder.glob(pattern) if each.suffix.lower() == ".m" and each.is_file())
-    return (each for each in found if not each.name.startswith("."))
 
 
 class Sources(Mapping[str, nodes.File | SourceError]):
@@ -24,7 +23,7 @@ class Sources(Mapping[str, nodes.File | SourceError]):
         if not source.exists():
             raise InputError("no such file or folder", source)
         self.folder = source if source.is_dir() else source.parent
-        files = sorted(_m_files(self.folder))
+        files = sorted(m_files(self.folder))
         self.paths = {each.stem: each for each in files if not is_submission(each)}
         self.skipped: dict[str, str] = {}
         self._trees: dict[str, nodes.File | SourceError] = {}
@@ -42,13 +41,29 @@ class Sources(Mapping[str, nodes.File | SourceError]):
             raise InputError(
                 "it holds no .m file to port" + f"; try {' or '.join(below)} in it" * bool(below), source
             )
+        self._take_added_folders()
+
+    def _take_added_folders(self) -> None:
+        """Octave looks there last. A name whose meaning would change as the program runs is left out."""
+        added: set[Path] = set()
+        for stem, path in self.paths.items():
+            with contextlib.suppress(OSError):  # it is reported if the file is needed
+                may_add = path.stat().st_size <= MAX_SOURCE_BYTES and b"addpath" in path.read_bytes()
+                if may_add and isinstance(tree := self[stem], nodes.File):
+                    added.update(file for each in added_by(tree) for file in files_in(self.folder, each))
+        counts = Counter(file.stem for file in added)
+        for file in sorted(added):
+            if counts[file.stem] == 1 and not is_builtin(file.stem):
+                self.paths.setdefault(file.stem, file)
+            if file.parent.parent == self.folder and f"{file.parent.name}/" in self.skipped:
+                self.skipped[f"{file.parent.name}/"] = "but for the files in it that are called"
 
     def _subfolders(self) -> dict[str, str]:
         folders = (each for each in sorted(self.folder.iterdir()) if each.is_dir() and each.name[0] != ".")
         return {
             f"{each.name}/": _GRADER if each.name == "lib" else "a folder is ported by a command of its own"
             for each in folders
-            if each.name == "lib" or any(_m_files(each)) or any(_m_files(each, "*/*"))
+            if each.name == "lib" or any(m_files(each)) or any(m_files(each, "*/*"))
         }
 
     def __getitem__(self, stem: str) -> nodes.File | SourceError:

@@ -91,8 +91,10 @@ def returned(scope: Scope) -> str:
     if not takes_nargout(scope):
         return f"return {listed(*codes)}".rstrip()
     texts = [each.text for each in codes]
+    if ignored := scope.body.ignored:
+        texts = [f"rt.EMPTY if {place} in {ignored} else {text}" for place, text in enumerate(texts, 1)]
     if scope.body.outputs[-1:] == ["varargout"]:
-        texts[-1] = f"varargout={texts[-1]}"
+        texts[-1] = f"varargout={codes[-1].text}"
     return f"return {helper('outputs', 'nargout', *texts).text}"
 
 

@@ -51,10 +51,7 @@ def test_a_script_proves_itself_and_the_calls_that_it_makes(cli, source, tmp_pat
 
 
 def test_a_wrong_port_is_reported_as_different(cli, source, tmp_path, monkeypatch):
-    right = driver.formatted
-    monkeypatch.setattr(
-        driver, "formatted", lambda texts: [each.replace("+ 10", "+ 11") for each in right(texts)]
-    )
+    spoil(monkeypatch, "+ 10", "+ 11")
     code, results = ported(cli, source, tmp_path / "py", "--from", source / "main.m")
     assert code == 1
     assert [results[name]["verdict"] for name in ("computeCost", "spread", "main")] == [
@@ -89,3 +86,50 @@ def test_translation_needs_no_octave(cli, source, tmp_path, monkeypatch):
     assert results["computeCost"]["verdict"] == "unverified"
     assert "OCTAVE_EXECUTABLE" in results["computeCost"]["reason"]
     assert (tmp_path / "py" / "computeCost.py").exists()
+
+
+def spoil(monkeypatch, old, new):
+    right = driver.formatted
+    monkeypatch.setattr(driver, "formatted", lambda texts: [each.replace(old, new) for each in right(texts)])
+
+
+def test_a_port_that_prints_something_else_is_not_verified(cli, tmp_path, monkeypatch):
+    script = lay_out(tmp_path / "m", main="x = [1 2]\nfprintf('total %.2f\\n', sum(x) + 40);") / "main.m"
+    assert ported(cli, script, tmp_path / "py")[1]["main"]["reason"] == "on the 1 variable that it leaves"
+    spoil(monkeypatch, "+ 40", "+ 41")
+    result = ported(cli, script, tmp_path / "py")[1]["main"]
+    assert result["verdict"] == "unverified" and "'total 43.00'" in result["reason"]
+
+
+def test_effects_that_were_not_compared_are_named(cli, tmp_path):
+    source = lay_out(tmp_path / "m", f="function r = f()\nglobal g; g = 1; csvwrite('out.csv', g); r = 1;")
+    assert ported(cli, source, tmp_path / "py")[1]["f"]["notes"] == [
+        "Not compared: the files that it writes, the globals that it leaves."
+    ]
+
+
+def test_an_optimisers_end_point_does_not_excuse_an_earlier_difference(cli, tmp_path, monkeypatch):
+    main = """x = 1 + 40;
+      t = fminunc(@(t) 100 * (t(2) - t(1) ^ 2) ^ 2 + (1 - t(1)) ^ 2, [-1.2; 1], optimset('MaxIter', 2));"""
+    script = lay_out(tmp_path / "m", main=main) / "main.m"
+    assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "unverified"
+    spoil(monkeypatch, "+ 40", "+ 41")
+    assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "different"
+
+
+def test_functions_of_an_added_folder_are_ported_beside_their_caller(cli, tmp_path):
+    source = lay_out(tmp_path / "m", main="addpath('./tools');\ny = twice(4);\nrmpath ./tools")
+    lay_out(source / "tools", twice="function y = twice(x)\ny = 2 * x;", idle="function idle()")
+    _, results = ported(cli, source, tmp_path / "py", "--from", "main.m")
+    assert verdicts(results) == {"main": ("verified", 1), "twice": ("verified", 1)}
+    lay_out(source / "tools", mean="function y = mean(x)\ny = 0;")
+    _, results = ported(cli, source, tmp_path / "py")
+    assert "which 'mean'" in results["main"]["reason"]
+
+
+def test_a_caller_of_a_kept_file_says_so(cli, source, tmp_path):
+    (tmp_path / "py").mkdir()
+    (tmp_path / "py" / "spread.py").write_text("# mine")
+    _, results = ported(cli, source, tmp_path / "py", "--no-verify")
+    assert "'spread' in the file that was kept" in results["main"]["notes"][0]
+    assert not results["computeCost"]["notes"]

@@ -72,7 +72,8 @@ def rounded(call: Call) -> Code | None:
     type = x.type.holding(Kind.REAL, Interval(ends[0], ends[1], finite))
     # NumPy and Python round a half to the even side; Octave, away from zero.
     code = apply(f"np.{name}", x, type=type) if name else arranged(call.by_runtime(), type)
-    if not (x.type.scalar and finite and max(-low, high) <= 2**COUNTER_BITS):
+    may_be_negative_zero = call.name != "floor" and low < 0 and high > -1
+    if may_be_negative_zero or not (x.type.scalar and finite and max(-low, high) <= 2**COUNTER_BITS):
         return code
     as_int = replace(type.holding(Kind.INT, type.span), native=True)
     return apply(f"math.{name}", x, type=as_int) if name else apply("int", code, type=as_int)

@@ -1,9 +1,9 @@
-"""Builtins that see the variables: exist, clear, load, save."""
+"""Builtins that see the variables: exist, clear, load, save, and the path."""
 
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from octnn.port import data
+from octnn.port import data, search_path
 from octnn.port.code import Code, Precedence, as_number, helper, listed, whole
 from octnn.port.kinds import TRUTH, UNSET, Kind
 from octnn.port.rules.table import Call, rule
@@ -87,6 +87,26 @@ def check_count(call: Call) -> Code | None:
         for sign, limit, amount in zip("<>", call.args, ("not enough", "too many"), strict=True)
     ]
     return Code("\n".join(lines), outputs=())
+
+
+@rule("isargout")
+def is_output_wanted(call: Call) -> Code:
+    place = call.types[0].constant if len(call.args) == 1 else None
+    if call.scope.body.function is None or call.scope.in_lambda or place is None or place < 1 or place % 1:
+        raise call.refusal("octnn can port 'isargout' only in a function, and with one constant place")
+    kept = Code(f"{place:.0f} not in {call.scope.body.ignored}", TRUTH, Precedence.COMPARISON)
+    return kept if place == 1 else Code(f"nargout >= {place:.0f} and {kept.text}", TRUTH, Precedence.AND)
+
+
+@rule("addpath", "rmpath")
+def change_path(call: Call) -> Code | None:
+    """The functions of an added folder are ported beside their callers, so nothing is left to do."""
+    surroundings = call.scope.surroundings
+    for word in _words(call):
+        for file in search_path.files_in(surroundings.folder, word):
+            if not surroundings.defines(file.stem):
+                raise call.refusal(f"octnn cannot tell which '{file.stem}' a call means: rename {file}")
+    return Code("", outputs=())
 
 
 @rule(*READERS)
