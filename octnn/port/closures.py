@@ -16,6 +16,9 @@ Result = Callable[[Scope, nodes.Expression], tuple[str, bool]]
 
 def closure(scope: Scope, node: nodes.Lambda, result: Result) -> Code:
     own = [each.name for each in node.parameters]
+    mentioned = set(flow.names(node.body))
+    if counts := (mentioned - set(own)) & {"nargin", "nargout"}:
+        raise scope.refusal(f"octnn cannot port '{min(counts)}' in an anonymous function", node)
     captured = [name for name in dict.fromkeys(flow.names(node.body)) if name not in own and scope.has(name)]
     copied = [name for name in captured if node in scope.body.escaping and _is_mutable(scope, name)]
     keywords = [
@@ -33,6 +36,10 @@ def closure(scope: Scope, node: nodes.Lambda, result: Result) -> Code:
         scope.unused(f"_{place}") if name == "~" else scope.spelling(name) for place, name in enumerate(own)
     ]
     scope.state, scope.shared, scope.from_zero, scope.ends, scope.in_lambda = outer
+    for place in reversed(range(len(own))):  # a call may leave out what the body does not use
+        if own[place] in mentioned or own[place] == "varargin":
+            break
+        parameters[place] += "=None"
     keywords += ["nargout=1"] * is_told
     if own[-1:] == ["varargin"]:
         parameters[-1] = "*varargin"

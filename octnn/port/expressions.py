@@ -142,6 +142,8 @@ def items(scope: Scope, expressions: list[nodes.Expression]) -> list[Code]:
             codes.append(_indexed(scope, node, 1, several=True))
         elif isinstance(node, nodes.Field | nodes.DynamicField):
             codes.append(_field(scope, node, several=True))
+        elif isinstance(node, nodes.Name) and scope.may_be_omitted(node.name):
+            codes.append(scope.read(node.name, checked=True))
         else:
             codes.append(value(scope, node))
     return codes

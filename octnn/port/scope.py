@@ -145,6 +145,11 @@ class Body:
         return self.asks_for("nargout", "nargoutchk", "isargout") or "varargout" in self.outputs
 
     @cached_property
+    def reassigned_parameters(self) -> set[str]:
+        """An optional one among these is taken to get its default before it is read."""
+        return self.assigned_in(self.statements) & set(self.parameters)
+
+    @cached_property
     def ignored(self) -> str:
         """The keyword for the places of the outputs that a caller drops with `~`, if the body asks."""
         return unused_name("ignored", self.mentioned | self.locals) if self.asks_for("isargout") else ""
@@ -158,7 +163,8 @@ class Body:
         return flow.Later(self.statements, flow.binds)
 
     def asks_for(self, *builtins: str) -> bool:
-        return any(name in self.mentioned and name not in self.locals for name in builtins)
+        variables = self.locals - ({"nargin", "nargout"} - set(self.parameters))  # these start with a value
+        return any(name in self.mentioned and name not in variables for name in builtins)
 
 
 class Scope:
@@ -217,12 +223,15 @@ class Scope:
 
     def may_be_call(self, name: str) -> bool:
         """Whether it is a function's name, and a variable that may have no value yet."""
-        if not (self.state.variables.get(name, UNKNOWN).unset and self.surroundings.is_function(name)):
-            return False
-        is_given_a_default = name in self.body.parameters and name in self.body.assigned_in(
-            self.body.statements
+        is_unset = self.state.variables.get(name, UNKNOWN).unset
+        return (
+            is_unset and self.surroundings.is_function(name) and name not in self.body.reassigned_parameters
         )
-        return not is_given_a_default
+
+    def may_be_omitted(self, name: str) -> bool:
+        """Whether it is a parameter that may hold None, which a callee would take for an omitted argument."""
+        is_unset = name in self.body.parameters and self.state.variables.get(name, UNKNOWN).unset
+        return is_unset and name not in self.body.reassigned_parameters and not self.may_be_call(name)
 
     def read(self, name: str, checked: bool | None = None) -> Code:
         """A variable that may hold None is `checked`. A parameter seldom needs it: helpers refuse None."""

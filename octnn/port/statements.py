@@ -105,7 +105,10 @@ def takes_nargout(scope: Scope) -> bool:
 def _expression(scope: Scope, node: nodes.ExpressionStatement) -> Lines:
     tree = node.value
     if isinstance(tree, nodes.Name) and scope.has(tree.name):
-        return [assignments.show(scope, tree.name, scope.read(tree.name))] if node.prints else []
+        if node.prints:
+            return [assignments.show(scope, tree.name, scope.read(tree.name))]
+        may_raise = tree.name not in scope.shared and scope.state.variables.get(tree.name, UNSET).unset
+        return [scope.read(tree.name).text] if may_raise and not scope.may_be_call(tree.name) else []
     if isinstance(tree, nodes.Field | nodes.DynamicField):
         [code] = expressions.items(scope, [tree])
     else:

@@ -36,7 +36,9 @@ class Call:
             raise self.refusal(f"octnn can port '{self.name}' with at most {builtin.max_args} arguments")
         self.scope.settle(*self.args)
         told = builtin.takes_nargout and self.nargout != 1
-        code = helper(builtin.attribute, *self.args, *[f"nargout={self.nargout}"] * told, type=type)
+        usual = (builtin.function.__kwdefaults__ or {}).get("nargout", self.nargout)
+        keywords = [f"nargout={self.nargout}"] * (self.nargout != usual)
+        code = helper(builtin.attribute, *self.args, *keywords, type=type)
         if builtin.max_outputs == 0:
             return Code(code.text, outputs=())
         if not builtin.fresh:

@@ -38,6 +38,13 @@ def exist(call: Call) -> Code | None:
     return as_number(Code(f"{scope.spelling(name)} is not None", TRUTH, Precedence.COMPARISON))
 
 
+@rule("isglobal")
+def is_global(call: Call) -> Code | None:
+    if len(call.args) != 1:
+        return None
+    return Code(str(call.scope.shared.get(_words(call)[0], "").startswith("rt.GLOBALS")), TRUTH)
+
+
 @rule("clear", "clearvars")
 def clear(call: Call) -> Code | None:
     scope, words = call.scope, _words(call)
