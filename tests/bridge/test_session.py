@@ -69,6 +69,7 @@ def test_an_edit_in_the_same_second_is_seen(octave, write):
 
 def test_persistent_variables_last_between_calls(octave, write):
     counter = write("counter", "persistent n = 0; n += x; y = n;")
+    os.utime(counter, (0, 0))  # Octave 10 reloads a file for as long as it is under a second old.
     assert [octave.call(counter, 2) for _ in range(3)] == [2, 4, 6]
 
 
