@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import isinf
 
-from octnn.port import calls, closures, concatenation, flow, indexing, operators, ranges
+from octnn.port import calls, closures, concatenation, conditions, flow, indexing, operators, ranges
 from octnn.port.code import (
     COLON,
     Code,
@@ -11,14 +11,13 @@ from octnn.port.code import (
     apply,
     as_matrix,
     helper,
-    infix,
     sharing,
     text_literal,
     whole,
 )
 from octnn.port.evaluated import Evaluated
 from octnn.port.held import EndOf
-from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind, Type, joined, real_constant
+from octnn.port.kinds import UNKNOWN, Form, Kind, Type, joined, real_constant
 from octnn.port.scope import Scope
 from octnn.runtime import BUILTINS
 from octnn.syntax import SourceError, nodes, parse_expression
@@ -56,7 +55,7 @@ def _value(scope: Scope, node: nodes.Expression) -> Code:
         case nodes.Transpose(operand, conjugate):
             return replace(operators.transposed(value(scope, operand), conjugate), is_transpose=True)
         case nodes.Binary("&&" | "||"):
-            return _short_circuit(scope, node, as_value=True)
+            return conditions.short_circuit(scope, node, value, as_value=True)
         case nodes.Binary(operator, left, right):
             return operators.binary(scope, operator, value(scope, left), value(scope, right))
         case nodes.Range(start, step, stop):
@@ -159,42 +158,7 @@ def subscripts(scope: Scope, base: Code, arguments: list[nodes.Expression]) -> l
 
 
 def condition(scope: Scope, node: nodes.Expression) -> Code:
-    """The test of an `if` or a `while`, in which | and & stop early too if their left side is a scalar."""
-    while isinstance(node, nodes.Paren):
-        node = node.inner
-    if isinstance(node, nodes.Binary) and node.operator in ("&&", "||"):
-        return _short_circuit(scope, node, as_value=False)
-    return operators.truth(_lazily(scope, node))
-
-
-def _lazily(scope: Scope, node: nodes.Expression) -> Code:
-    while isinstance(node, nodes.Paren):
-        node = node.inner
-    if not (isinstance(node, nodes.Binary) and node.operator in ("&", "|")):
-        return value(scope, node)
-    left = _lazily(scope, node.left)
-    with scope.uncertain():
-        right = _lazily(scope, node.right)
-    if left.type.scalar:
-        return infix(_as_bool(left), "and" if node.operator == "&" else "or", _as_bool(right), TRUTH)
-    if ":=" in right.text:
-        raise scope.refusal(
-            "octnn cannot port an assignment here: make it a statement of its own", node.right
-        )
-    return helper("both" if node.operator == "&" else "either", left, f"lambda: {right.accepted}")
-
-
-def _as_bool(code: Code) -> Code:
-    test = operators.truth(code)
-    return test if test.type.kind is Kind.BOOL else apply("bool", test, type=TRUTH)
-
-
-def _short_circuit(scope: Scope, node: nodes.Binary, as_value: bool) -> Code:
-    judge = _as_bool if as_value else operators.truth
-    left = judge(value(scope, node.left))
-    with scope.uncertain():
-        right = judge(value(scope, node.right))
-    return infix(left, "and" if node.operator == "&&" else "or", right, TRUTH)
+    return conditions.condition(scope, node, value)
 
 
 def _number(node: nodes.Number) -> Code:

@@ -31,6 +31,8 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
+    if operator == "*" and (diagonal := products.infinite_diagonal(a, b)):
+        return diagonal
     if (operator in ("*", "/") and b.type.scalar) or (operator in ("*", "\\") and a.type.scalar):
         operator = f".{operator}"
     elif operator == "^" and a.type.scalar and b.type.scalar:

@@ -1,6 +1,7 @@
 """The matrix product, division and power."""
 
 from dataclasses import replace
+from math import inf
 
 from octnn.port import intervals
 from octnn.port.code import (
@@ -82,3 +83,12 @@ def matrix_operation(scope: Scope, name: str, a: Code, b: Code) -> Code:
             code, REALS.shaped(t.form if t.form is Form.COLUMN else Form.MATRIX, s.columns, t.columns)
         )
     return code
+
+
+def infinite_diagonal(a: Code, b: Code) -> Code | None:
+    """`Inf * eye(n)`. Octave scales only the diagonal, where NumPy would make NaN of the zeros."""
+    for matrix, factor in (a, b), (b, a):
+        is_infinite = factor.type.scalar and (factor.type.span.low == inf or factor.type.span.high == -inf)
+        if is_infinite and matrix.made_by and matrix.made_by[0] == "eye":
+            return helper("value", apply("np.where", matrix.accepted, factor, "0.0"), type=REALS)
+    return None

@@ -1,15 +1,12 @@
 """Holding each port against its original, through `compare`'s engine."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
-from octnn.bridge.drawing import HANDLE
 from octnn.bridge.locate import find_octave
-from octnn.compare.describe import count
 from octnn.compare.engine import compare
 from octnn.compare.inputs import cases_from_file, catalogue_cases, why_unusable
 from octnn.compare.model import Case, Result
@@ -17,7 +14,7 @@ from octnn.compare.octave_side import OctaveFunction, OctaveScript
 from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS, Workbench
 from octnn.errors import InputError, OctnnError
-from octnn.port import effects
+from octnn.port import verdicts
 from octnn.port.names import function_name
 from octnn.port.report import Ported, Report
 from octnn.port.sources import Sources
@@ -96,7 +93,7 @@ class Proof:
             if isinstance(outcome, str):
                 result.reason = outcome
             else:
-                _enter(result, outcome, self.sources)
+                verdicts.enter(result, outcome, self.sources)
 
     def _script(self, result: Ported, named: Path | None) -> Result | str:
         assert result.output
@@ -128,64 +125,3 @@ class Proof:
         self.bench.progress(f"Comparing {result.output.name} with {result.source.name}")
         candidate = PythonFunction(self.bench, result.output, function_name(result.name))
         return compare(reference, candidate, cases, diagnose=False)
-
-
-def _set_handles_aside(comparison: Result) -> None:
-    """A drawing's handle is a number in Octave and an object in matplotlib, so it proves nothing."""
-    handles = set()
-    for trial in comparison.trials:
-        handles |= {each.output for each in trial.mismatches if _is_handle(each.expected)}
-        trial.mismatches = [each for each in trial.mismatches if not _is_handle(each.expected)]
-    if handles >= set(comparison.outputs):
-        comparison.verdict, comparison.findings = "error", []
-        comparison.error = "it returns only a drawing's handle"
-    elif handles and all(trial.agrees for trial in comparison.trials):
-        comparison.verdict, comparison.findings = "same", []
-        comparison.notes.append(f"{', '.join(sorted(handles))} is a drawing's handle, and is not compared.")
-
-
-def _is_handle(value: object) -> bool:
-    return isinstance(value, float) and value == HANDLE
-
-
-def _differs_before_optimising(result: Ported, comparison: Result, sources: Sources) -> bool:
-    if not result.is_script:
-        return False
-    variables = {
-        re.split(r"[.{]", each.output)[0] for trial in comparison.trials for each in trial.mismatches
-    }
-    return not variables.isdisjoint(effects.settled_before_optimising(sources, sources.tree(result.name)))
-
-
-def _judge_effects(result: Ported, comparison: Result, sources: Sources) -> None:
-    """The values agree. Octave's versions display them differently, so other text only leaves doubt."""
-    names = effects.names_reached(sources, sources.tree(result.name))
-    result.notes += effects.not_compared(names)
-    differences = map(
-        effects.printed_difference, comparison.trials if names.isdisjoint(effects.UNSTEADY) else []
-    )
-    if difference := next(filter(None, differences), None):
-        result.verdict, result.reason = "unverified", f"the values agree, but {difference}"
-
-
-def _enter(result: Ported, comparison: Result, sources: Sources) -> None:
-    _set_handles_aside(comparison)
-    result.comparison, result.inputs = comparison, comparison.agreeing_inputs
-    apart = [trial.end_point for trial in comparison.trials if not trial.agrees]
-    if apart and all(apart) and not _differs_before_optimising(result, comparison, sources):
-        # An optimiser amplifies rounding errors on its way, so where it stops proves nothing either way.
-        result.reason = f"the optimisers stop at different points. {apart[0]}"
-    elif comparison.verdict == "different":
-        result.verdict = "different"
-        result.reason = "\n".join(finding.message for finding in comparison.findings)
-    elif comparison.verdict == "error":
-        result.reason = comparison.error or "it could not be compared"
-    else:
-        result.verdict = "verified"
-        result.reason = f"on {count(result.inputs, 'input')}"
-        if result.is_script:
-            result.reason = (
-                f"on the {count(len(comparison.trials[0].expected.outputs[0]), 'variable')} that it leaves"
-            )
-        _judge_effects(result, comparison, sources)
-    result.notes += comparison.notes

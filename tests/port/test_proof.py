@@ -133,3 +133,13 @@ def test_a_caller_of_a_kept_file_says_so(cli, source, tmp_path):
     _, results = ported(cli, source, tmp_path / "py", "--no-verify")
     assert "'spread' in the file that was kept" in results["main"]["notes"][0]
     assert not results["computeCost"]["notes"]
+
+
+def test_function_handles_and_globals_are_no_difference(cli, tmp_path):
+    files = {
+        "adder": "function f = adder(k)\nf = @(x) x + k;",
+        "main": "global g; g = 1; fs = {adder(1), @sin}; s.f = fs{1}; y = s.f(2);",
+    }
+    code, results = ported(cli, lay_out(tmp_path / "m", **files), tmp_path / "py", "--from", "main.m")
+    assert (code, results["adder"]["verdict"]) == (0, "unverified")
+    assert results["main"]["reason"] == "on the 1 variable that it leaves"

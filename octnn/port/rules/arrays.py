@@ -121,7 +121,8 @@ def eye(call: Call) -> Code | None:
         return None
     rows, columns = sizes
     type = replace(REALS, span=UNIT).shaped(Form.MATRIX, rows.type.value, columns.type.value)
-    return apply("np.eye", *[rows, columns][: 1 + (rows.text != columns.text)], type=type)
+    code = apply("np.eye", *[rows, columns][: 1 + (rows.text != columns.text)], type=type)
+    return replace(code, made_by=("eye", code))
 
 
 @rule("rand", "randn")

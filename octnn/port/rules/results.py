@@ -54,7 +54,8 @@ def made(call: Call) -> Code | None:
     """A text as the last argument would name a class; as the first, it would be a command for `rand`."""
     if not all(each.numeric for each in call.types[-1:]) or Kind.TEXT in (each.kind for each in call.types):
         return None
-    return call.by_runtime(REALS if call.name == "randn" else replace(REALS, span=NOT_NEGATIVE))
+    code = call.by_runtime(REALS if call.name == "randn" else replace(REALS, span=NOT_NEGATIVE))
+    return replace(code, made_by=("eye", code)) if call.name == "eye" else code
 
 
 @rule("sum", "sumsq", "mean", "median", "std", "var", "cumsum", "cumprod", "diff", "cov")
