@@ -186,8 +186,15 @@ class Module:
         cases = self.project.examples.get(name, [])
         hints = signatures.from_catalogue(name, parameters)
         if cases and not (hints and signatures.admits(hints[0], parameters, cases)):
-            calls_siblings = any(map(self.defines, flow.names(self.trees[name])))
-            hints = signatures.from_examples(parameters[: min(map(len, cases))], cases, calls_siblings)
+            tree = self.trees[name]
+            calls_siblings = any(map(self.defines, flow.names(tree)))
+            sizing = flow.counts(tree, self.defines)
+            counts = [
+                held for held, each in zip(parameters, tree.parameters, strict=True) if each.name in sizing
+            ]
+            hints = signatures.from_examples(
+                parameters[: min(map(len, cases))], cases, calls_siblings, counts
+            )
         signature, weakenings = hints or (Signature(), [])
         for parameter, assumption in self.project.admitted[self.name, name].items():
             signature = signature.changed(parameter, assumption)

@@ -7,6 +7,20 @@ from functools import cache
 from octnn.syntax import nodes
 
 ACCESSES = (nodes.Index, nodes.CellIndex, nodes.Field, nodes.DynamicField)
+_SIZED = (
+    "zeros",
+    "ones",
+    "eye",
+    "rand",
+    "randn",
+    "randperm",
+    "reshape",
+    "repmat",
+    "true",
+    "false",
+    "nan",
+    "NaN",
+)
 _CONTAINING = ("struct", "setfield", "deal", "repmat")
 Loop = nodes.For | nodes.While
 
@@ -70,6 +84,26 @@ def changes(statement: nodes.Statement) -> Iterator[str]:
 def binds(statement: nodes.Statement) -> Iterator[str]:
     inner = (target for node in nodes.walk(*_own_expressions(statement)) for target in targets(node))
     return names(*map(root, [*targets(statement), *inner]))
+
+
+def counts(function: nodes.Function, is_sibling: Callable[[str], bool]) -> set[str]:
+    """The variables that go into a size, a range or a subscript, and so cannot be huge."""
+    variables = assigned(function) | {each.name for each in function.parameters}
+    sources: defaultdict[str, set[str]] = defaultdict(set)
+    pending: list[str] = []
+    for node in nodes.walk(*function.body):
+        match node:
+            case nodes.Range():
+                pending += names(node)
+            case nodes.Index(nodes.Name(name), arguments) if (
+                name in variables or name in _SIZED or is_sibling(name)
+            ):
+                pending += names(*arguments)
+            case nodes.Assign(nodes.Name(name), value):
+                sources[name].update(names(value))
+    for name in pending:
+        pending += sources.pop(name, ())
+    return set(pending)
 
 
 def _kept(value: nodes.Node) -> Iterator[nodes.Name | nodes.Lambda]:

@@ -182,9 +182,12 @@ def _expanded(size: str) -> str:
 
 
 def from_examples(
-    parameters: list[str], cases: Sequence[Sequence[object]], calls_siblings: bool
+    parameters: list[str], cases: Sequence[Sequence[object]], calls_siblings: bool, counts: Container[str]
 ) -> tuple[Signature, list[Weakening]]:
-    """The forms that all cases share. Sizes that were always equal are taken to be so, if that helps."""
+    """The forms that all cases share. Sizes that were always equal are taken to be so, if that helps.
+
+    Only `counts` may be held as ints, since products of other whole numbers may pass 2^53.
+    """
     symbols: dict[tuple[int, ...], str] = {}
     assumptions, apart = {}, {}
     for place, name in enumerate(parameters):
@@ -198,7 +201,11 @@ def from_examples(
         lengths = list(zip(*(each.shape for each in arrays), strict=True))
         long = [each for each in lengths if max(each) > 1]
         sizes = tuple(symbols.setdefault(each, _symbol(len(symbols), parameters)) for each in long)
-        is_count = not only and all(each.flat[0] >= 0 and float(each.flat[0]).is_integer() for each in arrays)
+        is_count = (
+            name in counts
+            and not only
+            and all(each.flat[0] >= 0 and float(each.flat[0]).is_integer() for each in arrays)
+        )
         lying = "row" if len(long) == 1 and max(lengths[0]) == 1 else ""
         assumptions[name] = Assumption("" if long else "int" if is_count else "float", sizes, lying, only)
         apart[name] = (

@@ -240,3 +240,11 @@ def test_an_interval_holds_the_result(operator, a, b):
     with np.errstate(all="ignore"):
         result = eval(f"x {operator} y", {"x": np.float64(a[1]), "y": np.float64(b[1] + 0.0)})
     assert np.isnan(result) or span.low <= result <= span.high
+
+
+def test_a_whole_example_is_an_int_only_where_it_counts_something(port):
+    text = """function r = f(seed, n)
+      m = n + 1; r = zeros(m, 1); r(1:2) = [mod(seed, 3); seed] .^ 2;
+    end"""
+    f = port({"f": [(np.float64(3), np.float64(4))]}, f=text).f
+    assert "n int" in f.__doc__ and list(np.ravel(f(12345678901, 1))) == [1, 12345678901.0**2]
