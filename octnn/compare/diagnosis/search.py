@@ -159,7 +159,9 @@ class _Search:
     def _likelihood(self, edit: Edit) -> tuple[int, ...]:
         """A mistake lies at or before the first variable that it spoils; mending it at its source is best."""
         is_late, tidies = edit.line > self.brief.line, edit.line in self.tidying_lines
-        return edit.tier, is_late, tidies, edit.line, edit.growth
+        # A column is no mistake until it meets a 1-D vector, so that one is mended where they meet.
+        line = -edit.line if edit.kind == "vector-broadcast" else edit.line
+        return edit.tier, is_late, tidies, line, edit.growth
 
     def _untried(self, patches: Iterator[Patch]) -> Iterator[Patch]:
         for patch in patches:

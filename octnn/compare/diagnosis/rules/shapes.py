@@ -93,7 +93,7 @@ def linear_order(code: Code, node: ast.expr) -> Iterator[Proposal]:
         yield renamed(code, node, other)
 
 
-@rule(ast.expr, "vector-broadcast", _BROADCAST)
+@rule(ast.expr, "vector-broadcast", _BROADCAST, tier=1)
 def flatten_a_column(code: Code, node: ast.expr) -> Iterator[Proposal]:
     fact = code.fact(node)
     if not (fact.ndim == 2 and _is_vector(fact.shape)):
