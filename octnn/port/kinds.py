@@ -11,7 +11,7 @@ from octnn.port.sizes import ONE, Size, at_least, multiplied, older
 
 EXACT_BITS = 53  # past this a double rounds, and a Python int does not
 COUNTER_BITS = 40
-SIZE_BITS = 17
+SIZE_BITS = 18  # nominal: a product of two sizes is an int, and one of three, which may overflow, a double
 
 
 class Kind(Enum):

@@ -248,3 +248,9 @@ def test_a_whole_example_is_an_int_only_where_it_counts_something(port):
     end"""
     f = port({"f": [(np.float64(3), np.float64(4))]}, f=text).f
     assert "n int" in f.__doc__ and list(np.ravel(f(12345678901, 1))) == [1, 12345678901.0**2]
+
+
+def test_powers_and_sums_of_a_long_range_do_not_overflow(port):
+    text = "function r = f(n)\n v = 1:n; r = [max(v .^ 3), sum(v .^ 2)];\nend"
+    n = 4 * 10**6
+    assert np.ravel(port({"f": [(np.float64(5),)]}, f=text).f(n)) == pytest.approx([n**3, n**3 / 3])
