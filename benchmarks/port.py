@@ -2,6 +2,7 @@
 
 By default the code is the scripts in `course/` with octnn's reference solutions. OCTNN_COURSE names a folder
 of solved exercises to use in their place: it holds ex1.m to ex8.m, with their data, anywhere below it.
+That takes several minutes, most of them in ex6. Octave draws in no row; each says what else is left out.
 """
 
 import os
@@ -11,10 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from statistics import geometric_mean
+from typing import NamedTuple
 
 from benchmarks.timing import OCTNN, Ratio, best_seconds
 from octnn.bridge.drawing import write_stand_ins
@@ -26,21 +28,27 @@ from octnn.course import FUNCTIONS
 from octnn.locations import OCTAVE_FOLDER
 from octnn.port import port
 
-# Runs a script with its libraries loaded and its drawing left out, and writes down how long that took.
-PYTHON_ALONE = """
-import runpy, sys, time, numpy, scipy.linalg, scipy.optimize, octnn.files.mat, octnn.lecture, octnn.runtime
+# Both sides get the same seed, as the work that a script does may depend on its draws.
+PYTHON = """
+import runpy, sys, time, octnn.runtime
+{}
+octnn.runtime.rand("state", 1)
+start = time.perf_counter()
+runpy.run_path(sys.argv[1], run_name="__main__")
+print(f"\\nseconds {{time.perf_counter() - start}}")
+"""
+NO_DRAWING = """
 class Nothing:
     __call__ = __getattr__ = lambda self, *arguments, **keywords: self
     __iter__ = lambda self: iter(())
 sys.modules["matplotlib"] = sys.modules["matplotlib.pyplot"] = octnn.runtime.plotting = Nothing()
-start = time.perf_counter()
-runpy.run_path(sys.argv[1], run_name="__main__")
-print(f"\\nseconds {time.perf_counter() - start}")
 """
-OCTAVE_ALONE = """
-setenv('STARTED', sprintf('%f', time)); source('{}');
+LIBRARIES = "import numpy.random, scipy.linalg, scipy.optimize, octnn.files.formats, octnn.lecture.optimisers"
+OCTAVE = """
+rand('state', 1); setenv('STARTED', sprintf('%f', time)); source('{}');
 printf('\\nseconds %f', time - str2double(getenv('STARTED')))
 """
+SLOWING_SETTINGS = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
 STATEMENTS = """  % step {0}
   h{0} = X * theta - y;
   if sum(h{0} .^ 2) > {0}
@@ -83,7 +91,7 @@ def translation(folder: Path, scratch: Path) -> Iterator[Ratio]:
 
 
 def function_times(folder: Path, scripts: list[Path]) -> Iterator[Ratio]:
-    """Each graded function, on the largest call that the scripts make."""
+    """Each graded function with its entry check, on the largest call that the scripts make."""
     graded = [folder / f"{each.name}.m" for each in FUNCTIONS if each.exercise == folder.name]
     graded = [file for file in graded if file.exists()]
     with Workbench(SCRIPT_SECONDS) as bench:
@@ -101,39 +109,46 @@ def function_times(folder: Path, scripts: list[Path]) -> Iterator[Ratio]:
                 yield Ratio(f"{folder.name} `{file.stem}`", ours, "Octave", octave, 0.8)
 
 
-def run(words: list[object], folder: Path) -> bytes:
-    """A script that asks is told to quit."""
-    return subprocess.run(
-        list(map(str, words)), cwd=folder, input=b"q\n" * 9, capture_output=True, check=True
-    ).stdout
+def run(words: list[object], folder: Path) -> tuple[float, float]:
+    """The seconds of the whole program, and of the script in it. A script that asks is told to quit."""
+    # As after an installation, Python keeps what it has compiled; and it buffers its output.
+    environment = {name: text for name, text in os.environ.items() if name not in SLOWING_SETTINGS}
+    start = time.perf_counter()
+    done = subprocess.run(
+        list(map(str, words)), cwd=folder, env=environment, input=b"q\n" * 9, capture_output=True, check=True
+    )
+    return time.perf_counter() - start, float(done.stdout.rpartition(b"\nseconds ")[2])
 
 
-def seconds_alone(words: list[object], folder: Path) -> float:
-    return float(run(words, folder).rpartition(b"\nseconds ")[2])
+class ScriptTimes(NamedTuple):
+    alone: Ratio
+    started: Ratio
+    drawing: Ratio
 
 
-def script_times(script: Path, stand_ins: Path) -> tuple[Ratio, Ratio] | None:
-    """As whole programs, where only the port draws; and with neither start-up nor drawing."""
-    octave = [find_octave().executable, "-qfH", "-p", stand_ins, "--eval", OCTAVE_ALONE.format(script.name)]
-    ported, start = script.parent / "py", time.perf_counter()
+def script_times(script: Path, stand_ins: Path) -> ScriptTimes | None:
+    """Octave never draws: its drawing functions are empty stand-ins."""
+    octave = [find_octave().executable, "-qfH", "-p", stand_ins, "--eval", OCTAVE.format(script.name)]
     try:
-        theirs = seconds_alone(octave, script.parent)
+        whole, alone = run(octave, script.parent)
     except subprocess.CalledProcessError:
         print(f"{script.name} is left out, as Octave cannot run it", file=sys.stderr)
         return None
-    theirs_whole = time.perf_counter() - start
-    [ours_whole] = best_seconds(lambda: run([sys.executable, f"{script.stem}.py"], ported), repeats=1)
-    ours = seconds_alone([sys.executable, "-c", PYTHON_ALONE, f"{script.stem}.py"], ported)
-    return (
-        Ratio(script.name, ours_whole, "Octave", theirs_whole),
-        Ratio(f"`{script.name}`, without start-up and drawing", ours, "Octave", theirs, 1.0),
+
+    def ported(prelude: str) -> tuple[float, float]:
+        return run([sys.executable, "-c", PYTHON.format(prelude), f"{script.stem}.py"], script.parent / "py")
+
+    drawing, started, ours = ported("")[0], ported(NO_DRAWING)[0], ported(LIBRARIES + NO_DRAWING)[1]
+    return ScriptTimes(
+        Ratio(f"`{script.name}`, without start-up, imports or drawing", ours, "Octave", alone, 1.0),
+        Ratio(script.name, started, "Octave", whole),
+        Ratio(script.name, drawing, "Octave", whole),
     )
 
 
-def total(job: str, ratios: list[Ratio], add: Callable[..., float] = sum) -> Ratio:
-    return Ratio(
-        job, add(each.seconds for each in ratios), "Octave", add(each.peer_seconds for each in ratios), 2.0
-    )
+def total(job: str, ratios: Sequence[Ratio], goal: float | None, add: Callable[..., float] = sum) -> Ratio:
+    ours, theirs = add(each.seconds for each in ratios), add(each.peer_seconds for each in ratios)
+    return Ratio(job, ours, "Octave", theirs, goal)
 
 
 def measure() -> Iterator[Ratio]:
@@ -155,8 +170,9 @@ def measure() -> Iterator[Ratio]:
             functions += function_times(folder, list(timed))
             scripts += timed.values()
     yield from functions
-    yield total(f"{len(functions)} ported functions, geometric mean", functions, geometric_mean)
-    whole, alone = (list(each) for each in zip(*scripts, strict=True))
+    yield total(f"{len(functions)} ported functions, geometric mean", functions, 2.0, geometric_mean)
+    alone, started, drawing = zip(*scripts, strict=True)
     yield from alone
-    yield total(f"all {len(alone)} scripts, without start-up and drawing", alone)
-    yield total(f"all {len(whole)} scripts as programs; only the ports draw and save figures", whole)
+    yield total(f"all {len(alone)} scripts, without start-up, imports or drawing", alone, 2.0)
+    yield total("the same as whole programs; neither side draws", started, 2.0)
+    yield total("the same as whole programs; the ports draw and save figures, Octave does not", drawing, None)

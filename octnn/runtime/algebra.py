@@ -7,7 +7,18 @@ from octnn.runtime.errors import Error, nonconformant, warn
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times
 from octnn.runtime.registry import QUIET, builtin, quietly
 from octnn.runtime.subscripts import folded
-from octnn.runtime.values import DOUBLE, REAL, Array, Double, Value, floating, shape_of, value
+from octnn.runtime.values import (
+    DOUBLE,
+    REAL,
+    SUMMABLE,
+    Array,
+    Dense,
+    Double,
+    Value,
+    floating,
+    shape_of,
+    value,
+)
 
 _ONE = (1, 1)
 
@@ -23,16 +34,18 @@ def _matrices(symbol: str, x: Value, y: Value) -> tuple[Array, Array]:
 def mtimes(x: Value, y: Value, *more: Value) -> Value:
     if more:
         return mtimes(mtimes(x, y), *more)
-    if type(x) in REAL and type(y) in REAL:
+    if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) * float(y))
     if type(x) in REAL or type(y) in REAL or shape_of(x) == _ONE or shape_of(y) == _ONE:
         return times(x, y)
+    if type(y) is Dense and y.ndim == 1:
+        y = y[:, None]
     if not (_is_ready(x) and _is_ready(y)):
         x, y = _matrices("*", x, y)
     if x.shape[1] != y.shape[0]:
         raise nonconformant("operator *", x.shape, y.shape)
-    if type(x) is type(y) is np.ndarray:
-        if len(x) == 1 == y.shape[1] and np.may_share_memory(x, y) and (y == x.T).all():
+    if type(x) is type(y) is Dense:
+        if len(x) == 1 == y.shape[1] and np.may_share_memory(x, y) and x.tobytes() == y.tobytes():
             # Octave rounds v' * v as BLAS's syrk does, not as dot. NumPy takes syrk for two columns.
             pair = np.array([x[0], x[0]]).T
             return value(QUIET().run(np.matmul, pair.T, pair)[0, 0])
@@ -42,7 +55,7 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
 
 
 def _is_ready(x: Value) -> bool:
-    return (type(x) is np.ndarray or is_sparse(x)) and x.dtype == DOUBLE and x.ndim == 2
+    return (type(x) is Dense or is_sparse(x)) and x.dtype == DOUBLE and x.ndim == 2
 
 
 def square(x: Value, name: str) -> Array:

@@ -22,6 +22,7 @@ from octnn.runtime.values import (
     DOUBLE,
     REAL,
     Array,
+    Dense,
     Shape,
     Value,
     blank,
@@ -48,19 +49,24 @@ def assign(x: Value, new: Value, *subscripts: Value) -> Value:
 
 def put(x: Value, new: Value, *subscripts: Value) -> Value:
     """As `assign`, but it writes into `x` where it can."""
-    if type(x) is np.ndarray and x.dtype == DOUBLE and x.ndim == 2 and x.size > 1:
+    if type(x) is Dense and x.dtype == DOUBLE and x.ndim == 2 and x.size > 1:
+        if type(new) is Dense and new.size == 1 and new.dtype.kind in "if":
+            new = value(new)
         is_number = type(new) in REAL
-        place = one_element(x, subscripts) if is_number else None
-        if place is None and (is_number or (type(new) is np.ndarray and new.dtype == DOUBLE)):
-            block = one_block(x, subscripts)
-            place = block if block is not None and (is_number or x[block].shape == new.shape) else None
-        if place is not None:
-            x[place] = new
+        if is_number and len(subscripts) == 1 and type(i := subscripts[0]) is int and 0 < i <= len(x):
+            x[i - 1, 0] = new
             return x
         if len(subscripts) == 2 and subscripts[0] is ALL and _is_next_column(x, new, subscripts[1]):
             grown = np.empty((len(x), x.shape[1] + 1), order="F")
             grown[:, :-1], grown[:, -1:] = x, new
             return grown
+        place = one_element(x, subscripts) if is_number else None
+        if place is None and (is_number or (type(new) is Dense and new.dtype == DOUBLE)):
+            block = one_block(x, subscripts)
+            place = block if block is not None and (is_number or x[block].shape == new.shape) else None
+        if place is not None:
+            x[place] = new
+            return x
     elif type(x) is str and type(new) is str and len(subscripts) == 1 and (x + new).isascii():
         where = resolve(subscripts[0], len(x))
         if type(where.positions) is slice and where.positions.step in (None, 1) and where.length == len(new):
@@ -77,8 +83,9 @@ def put(x: Value, new: Value, *subscripts: Value) -> Value:
 
 def _is_next_column(x: Array, new: Value, column: Value) -> bool:
     """`x(:, end + 1) = new`, by which features are built up."""
-    fits = type(new) in REAL or (type(new) is np.ndarray and new.dtype == DOUBLE and new.shape == (len(x), 1))
-    return fits and type(column) in REAL and column == x.shape[1] + 1
+    if type(column) not in REAL or column != x.shape[1] + 1:
+        return False
+    return type(new) in REAL or (type(new) is Dense and new.dtype == DOUBLE and new.shape == (len(x), 1))
 
 
 def _in_one_class(x: Value, new: Value) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from octnn.runtime.errors import Unsupported
 from octnn.runtime.registry import Function, quietly
-from octnn.runtime.values import DOUBLE, REAL, Double, Shape, Value
+from octnn.runtime.values import DOUBLE, REAL, Dense, Double, Shape, Value
 
 _NOTATION = re.compile(
     r"(?:(float|int|any)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| not bool)?(?: in 1\.\.(.+))?"
@@ -76,16 +76,13 @@ class Check:
         seen: list[Shape | int] = []
         for place, (name, assumption) in enumerate(self.assumptions.items()):
             x = values[place]
-            if (
-                assumption.form
-                or type(x) is not np.ndarray
-                or x.dtype is not DOUBLE
-                or assumption.only == "bool"
-            ):
+            if assumption.form or type(x) is not Dense or x.dtype is not DOUBLE or assumption.only == "bool":
                 x = values[place] = self._converted(name, assumption, x)
             seen.append(x if assumption.form == "int" else x.shape)
         for place, shape, highest in self.plan(tuple(seen)):
             x = values[place] = values[place].reshape(shape)
+            if _is_narrow(shape):
+                values[place] = x = np.asfortranarray(x)
             if highest is not None:
                 if x.size and not (x.min() >= 1 and x.max() <= highest and (x == np.floor(x)).all()):
                     raise self._error(
@@ -103,7 +100,7 @@ class Check:
             if x.dtype.char not in kinds:
                 raise self._error(name, f"is of type {x.dtype}")
             if assumption.only != "bool" and x.dtype != DOUBLE:
-                x = x.astype(float, order="C")
+                x = x.astype(float)
             if assumption.form in ("", "any"):
                 return x if x.ndim or not assumption.form else x[()]
             if x.size != 1:
@@ -139,7 +136,7 @@ class Check:
                 return [
                     (place, shape, evaluate(each.highest, sizes) if each.highest else None)
                     for (place, each), shape in zip(arrays, shapes, strict=True)
-                    if each.highest or shape != seen[place]
+                    if each.highest or shape != seen[place] or _is_narrow(shape)
                 ]
         wanted = ", ".join([*(f"{name} {assumption}" for name, assumption in listed), *self.limits])
         given = ", ".join(
@@ -151,6 +148,11 @@ class Check:
         return ShapeError(
             f"{self.place} was ported for {name} {self.assumptions[name]}, but {name} {complaint}"
         )
+
+
+def _is_narrow(shape: Shape) -> bool:
+    """Whether a matrix should lie by columns: NumPy takes several times as long over many short rows."""
+    return len(shape) == 2 and shape[0] >= 200 and 1 < shape[1] < 8
 
 
 def _readings(assumption: Assumption, shape: Shape) -> Iterator[Shape]:
@@ -209,8 +211,8 @@ def expect(loaded: Value, **notations: str | None) -> Value:
         zip(known, Check("this code", (), known)([variables[name] for name in known]), strict=True)
     )
     # NumPy makes its arrays in C order, and is slow to combine two orders.
-    variables.update(
-        (name, np.ascontiguousarray(variables[name])) for name in known if np.ndim(variables[name])
-    )
+    for name in known:
+        if (shape := np.shape(variables[name])) and not _is_narrow(shape):
+            variables[name] = np.ascontiguousarray(variables[name])
     values = tuple(variables[name] for name in notations)
     return values if len(values) > 1 else values[0]

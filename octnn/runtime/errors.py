@@ -14,6 +14,14 @@ class Error(OctnnError):
         self.message, self.identifier = message, identifier
 
 
+class EndOfInput(Error, SystemExit):
+    """If no ported `catch` takes it, the program ends as Octave does: with the message and status 1."""
+
+    def __init__(self) -> None:
+        super().__init__("input: reading user-input failed!")
+        self.code = "The script stopped here: it asks for input, and there is no more."
+
+
 class Unsupported(OctnnError):
     """Octave has a result here that the runtime cannot give. A ported `catch` does not swallow it."""
 

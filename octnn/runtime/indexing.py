@@ -15,14 +15,37 @@ from octnn.runtime.subscripts import (
     out_of_bound,
     resolve,
 )
-from octnn.runtime.values import REAL, Array, Value, field_names, kind_of, matrix, value, vector
+from octnn.runtime.values import (
+    DOUBLE,
+    REAL,
+    Array,
+    Dense,
+    Double,
+    Value,
+    field_names,
+    kind_of,
+    matrix,
+    value,
+    vector,
+)
 
 _PLAIN = "df?B"  # type codes whose elements are canonical as they are
+_ABSENT = object()
 
 
-def index(x: Value, *subscripts: Value) -> Value:
-    """`x(subscripts...)`, as a new value."""
-    if type(x) is np.ndarray:
+def index(x: Value, i: Value = _ABSENT, j: Value = _ABSENT, *more: Value) -> Value:
+    """`x(i, j, more...)`, as a new value. What loops ask for most comes first."""
+    if type(x) is Dense and x.dtype is DOUBLE and x.ndim == 2:
+        if j is _ABSENT:
+            if type(i) is int and 0 < i <= len(x) and x.size:
+                return x[i - 1, 0]
+        elif type(j) is int and 0 < j <= x.shape[1] and not more:
+            if type(i) is int and 0 < i <= len(x):
+                return x[i - 1, j - 1]
+            if i is ALL and len(x) > 1:
+                return x[:, j - 1, None].copy()
+    subscripts = (i, j, *more) if j is not _ABSENT else () if i is _ABSENT else (i,)
+    if type(x) is Dense:
         if x.dtype.char in _PLAIN:
             place = one_element(x, subscripts)
             if place is not None:
@@ -36,6 +59,8 @@ def index(x: Value, *subscripts: Value) -> Value:
             return x[k - 1]
         if type(i) is range and i.step == 1 and 1 <= i.start < i.stop <= len(x) + 1:
             return x[i.start - 1 : i.stop - 1]
+    elif type(x) is Double and all(each is ALL or (type(each) is int and each == 1) for each in subscripts):
+        return x
     elif callable(x):
         return feval(x, *[":" if each is ALL else each for each in map(_expanded, subscripts)])
     return value(picked(matrix(x), subscripts))
@@ -82,7 +107,7 @@ def contents(cell: Value, *subscripts: Value) -> list[Value]:
 
 def content(cell: Value, *subscripts: Value) -> Value:
     """`cell{subscripts...}` where one value is needed."""
-    if type(cell) is np.ndarray and cell.dtype.char == "O":
+    if type(cell) is Dense and cell.dtype.char == "O":
         place = one_element(cell, subscripts)
         if place is not None:
             return cell[place]

@@ -10,9 +10,12 @@ from octnn.runtime.errors import Error, nonconformant
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
     DOUBLE,
+    LOGICAL,
     REAL,
+    SUMMABLE,
     TRUTH,
     Array,
+    Dense,
     Double,
     Value,
     kind_of,
@@ -22,8 +25,6 @@ from octnn.runtime.values import (
     plain,
     value,
 )
-
-_LOGICAL = frozenset({bool, np.bool_})
 
 
 def aligned(name: str, a: Array, b: Array) -> tuple[Array, Array]:
@@ -57,10 +58,11 @@ def operands(symbol: str, x: Value, y: Value) -> tuple[Array, Array]:
 
 def _of_doubles(function: Function, x: Value, y: Value) -> Value:
     """The result, if these are real doubles that conform and one is an array; else None."""
-    if (a := plain(x)) is None or (b := plain(y)) is None:
+    are_ready = type(x) is Dense is type(y) and x.dtype is DOUBLE is y.dtype and x.ndim == 2 == y.ndim
+    if not are_ready and ((x := plain(x)) is None or (y := plain(y)) is None):
         return None
     try:
-        result = QUIET().run(function, a, b)
+        result = QUIET().run(function, x, y)
     except ValueError:
         return None
     return result if result.size > 1 else value(result)
@@ -82,7 +84,7 @@ def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -
 def _accumulating(name: str, symbol: str, called: str, function: Function) -> Function:
     @builtin(name, fresh=True, bare=True)
     def apply(x: Value, y: Value, *more: Value) -> Value:
-        if type(x) in REAL and type(y) in REAL:
+        if type(x) in SUMMABLE and type(y) in SUMMABLE:
             result = Double(function(float(x), float(y)))
         elif (result := _of_doubles(function, x, y)) is None:
             result = arithmetic(function, symbol, called, x, y)
@@ -97,7 +99,7 @@ times = _accumulating("times", ".*", "product", operator.mul)
 
 @builtin(fresh=True, bare=True)
 def minus(x: Value, y: Value) -> Value:
-    if type(x) in REAL and type(y) in REAL:
+    if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) - float(y))
     result = _of_doubles(np.subtract, x, y)
     return arithmetic(np.subtract, "-", "operator -", x, y) if result is None else result
@@ -154,7 +156,9 @@ def _comparison(name: str, symbol: str, function: Function) -> Function:
 
     @builtin(name, fresh=True, bare=True)
     def compare(x: Value, y: Value) -> Value:
-        if type(x) in REAL and type(y) in REAL:
+        if type(x) is Double and type(y) in REAL:
+            return function(x, y)
+        if type(x) in SUMMABLE and type(y) in SUMMABLE:
             return TRUTH[function(float(x), float(y))]
         if type(x) is str and type(y) is str and len(x) == 1 == len(y) and (x + y).isascii():
             return TRUTH[function(x, y)]
@@ -187,7 +191,7 @@ ge = _comparison("ge", ">=", operator.ge)
 def _connective(name: str, function: Function) -> Function:
     @builtin(name, fresh=True, bare=True)
     def connect(x: Value, y: Value, *more: Value) -> Value:
-        if type(x) in _LOGICAL and type(y) in _LOGICAL:
+        if type(x) in LOGICAL and type(y) in LOGICAL:
             result = TRUTH[function(bool(x), bool(y))]
         else:
             result = value(function(*aligned(f"mx_el_{name}", logical(matrix(x)), logical(matrix(y)))))
@@ -203,7 +207,7 @@ xor = _connective("xor", operator.xor)
 
 @builtin(fresh=True, bare=True)
 def not_(x: Value) -> Value:
-    if type(x) in _LOGICAL or (type(x) in REAL and x == x):
+    if type(x) in LOGICAL or (type(x) in REAL and x == x):
         return TRUTH[not x]
     return value(~logical(matrix(x)))
 
@@ -211,7 +215,7 @@ def not_(x: Value) -> Value:
 @builtin(fresh=True, bare=True)
 def uminus(x: Value) -> Value:
     if type(x) in REAL:
-        return -Double(x)
+        return Double(-float(x))
     a = numeric(x)
     return minus(0, a) if a.dtype.kind in "iu" else value(-a)
 

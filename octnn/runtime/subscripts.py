@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from octnn.runtime.errors import Error, dimensions
-from octnn.runtime.values import REAL, Array, Double, Shape, Value, matrix, numeric, shape_of, vector
+from octnn.runtime.values import REAL, Array, Dense, Double, Shape, Value, matrix, numeric, shape_of, vector
 
 ALL = slice(None)
 
@@ -24,7 +24,7 @@ def is_colon(subscript: Value) -> bool:
 
 def end(x: Value, position: int = 1, count: int = 1) -> Double:
     """`end` in subscript number `position` of `count`."""
-    if type(x) is np.ndarray and count <= 2 == x.ndim:
+    if type(x) is Dense and count <= 2 == x.ndim:
         return Double(x.size if count == 1 else x.shape[position - 1])
     return Double(folded(shape_of(x), count)[position - 1])
 
@@ -167,7 +167,7 @@ def _usual(subscript: Value, extent: int) -> Any:
     if type(subscript) is range:
         fits = subscript.step == 1 and 1 <= subscript.start < subscript.stop <= extent + 1
         return slice(subscript.start - 1, subscript.stop - 1) if fits else None
-    if type(subscript) is not np.ndarray or subscript.size < 2 or subscript.size not in subscript.shape:
+    if type(subscript) is not Dense or subscript.size < 2 or subscript.size not in subscript.shape:
         return None
     if subscript.dtype.char == "?":
         return subscript.ravel().nonzero()[0] if subscript.size == extent else None

@@ -12,9 +12,12 @@ Array: TypeAlias = np.ndarray[Any, Any]
 Shape: TypeAlias = tuple[int, ...]
 
 Double = np.float64
+Dense = np.ndarray  # the hot paths test for it, and Python is slow to look up a name in `np`
 DOUBLE = np.dtype(float)
 CHAR = np.dtype("U1")
 REAL = frozenset({float, int, np.float64, np.int_})  # the types of one real double
+LOGICAL = frozenset({bool, np.bool_})
+SUMMABLE = REAL | LOGICAL  # the types that count as one real double in arithmetic
 TRUTH = (np.False_, np.True_)
 EMPTY = np.zeros((0, 0))
 
@@ -34,7 +37,7 @@ EMPTY_ROW = _EmptyRow()
 
 def matrix(x: Value) -> Array:
     """Any value as an array of two or more dimensions."""
-    if type(x) is not np.ndarray:
+    if type(x) is not Dense:
         x = _as_array(x)
     if x.dtype.char == _DEFAULT_INTEGER:
         x = x.astype(float)
@@ -86,7 +89,7 @@ def padded(a: Array, ndim: int) -> Array:
 
 def value(x: Value) -> Value:
     """The canonical form: NumPy scalars, str, dict, and arrays of two or more dimensions."""
-    if type(x) is not np.ndarray:
+    if type(x) is not Dense:
         if type(x) in REAL:
             return Double(x)
         if type(x) is bool:
@@ -112,8 +115,8 @@ def value(x: Value) -> Value:
 
 def plain(x: Value) -> Value:
     """A real double as a float or as a 2-D array, for the fast branches; None for any other value."""
-    if type(x) is np.ndarray:
-        if x.dtype == DOUBLE:
+    if type(x) is Dense:
+        if x.dtype is DOUBLE or x.dtype == DOUBLE:
             return x if x.ndim == 2 else x[:, None] if x.ndim == 1 else None
         return None
     return float(x) if type(x) in REAL else None
@@ -136,7 +139,7 @@ def copy(x: Value) -> Value:
 
 
 def shape_of(x: Value) -> Shape:
-    if type(x) is np.ndarray:
+    if type(x) is Dense:
         return x.shape if x.ndim == 2 else (x.size, 1) if x.ndim < 2 else trimmed(x.shape)
     if type(x) is str and x.isascii():
         return (1, len(x)) if x else (0, 0)
@@ -151,7 +154,7 @@ def is_vector(shape: Shape) -> bool:
 
 def kind_of(x: Value) -> str:
     """NumPy's letter for the class (b, i, u, f, c; U text, O cell, V struct), or @ for a handle."""
-    if type(x) is np.ndarray and x.dtype.char != _DEFAULT_INTEGER:
+    if type(x) is Dense and x.dtype.char != _DEFAULT_INTEGER:
         return x.dtype.kind
     if isinstance(x, str):
         return "U"

@@ -125,3 +125,10 @@ def test_import_loads_nothing_heavy():
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
         == "\n"
     )
+
+
+def test_a_script_that_runs_out_of_input_ends_without_a_traceback():
+    script = "from octnn import runtime as rt\nwhile rt.input('More? ', 's') != 'q': pass"
+    done = subprocess.run([sys.executable, "-c", script], input="y\n", capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "More? More? \n")
+    assert done.stderr == "The script stopped here: it asks for input, and there is no more.\n"

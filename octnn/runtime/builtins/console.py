@@ -7,7 +7,7 @@ import numpy as np
 
 from octnn.runtime.builtins.display import write
 from octnn.runtime.builtins.numerals import str2num
-from octnn.runtime.errors import Error
+from octnn.runtime.errors import EndOfInput, Error
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
 from octnn.runtime.values import Array, Value, number, text, vector
@@ -40,7 +40,7 @@ def input_(prompt: Value, form: Value = None) -> Value:
     if not line:
         # Every further prompt would go unanswered too, so a loop that waits for "q" would never end.
         write("\n")
-        raise Error("input: reading user-input failed!")
+        raise EndOfInput
     return line.rstrip("\r\n") if form is not None else str2num(line)
 
 

@@ -13,6 +13,7 @@ from octnn.runtime.values import (
     EMPTY,
     REAL,
     Array,
+    Dense,
     Double,
     Value,
     along,
@@ -31,6 +32,8 @@ from octnn.runtime.values import (
     whole,
 )
 
+_subtract_each: Function = np.subtract.reduce
+
 
 def reducible(a: Array, dim: Value) -> tuple[Array, int]:
     """As `along`; but [] reduces to one value, as if it were a column."""
@@ -40,16 +43,15 @@ def reducible(a: Array, dim: Value) -> tuple[Array, int]:
 def summed(a: Array, axis: int | None, keepdims: bool = False) -> Value:
     """Added one by one, as Octave does; `np.sum` adds in pairs, and a loop may branch on the last bit."""
     if axis is None:
-        return 0.0 - np.subtract.reduce(a.ravel(), initial=0.0)
-    reduce: Function = np.subtract.reduce
-    return 0.0 - reduce(a, axis, keepdims=keepdims, initial=0.0)
+        return 0.0 - _subtract_each(a.ravel(), initial=0.0)
+    return 0.0 - _subtract_each(a, axis, keepdims=keepdims, initial=0.0)
 
 
 def _total(name: str, function: Function, cumulative: bool = False) -> None:
     @builtin(name, fresh=True, bare=True)
     def total(x: Value, *options: Value) -> Value:
         a = plain(x)
-        if type(a) is np.ndarray and a.size and not cumulative:
+        if type(a) is Dense and a.size and not cumulative:
             if not options and 1 in a.shape:
                 return QUIET().run(function, a, None)
             if not options or (len(options) == 1 and type(options[0]) in REAL and options[0] in (1, 2)):

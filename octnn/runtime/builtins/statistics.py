@@ -13,6 +13,7 @@ from octnn.runtime.subscripts import listed, resolve
 from octnn.runtime.values import (
     EMPTY,
     Array,
+    Dense,
     Value,
     along,
     blank,
@@ -23,6 +24,7 @@ from octnn.runtime.values import (
     matrix,
     number,
     numeric,
+    plain,
     shape_of,
     vector,
     whole,
@@ -38,6 +40,8 @@ def _samples(name: str, x: Value, dim: Value) -> tuple[Array, int]:
 
 @builtin(fresh=True)
 def mean(x: Value, dim: Value = None) -> Array:
+    if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
+        return summed(a, None) / a.size
     a, axis = _samples("mean", x, dim)
     return summed(a, axis, keepdims=True) / a.shape[axis]
 

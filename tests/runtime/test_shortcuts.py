@@ -1,0 +1,60 @@
+"""The quick branches give what the general ones do."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from octnn import runtime as rt
+
+SUBSCRIPTS = st.lists(st.integers(-1, 7) | st.just(rt.ALL), min_size=1, max_size=2)
+MATRICES = st.tuples(st.integers(0, 3), st.integers(0, 3)).map(
+    lambda shape: np.arange(1.0, shape[0] * shape[1] + 1).reshape(shape)
+)
+SCALARS = st.floats().map(np.float64) | st.floats() | st.integers(-3, 3) | st.booleans()
+
+
+def outcome(function, *arguments):
+    try:
+        result = function(*arguments)
+    except rt.Error as error:
+        return error.message
+    return type(result), np.shape(result), str(np.asarray(result).tolist())
+
+
+def boxed(values):
+    return [each if each is rt.ALL else np.array([[each]], float) for each in values]
+
+
+@given(MATRICES, SUBSCRIPTS)
+def test_whole_subscripts_read_and_write_as_arrays_of_them_do(x, subscripts):
+    assert outcome(rt.index, x, *subscripts) == outcome(rt.index, x, *boxed(subscripts))
+    one = np.float64(4)
+    assert outcome(rt.index, one, *subscripts) == outcome(rt.index, one, *boxed(subscripts))
+    assert outcome(rt.assign, x, 9.5, *subscripts) == outcome(rt.assign, x, 9.5, *boxed(subscripts))
+
+
+@pytest.mark.parametrize("shape", [(0, 0), (3, 0), (3, 1), (3, 2)])
+def test_a_column_is_new_or_out_of_bound(shape):
+    x = np.ones(shape, order="F")
+    if shape[1]:
+        assert not np.shares_memory(rt.index(x, rt.ALL, 1), x)
+    with pytest.raises(rt.Error, match="out of bound"):
+        rt.index(x, rt.ALL, shape[1] + 1)
+
+
+@pytest.mark.filterwarnings("error")
+@given(st.sampled_from([rt.plus, rt.minus, rt.times, rt.mtimes, rt.lt, rt.ge, rt.eq]), SCALARS, SCALARS)
+def test_scalars_combine_as_1x1_arrays_do(operator, x, y):
+    assert outcome(operator, x, y) == outcome(operator, *boxed([x, y]))
+
+
+def test_a_tall_narrow_argument_lies_by_columns_and_keeps_its_values():
+    @rt.shapes(X="(m, n)")
+    def same(X):
+        return X
+
+    tall, wide = np.arange(900.0).reshape(300, 3), np.ones((300, 20))
+    assert same(tall).flags.f_contiguous
+    assert np.array_equal(same(tall), tall)
+    assert same(wide) is wide
