@@ -38,7 +38,7 @@ from octnn.runtime.builtins.display import show
 from octnn.runtime.calling import handle, named
 from octnn.runtime.concatenation import block, cell_of, vertcat
 from octnn.runtime.containers import DELETE, assign_content, assign_field, assign_path, peek, put_content
-from octnn.runtime.control import each, matches, operand, span, truth
+from octnn.runtime.control import each, matches, span, truth
 from octnn.runtime.entry import ShapeError, expect, shapes
 from octnn.runtime.errors import Error, Unsupported, caught
 from octnn.runtime.indexing import content, contents, field, fields, index

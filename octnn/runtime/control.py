@@ -109,9 +109,6 @@ def truth(x: Value) -> bool:
     return a.size > 0 and bool(a.all())
 
 
-operand = truth  # a side of && or ||
-
-
 def matches(subject: Value, label: Value) -> bool:
     """Whether `switch subject` takes `case label`."""
     if type(subject) is str and type(label) is str:

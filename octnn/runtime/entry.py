@@ -29,7 +29,7 @@ class Assumption(NamedTuple):
     """Written as `float`, `int`, `any`, `(m,)`, `(n,) row`, `(m, n + 1) bool` or `(m,) in 1..K`."""
 
     form: str  # float, int, any; or "" for an array with `sizes`
-    sizes: tuple[str, ...] = ()  # each a sum of products
+    sizes: tuple[str, ...] = ()  # each a sum of products, with brackets
     lying: str = ""  # of a vector: a column, "row", or a column "or row"
     only: str = ""  # "bool" or "not bool"; where it is neither, logicals are taken as doubles
     highest: str = ""  # its elements are whole, from 1 to this
@@ -50,6 +50,9 @@ class Assumption(NamedTuple):
 
 
 def evaluate(size: str, values: Mapping[str, Any]) -> Any:
+    while inner := re.search(r"\(([^()]*)\)", size):
+        name = f"_{len(values)}_"
+        values, size = {**values, name: evaluate(inner[1], values)}, size.replace(inner[0], name)
     terms = ([each.strip() for each in term.split("*")] for term in size.split("+"))
     return sum(math.prod(int(each) if each.isdigit() else values[each] for each in term) for term in terms)
 

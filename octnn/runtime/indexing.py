@@ -100,6 +100,8 @@ def _picked_linearly(a: Array, subscript: Value) -> Array:
 
 def contents(cell: Value, *subscripts: Value) -> list[Value]:
     """The comma list `cell{subscripts...}`."""
+    if type(cell) is Dense and cell.dtype.char == "O" and (place := one_element(cell, subscripts)):
+        return [cell[place]]
     if kind_of(cell) != "O":
         raise Error(f"{type_name(cell)} cannot be indexed with {{")
     return list(vector(picked(matrix(cell), subscripts)))
@@ -107,15 +109,13 @@ def contents(cell: Value, *subscripts: Value) -> list[Value]:
 
 def content(cell: Value, *subscripts: Value) -> Value:
     """`cell{subscripts...}` where one value is needed."""
-    if type(cell) is Dense and cell.dtype.char == "O":
-        place = one_element(cell, subscripts)
-        if place is not None:
-            return cell[place]
-    return _first(contents(cell, *subscripts))
+    return _only(contents(cell, *subscripts))
 
 
 def fields(struct: Value, name: str) -> list[Value]:
     """The comma list `struct.name`."""
+    if type(struct) is dict and name in struct:
+        return [struct[name]]
     if kind_of(struct) != "V":
         raise Error(f"{type_name(struct)} cannot be indexed with .")
     records = matrix(struct)
@@ -126,12 +126,12 @@ def fields(struct: Value, name: str) -> list[Value]:
 
 def field(struct: Value, name: str) -> Value:
     """`struct.name` where one value is needed."""
-    if type(struct) is dict and name in struct:
-        return struct[name]
-    return _first(fields(struct, name))
+    return _only(fields(struct, name))
 
 
-def _first(values: list[Value]) -> Value:
+def _only(values: list[Value]) -> Value:
     if not values:
         raise Error("indexing produces no results")
+    if len(values) > 1:
+        raise Error(f"indexing gives a list of {len(values)} values where one is needed")
     return values[0]

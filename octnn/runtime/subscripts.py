@@ -78,8 +78,6 @@ def found_shape(shape: Shape, count: int) -> Shape:
     """The shape of the positions that a mask of `shape` picks."""
     if shape == (1, 1):
         return (count, count)
-    if shape == (0, 0):
-        return shape
     if len(shape) - shape.count(1) == 1:
         return tuple(1 if size == 1 else count for size in shape)
     return (count, 1)

@@ -105,3 +105,11 @@ def test_the_manual_lists_every_builtin():
     table = manual.partition("## Builtins")[2].partition("\n## ")[0]
     listed = " ".join(re.findall(r"^\|.*\| `(.*)` \|$", table, re.MULTILINE)).split()
     assert sorted(listed) == sorted(rt.BUILTINS)
+
+
+def test_a_list_of_several_is_not_one_value():
+    cell = rt.cell_of([1, 2])
+    with pytest.raises(rt.Error, match="list of 2 values"):
+        rt.content(cell, rt.ALL)
+    with pytest.raises(rt.Error, match="list of 2 values"):
+        rt.field(rt.struct("a", cell), "a")

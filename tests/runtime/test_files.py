@@ -132,3 +132,13 @@ def test_a_script_that_runs_out_of_input_ends_without_a_traceback():
     done = subprocess.run([sys.executable, "-c", script], input="y\n", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "More? More? \n")
     assert done.stderr == "The script stopped here: it asks for input, and there is no more.\n"
+
+
+def test_dlmwrite_appends_and_refuses_other_options(tmp_path):
+    path = tmp_path / "log.csv"
+    rt.dlmwrite(str(path), rt.horzcat(1, 2))
+    rt.dlmwrite(str(path), rt.horzcat(3, 4), "-append")
+    rt.dlmwrite(str(path), rt.horzcat(5, 6), ";", "-append")
+    with pytest.raises(rt.Unsupported):
+        rt.dlmwrite(str(path), 7, "precision", 3)
+    assert path.read_text() == "1,2\n3,4\n5;6\n"

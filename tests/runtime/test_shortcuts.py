@@ -58,3 +58,13 @@ def test_a_tall_narrow_argument_lies_by_columns_and_keeps_its_values():
     assert same(tall).flags.f_contiguous
     assert np.array_equal(same(tall), tall)
     assert same(wide) is wide
+
+
+def test_sizes_may_have_brackets():
+    @rt.shapes(v="(h * (n + 1) + 2 * (h + (n + 1)),)", h="int", n="int")
+    def length(v, h, n):
+        return len(v)
+
+    assert length(np.ones(20), 2, 3) == 20
+    with pytest.raises(rt.ShapeError):
+        length(np.ones(19), 2, 3)

@@ -189,6 +189,8 @@ def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: 
         if count < 1 or direction not in ("first", "last"):
             raise Error('find: N must be an integer, and DIRECTION "first" or "last"')
         positions = positions[:count] if direction == "first" else positions[-count:]
+    if a.shape == (0, 0) and (a.dtype.kind != "b" or limit is not None or nargout > 1):
+        return np.zeros((0, 0)), np.zeros((0, 0)), np.zeros((0, 0), elements.dtype)
     shape = found_shape(a.shape, positions.size) if a.ndim == 2 else (positions.size, 1)
     if nargout < 2:
         return (positions + 1.0).reshape(shape)

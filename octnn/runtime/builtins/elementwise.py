@@ -201,7 +201,7 @@ def hypot(x: Value, y: Value) -> Value:
 def nthroot(x: Value, n: Value) -> Array:
     a, degree = doubles(x, "nthroot"), whole(n)
     if degree % 2 == 0 and (a < 0).any():
-        raise Error("nthroot: N must be an odd integer if X contains negative values")
+        raise Error("nthroot: a negative number has no even root")
     root = np.sign(a) * abs(a) ** (1 / degree)
     return np.where(np.rint(root) ** degree == a, np.rint(root), root)
 

@@ -227,7 +227,7 @@ def cross(x: Value, y: Value) -> Array:
     if is_vector(a.shape) and a.shape == b.shape[::-1]:
         a, b = vector(a)[:, None], vector(b)[:, None]
     if a.shape != b.shape or 3 not in a.shape:
-        raise Error("cross: must have at least one dimension with 3 elements")
+        raise Error("cross: both sides need the same size, with a 3 in it")
     return np.cross(a, b, axis=a.shape.index(3))
 
 

@@ -40,7 +40,7 @@ def polyval(p: Value, x: Value) -> Array:
 def polyfit(x: Value, y: Value, n: Value) -> Array:
     points, heights, degree = vector(floating(x)), vector(floating(y)), whole(n)
     if points.size != heights.size:
-        raise Error("polyfit: X and Y must have the same number of points")
+        raise Error("polyfit: x and y differ in length")
     if degree >= points.size:
         raise Unsupported("polyfit with more coefficients than points")
     q, r = np.linalg.qr(np.vander(points, degree + 1))

@@ -63,7 +63,7 @@ def rem(x: Value, y: Value) -> Value:
 @builtin(fresh=True)
 def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
     if kind_of(x) not in "iu" and kind_of(y) not in "iu":
-        raise Error("idivide: at least one input (A or B) must be an integer type")
+        raise Error("idivide: neither side is of an integer class")
     if rounding == "fix" and (matrix(rdivide(floating(x), floating(y))) < 0).any():
         raise Unsupported("idivide towards zero with a negative quotient")  # Octave does not do as it says.
     function: Value = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[

@@ -64,7 +64,7 @@ def _row_order(keys: Array, columns: list[int]) -> Array:
     order = np.arange(len(keys))
     for column in reversed(columns):
         if not 1 <= abs(column) <= keys.shape[1]:
-            raise Error("sortrows: all elements of C must be in the range [1, columns (A)]")
+            raise Error("sortrows: there is no such column to sort by")
         order = order[_stable_order(keys[order, abs(column) - 1], 0, column < 0)]
     return order
 

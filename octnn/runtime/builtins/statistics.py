@@ -212,10 +212,10 @@ def nchoosek(x: Value, k: Value) -> Value:
 
     if shape_of(x) == (1, 1):
         if whole(k) > whole(x):
-            raise Error("nchoosek: N must be a non-negative integer >= K")
+            raise Error("nchoosek: cannot choose that many")
         return float(math.comb(whole(x), whole(k)))
     if not is_vector(shape_of(x)):
-        raise Error("nchoosek: first argument must be a scalar or a vector")
+        raise Error("nchoosek: cannot choose from a matrix")
     items = vector(x)
     picks = np.array(list(combinations(range(items.size), whole(k))), int)
     return items[picks.reshape(len(picks), whole(k))]

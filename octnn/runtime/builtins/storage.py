@@ -107,12 +107,19 @@ def csvread(path: Value, top: Value = 0, left: Value = 0) -> Value:
 
 
 @builtin(outputs=0)
-def dlmwrite(path: Value, x: Value, separator: Value = ",") -> None:
-    joint = unescaped(text(separator))
+def dlmwrite(path: Value, x: Value, *options: Value) -> None:
+    separators = [each for each in options if not (isinstance(each, str) and each == "-append")]
+    if len(separators) > 1 or any(re.match("-?[a-z]{2}", text(each), re.IGNORECASE) for each in separators):
+        raise Unsupported("dlmwrite with options other than a separator and '-append'")
+    joint = unescaped(separators[0] if separators else ",")
     lines = [
         joint.join(formatted("dlmwrite", "%.16g", (n,)) for n in row) + "\n" for row in floating(x).tolist()
     ]
-    files.write_atomically(text(path), "".join(lines).encode())
+    if len(separators) < len(options):
+        with open(text(path), "ab") as file:
+            file.write("".join(lines).encode())
+    else:
+        files.write_atomically(text(path), "".join(lines).encode())
 
 
 @builtin(outputs=0)

@@ -45,7 +45,7 @@ def surface(*data: Value) -> tuple[Array, Array, Array]:
     if x.ndim == 1:
         x, y = np.meshgrid(x, y)
     if not x.shape == y.shape == z.shape:
-        raise Error("rows (Z) must be the same as length (Y) and columns (Z) must be the same as length (X)")
+        raise Error("the heights need a row for each y and a column for each x")
     return x, y, z
 
 
