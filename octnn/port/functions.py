@@ -15,7 +15,7 @@ from octnn.port.signatures import Signature, Weakening, described, type_of
 from octnn.port.sizes import Size
 from octnn.syntax import nodes
 
-DOCSTRING_WIDTH = 88
+DOCSTRING_WIDTH = 84
 
 
 @dataclass(frozen=True)
@@ -168,11 +168,10 @@ class Function:
         inputs = [f"{name} {each}" for name, each in signature.assumptions.items()]
         inputs += [f"{name} >= {least}" for name, least in signature.limits.items()]
         results = [f"{name} {shape}".strip() for name, shape in zip(self.body.outputs, outputs, strict=True)]
-        inside, beside = (", ".join(each.replace(" ", "\0") for each in side) for side in (inputs, results))
-        text = f"Shapes: {inside}" + f" ->\0{beside}" * bool(results)
-        return textwrap.fill(
-            text, DOCSTRING_WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
-        ).replace("\0", " ")
+        line = f"Shapes: {', '.join(inputs)}" + f" -> {', '.join(results)}" * bool(results)
+        if len(line) <= DOCSTRING_WIDTH:
+            return line
+        return "\n    ".join(["Shapes:", *inputs, *[f"-> {', '.join(results)}"] * bool(results)])
 
     def _callee(self, inputs: list[Type], outputs: list[Type], told: bool, keeps: bool) -> Callee:
         open_ended = "varargout" in self.body.outputs

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 import numpy as np
 
@@ -159,7 +158,8 @@ def _assuming(name: str, **changes: object) -> Weakening:
 
 def _assumption(variable: Variable, renamed: Mapping[str, str]) -> Assumption | None:
     def size(text: int | str | None) -> str:
-        return _expanded(_NAME.sub(lambda match: renamed.get(match[0], match[0]), str(text)))
+        spaced = re.sub(r" *([+*]) *", r" \1 ", str(text))
+        return _NAME.sub(lambda match: renamed.get(match[0], match[0]), spaced)
 
     if variable.kind == "text":
         return None
@@ -170,15 +170,6 @@ def _assumption(variable: Variable, renamed: Mapping[str, str]) -> Assumption | 
     rows, columns = variable.shape
     highest = size(variable.highest) if variable.kind in ("labels", "indices") else ""
     return Assumption("", (size(rows),) if columns == 1 else (size(rows), size(columns)), highest=highest)
-
-
-def _expanded(size: str) -> str:
-    """A size as a sum of products: a*(b+1) is a * b + a."""
-    terms = []
-    for term in re.findall(r"(?:\([^()]*\)|[^+()])+", size.replace(" ", "")):
-        factors = [each.strip("()").split("+") for each in term.split("*")]
-        terms += [" * ".join(each for each in chosen if each != "1") or "1" for chosen in product(*factors)]
-    return " + ".join(terms)
 
 
 def from_examples(

@@ -254,3 +254,15 @@ def test_powers_and_sums_of_a_long_range_do_not_overflow(port):
     text = "function r = f(n)\n v = 1:n; r = [max(v .^ 3), sum(v .^ 2)];\nend"
     n = 4 * 10**6
     assert np.ravel(port({"f": [(np.float64(5),)]}, f=text).f(n)) == pytest.approx([n**3, n**3 / 3])
+
+
+def test_a_long_size_is_stated_with_its_brackets(port):
+    text = """function [J, grad] = nnCostFunction(nn_params, input_layer_size, hidden_layer_size, ...
+                                                  num_labels, X, y, lambda)
+      count = hidden_layer_size * (input_layer_size + 1);
+      Theta1 = reshape(nn_params(1:count), hidden_layer_size, input_layer_size + 1);
+      J = sum(sum(X * Theta1(:, 2:end)')); grad = nn_params;
+    end"""
+    cost = port(nnCostFunction=text).nnCostFunction
+    assert "nn_params (hidden_layer_size * (input_layer_size + 1) + num_labels * (" in cost.__doc__
+    assert cost(np.ones(13), 2, 3, 1, X, np.ones(3), 0)[0] == 39
