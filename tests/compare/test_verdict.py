@@ -210,3 +210,14 @@ def test_no_rule_of_leniency_hides_a_plain_mistake(check, octave, python, argume
 def test_the_remainder_of_two_constants_is_rounding(check):
     octave = "function y = f(x)\n  y = [x, -0.3:0.1:0.3];\nend"
     assert check(octave, "def f(x):\n    return np.r_[x, np.arange(-3, 4) / 10]", "x=0.7").verdict == "same"
+
+
+def test_an_optimiser_that_calls_another_has_one_end_point(check):
+    python = """
+        import octnn
+        def f(X, y):
+            cost = lambda w: np.logaddexp(0, -y * (X @ w)).mean() + 0.1 * np.sum(w[1:] ** 2)
+            w = octnn.fminunc(cost, np.zeros(3)).x
+            return 2 * w, X @ w
+    """
+    assert check(FIT.replace("X * w;", "X * w; w *= 2;"), python, *FIT_INPUTS).verdict == "same"

@@ -80,13 +80,18 @@ def free_choices(program: Program, case: Case, nout: int, calling: Calling, draw
     Its outputs come first, as the code may have turned a vector after it got it.
     """
     found: list[Any] = []
+    open_optimisers = 0  # One may call another, whose end is only a stop on the way.
 
     def watch(frame: FrameType, event: str, result: Any) -> None:
+        nonlocal open_optimisers
         if event == "return" and frame.f_code.co_name in _DECOMPOSITIONS and isinstance(result, tuple):
             found.extend(map(from_python, result))
-        elif event == "return" and frame.f_code.co_name in _OPTIMISERS:
-            point = result[0] if isinstance(result, tuple) else getattr(result, "x", result)
-            found.append(from_python(point))
+        elif event in ("call", "return") and frame.f_code.co_name in _OPTIMISERS:
+            open_optimisers += 1 if event == "call" else -1
+            if not open_optimisers:
+                found.append(
+                    from_python(result[0] if isinstance(result, tuple) else getattr(result, "x", result))
+                )
 
     outputs = _watched(watch, program, case, nout, calling, draws).outputs
     values: Sequence[Any] = list(outputs[0].values()) if program.is_script and outputs else outputs

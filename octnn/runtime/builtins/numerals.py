@@ -111,7 +111,7 @@ def to_float(numeral: str) -> float:
 
 def _parsed(line: str) -> complex:
     match = _COMPLEX.fullmatch(line.replace(",", "").strip())
-    if not match or not match[0]:
+    if not match or not match[0] or "infinity" in line.lower():
         return math.nan
     real = to_float(match[1] + match[2]) if match[2] else 0.0
     if math.isinf(real) and "nf" not in match[2]:
