@@ -42,7 +42,7 @@ def measure() -> Iterator[Ratio]:
     with tempfile.TemporaryDirectory() as folder:
         yield from commands(Path(folder))
         yield from loading(Path(folder), 5000, SAVES, repeats=3)
-        yield from loading(Path(folder), 50_000, {name: SAVES[name] for name in AT_TEN_TIMES}, repeats=1)
+        yield from loading(Path(folder), 50_000, {name: SAVES[name] for name in AT_TEN_TIMES}, repeats=2)
 
 
 def commands(folder: Path) -> Iterator[Ratio]:

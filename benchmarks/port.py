@@ -2,7 +2,7 @@
 
 By default the code is the scripts in `course/` with octnn's reference solutions. OCTNN_COURSE names a folder
 of solved exercises to use in their place: it holds ex1.m to ex8.m, with their data, anywhere below it.
-That takes several minutes, most of them in ex6. Octave draws in no row; each says what else is left out.
+That takes over eight minutes, as ex6 is slow. Octave draws in no row; each says what else is left out.
 """
 
 import os
