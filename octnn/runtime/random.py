@@ -67,7 +67,7 @@ def _seed(name: str, seed: Value) -> None:
 
 def _state(name: str) -> Array:
     state: Any = _generator(name).get_state()
-    return np.append(state[1], 625 - state[2]).astype(float)[:, None]
+    return np.append(state[1].astype(float), 625 - state[2])[:, None]
 
 
 def _random(name: str, arguments: tuple[Value, ...]) -> Value:

@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -156,11 +157,14 @@ def test_python_needs_no_octave_and_no_heavy_import(run):
 
 
 def test_watch_checks_each_save(run):
-    command = ["timeout", "60", sys.executable, "-u", "-m", "octnn", "exercise", "watch"]
+    command = [sys.executable, "-u", "-m", "octnn", "exercise", "watch"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watch:
+        watchdog = threading.Timer(60, watch.kill)
+        watchdog.start()
         try:
             assert any("Watching" in line for line in watch.stdout)
             solve(run, "lectures/unrollThetas")
             assert any("Next: lectures/rollThetas.py" in line for line in watch.stdout)
         finally:
+            watchdog.cancel()
             watch.send_signal(signal.SIGINT)
