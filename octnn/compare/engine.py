@@ -35,6 +35,7 @@ def compare(
     parameters = reference.parameters or tuple(each.name for each in (entry.parameters if entry else ()))
     result = Result(reference.name, "error", reference=reference.source, candidate=candidate.source)
     result.parameters, result.outputs, result.notes = parameters, outputs, list(reference.notes)
+    result.is_script = reference.is_script
     if not (cases and outputs):
         result.error = "there are no inputs to compare on" if outputs else "it returns nothing to compare"
         return result

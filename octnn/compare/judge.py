@@ -29,9 +29,8 @@ class Judge:
         trials = [self.trial(index, outcome) for index, outcome in enumerate(outcomes)]
         if not isinstance(candidate, PythonSide):
             return trials
-        with contextlib.suppress(
-            SandboxEndedError
-        ):  # Watching may be too slow; the strict trials then stand.
+        # Watching may be too slow; the strict trials then stand.
+        with contextlib.suppress(SandboxEndedError):
             if self.reference.free_choices:
                 trials = self._with_same_choices(candidate, trials)
             trials = [self._allowing_for_solvers(candidate, trial) for trial in trials]

@@ -47,6 +47,12 @@ class Outcome:
     draws: Draws = field(default_factory=list)
     unshared_draws: str | None = None  # why this side could not be given the other's draws
 
+    def named(self, names: tuple[str, ...], is_script: bool) -> dict[str, Any]:
+        """Its values by name."""
+        if is_script and self.outputs:
+            return self.outputs[0]
+        return dict(zip(names, self.outputs, strict=False))
+
 
 @dataclass
 class Trial:
@@ -129,6 +135,7 @@ class Result:
     candidate: Source | None = None
     parameters: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
+    is_script: bool = False
     divergence: Divergence | None = None
     calling: Calling | None = None  # how a Python candidate was called in the end
     mended: str | None = None  # the candidate's text with the proven patch applied
@@ -137,6 +144,12 @@ class Result:
     def agreeing_inputs(self) -> int:
         """On how many inputs both sides gave the same values."""
         return sum(trial.agrees and not trial.expected.failure for trial in self.trials)
+
+    @property
+    def seconds(self) -> tuple[float, float]:
+        """The reference's time and the candidate's, over all inputs."""
+        expected = sum(trial.expected.seconds for trial in self.trials)
+        return expected, sum(trial.actual.seconds for trial in self.trials)
 
     def as_json(self) -> dict[str, Any]:
         from octnn.compare.report.data import result_as_json

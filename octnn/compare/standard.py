@@ -52,10 +52,7 @@ class Standard:
         return {name: twin for name, twin in twins.items() if name_key(name) != name_key(twin)}
 
     def named(self, outcome: Outcome) -> dict[str, Any]:
-        """An outcome's values by name."""
-        if self.is_script and outcome.outputs:
-            return outcome.outputs[0]
-        return dict(zip(self.outputs, outcome.outputs, strict=False))
+        return outcome.named(self.outputs, self.is_script)
 
 
 def namesakes(wanted: dict[str, Any], given: dict[str, Any]) -> dict[str, str]:

@@ -33,10 +33,7 @@ def result_as_json(result: Result) -> dict[str, Any]:
         "files": {
             source.language: str(source.path) for source in (result.reference, result.candidate) if source
         },
-        "seconds": {
-            "octave": sum(trial.expected.seconds for trial in result.trials),
-            "python": sum(trial.actual.seconds for trial in result.trials),
-        },
+        "seconds": dict(zip(("octave", "python"), result.seconds, strict=True)),
     }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from octnn.compare.describe import brief, count, excerpt
 from octnn.compare.differences import Difference, mismatches
-from octnn.compare.model import Outcome, Result, Source, Trial
+from octnn.compare.model import Result, Source, Trial
 from octnn.compare.report.data import position
 
 _MOST_ROWS = 12
@@ -91,7 +91,8 @@ def value_rows(result: Result, trial: Trial) -> list[ValueRow]:
             ][:1]
     if trial.expected.failure or trial.actual.failure:
         return rows
-    expected_values, actual_values = _named(result, trial.expected), _named(result, trial.actual)
+    expected_values = trial.expected.named(result.outputs, result.is_script)
+    actual_values = trial.actual.named(result.outputs, result.is_script)
     differing = {each.output.partition(".")[0].partition("{")[0] for each in trial.mismatches}
     agreeing = [name for name in expected_values if name in actual_values and name not in differing]
     return (rows + [ValueRow(name, expected_values[name], actual_values[name], None) for name in agreeing])[
@@ -100,15 +101,9 @@ def value_rows(result: Result, trial: Trial) -> list[ValueRow]:
 
 
 def seconds_line(result: Result) -> str:
-    octave = sum(trial.expected.seconds for trial in result.trials)
-    python = sum(trial.actual.seconds for trial in result.trials)
+    octave, python = result.seconds
     return f"Octave took {_duration(octave)}, and Python {_duration(python)}."
 
 
 def _duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
-
-
-def _named(result: Result, outcome: Outcome) -> dict[str, Any]:
-    is_script = result.outputs == ("variables",) and outcome.outputs and isinstance(outcome.outputs[0], dict)
-    return outcome.outputs[0] if is_script else dict(zip(result.outputs, outcome.outputs, strict=False))
