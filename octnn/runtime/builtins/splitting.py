@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from octnn.runtime.builtins.predicates import is_cell_of_text
-from octnn.runtime.builtins.strings import SPACES, over_cells
+from octnn.runtime.builtins.strings import SPACES, over_cells, spaces_in
 from octnn.runtime.control import truth
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
@@ -28,18 +28,21 @@ from octnn.runtime.values import (
 
 
 @builtin(outputs=2, bare=True)
-def strtok(x: Value, delimiters: Value = SPACES + "\0", *, nargout: int = 1) -> Value:
+def strtok(x: Value, delimiters: Value = None, *, nargout: int = 1) -> Value:
     if is_cell(x):
         pairs = [strtok(item, delimiters, nargout=2) for item in vector(x)]
         tokens, rests = (cell_array([pair[k] for pair in pairs], shape_of(x)) for k in (0, 1))
         return (tokens, rests) if nargout > 1 else tokens
     if not is_empty(x) and shape_of(x)[0] > 1:
-        raise Unsupported("strtok of a char matrix")
-    marks = re.escape(text(delimiters))
-    match = re.match(f"[{marks}]*([^{marks}]*)" if marks else "(?s)(.*)", text(x))
+        raise Error("strtok: STR cannot be a 2-D character array")
+    line = seen = text(x)
+    if delimiters is None and not line.isascii():
+        seen = "".join(" " if space else "x" for space in spaces_in(line))
+    marks = re.escape(SPACES if delimiters is None else text(delimiters))
+    match = re.match(f"[{marks}]*([^{marks}]*)" if marks else "(?s)(.*)", seen)
     assert match is not None
-    token = match[1] or (EMPTY_ROW if match.string else "")
-    return (token, match.string[match.end() :]) if nargout > 1 else token
+    token = line[slice(*match.span(1))] or (EMPTY_ROW if line else "")
+    return (token, line[match.end() :]) if nargout > 1 else token
 
 
 @builtin()

@@ -1,6 +1,7 @@
 """Comparing, classing and trimming text."""
 
 import string
+import unicodedata
 
 import numpy as np
 
@@ -128,28 +129,50 @@ _case(("tolower", "lower"), str.lower)
 _case(("toupper", "upper"), str.upper)
 
 
-def _character_class(names: str, members: str, beyond_ascii: Function | None = None) -> None:
+def _each_letter(line: str, test: Function) -> list[bool]:
+    """As in Octave, a byte that is not UTF-8 is in the class of the letter before it."""
+    found, last = [], False
+    for letter in line:
+        if not "\udc80" <= letter <= "\udcff":
+            last = test(letter)
+        found.append(last)
+    return found
+
+
+def _is_space(letter: str) -> bool:
+    is_separator = unicodedata.category(letter)[0] == "Z"
+    return letter in SPACES or (is_separator and "noBreak" not in unicodedata.decomposition(letter))
+
+
+def spaces_in(line: str) -> list[bool]:
+    return _each_letter(line, _is_space)
+
+
+def _character_class(names: str, members: str, beyond_ascii: Function = lambda _: False) -> None:
     table = np.isin(np.arange(256), list(members.encode()))
 
     @builtin(*names.split(), fresh=True)
     def test(x: Value) -> Value:
         if is_cell(x):
             return over_cells(test, x)
-        if isinstance(x, str) and beyond_ascii and not x.isascii():
-            return np.array([[beyond_ascii(letter) for letter in x for _ in as_bytes(letter)]])
+        if is_text(x) and names != "isascii" and not (line := text(x)).isascii():
+            found = _each_letter(line, lambda each: each in members if each.isascii() else beyond_ascii(each))
+            return np.repeat(found, [len(as_bytes(each)) for each in line]).reshape(shape_of(x), order="F")
         return table[numeric(convert(numeric(x), CHAR)).astype(int)]
 
 
-_character_class("isspace", SPACES)
+_character_class("isspace", SPACES, _is_space)
 _character_class("isalpha isletter", string.ascii_letters, str.isalpha)
 _character_class("isdigit", string.digits)
 _character_class("isupper", string.ascii_uppercase, str.isupper)
 _character_class("islower", string.ascii_lowercase, str.islower)
 _character_class("isalnum", string.ascii_letters + string.digits, str.isalnum)
-_character_class("ispunct", string.punctuation)
+_character_class(
+    "ispunct", string.punctuation, lambda each: each >= "\xa0" and not (each.isalnum() or _is_space(each))
+)
 _character_class("isxdigit", string.hexdigits)
 _character_class("isascii", "".join(map(chr, range(128))))
-_character_class("iscntrl", "".join(map(chr, [*range(32), 127])))
+_character_class("iscntrl", "".join(map(chr, [*range(32), 127])), lambda letter: letter < "\xa0")
 
 
 def _lines(x: Value) -> list[str]:
@@ -206,9 +229,14 @@ def _stripping(name: str, strip: Function, blanks: str) -> None:
     @builtin(name, bare=True)
     def stripped(x: Value) -> Value:
         if isinstance(x, str):
-            return strip(x, blanks)
-        if is_cell(x):
-            return over_cells(stripped, x)
+            if x.isascii():
+                return strip(x, blanks)
+            kept = [place for place, space in enumerate(spaces_in(x)) if not (space or x[place] in blanks)]
+            return x[kept[0] * (name == "strtrim") : kept[-1] + 1] if kept else ""
+        if is_cell(x):  # Here Octave knows only the spaces of ASCII.
+            return over_cells(
+                lambda item: strip(item, blanks) if isinstance(item, str) else stripped(item), x
+            )
         if not is_text(x):
             raise Error(f"{name}: S argument must be a string or cellstring")
         used = np.flatnonzero(~np.isin(numeric(x), list(blanks.encode())).all(0))
