@@ -73,7 +73,7 @@ def why_unusable(function: OctaveFunction, cases: Sequence[Case]) -> str | None:
     for case in cases:
         for name, value in zip(function.parameters, case.arguments, strict=False):
             if isinstance(value, Opaque):
-                return f"its argument {name} is a {value.description[:60]}, which Python cannot be given"
+                return f"its argument {name} is a {value.description}, which Python cannot be given"
     return None
 
 

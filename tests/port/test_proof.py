@@ -143,3 +143,24 @@ def test_function_handles_and_globals_are_no_difference(cli, tmp_path):
     code, results = ported(cli, lay_out(tmp_path / "m", **files), tmp_path / "py", "--from", "main.m")
     assert (code, results["adder"]["verdict"]) == (0, "unverified")
     assert results["main"]["reason"] == "on the 1 variable that it leaves"
+
+
+def test_notices_about_pictures_are_not_taken_for_what_the_port_prints(cli, tmp_path):
+    source = lay_out(
+        tmp_path / "m",
+        shown="function n = shown(v)\n  plot(v);\n  title('v', 'FontName', 'Nonesuch');\n  n = numel(v)\nend",
+        main="a = shown(1:3);\nb = shown(1:4);\nclose all",
+    )
+    _, results = ported(cli, source, tmp_path / "py", "--from", "main.m")
+    assert verdicts(results) == {"main": ("verified", 1), "shown": ("verified", 2)}
+
+
+def test_a_handle_that_cannot_be_passed_is_described_in_full(cli, tmp_path):
+    handle = "@(position) position + first_long_offset + second_long_offset + 12345"
+    source = lay_out(
+        tmp_path / "m",
+        apply="function y = apply(f)\n  y = f(1);\nend",
+        main=f"first_long_offset = 1; second_long_offset = 2;\ny = apply({handle});",
+    )
+    _, results = ported(cli, source, tmp_path / "py", "--from", "main.m")
+    assert handle in results["apply"]["reason"]

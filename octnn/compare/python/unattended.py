@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import logging
 import os
 import re
 import sys
@@ -59,6 +60,7 @@ def go_unattended(answers_prompts: bool) -> Printed:
     sys.dont_write_bytecode = True
     warnings.resetwarnings()
     warnings.simplefilter("ignore")
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # Its remarks are not the code's own output.
     os.environ["MPLBACKEND"] = "Agg"
     if matplotlib := sys.modules.get("matplotlib"):
         matplotlib.use("Agg")

@@ -67,6 +67,11 @@ def _png(figure: Any) -> bytes:
     return picture.getvalue()
 
 
+def _tell(notice: str) -> None:
+    """Past any redirection: a comparison captures what the code prints, and this is no part of that."""
+    print(notice, file=sys.__stderr__)
+
+
 def _save(figure: Any) -> None:
     """Write the picture under the next name that is free, or that holds this very picture already."""
     picture, script = _png(figure), Path(sys.argv[0])
@@ -79,9 +84,9 @@ def _save(figure: Any) -> None:
             if not path.is_file() or path.read_bytes() != picture:
                 continue
         except OSError as error:
-            print(f"Could not save {path}: {error.strerror}", file=sys.stderr)
+            _tell(f"Could not save {path}: {error.strerror}")
             return
-        print(f"Saved {path}", file=sys.stderr)
+        _tell(f"Saved {path}")
         return
 
 
