@@ -1,6 +1,6 @@
 """The catalogue of the course's graded functions: signatures, shapes, inputs, and how outputs are judged."""
 
-from octnn.course.catalogue import FUNCTIONS, find
+from octnn.course.catalogue import FUNCTIONS, SUPPLIED, find
 from octnn.course.entries import Case, CourseFunction, Variable, name_key
 
-__all__ = ["FUNCTIONS", "Case", "CourseFunction", "Variable", "find", "name_key"]
+__all__ = ["FUNCTIONS", "SUPPLIED", "Case", "CourseFunction", "Variable", "find", "name_key"]

@@ -1,10 +1,10 @@
-"""The course's 35 graded functions, in the course's order."""
+"""The course's 35 graded functions, in the course's order, and some of those that it supplies."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from octnn.course import makers, meaning
-from octnn.course.entries import CourseFunction, Variable, name_key
+from octnn.course.entries import CourseFunction, Declared, Variable
 
 
 def scalar(name: str) -> Variable:
@@ -140,17 +140,21 @@ FUNCTIONS = (
                     count("num_users"), count("num_movies"), count("num_features"), LAMBDA),
                    (COST, replace(COFI_PARAMS, name="grad")), makers.ratings),
 )
+
+# Functions that come with the exercises, and whose loops take much of a script's time.
+SUPPLIED = (
+    Declared("ex3", "displayData", (X, scalar("example_width"))),
+    Declared("ex4", "computeNumericalGradient", (Variable("J", (), "function"), THETA)),
+    Declared("ex6", "svmTrain", (X, replace(Y_REAL, name="Y"), scalar("C"),
+                                 Variable("kernelFunction", (), "function"),
+                                 scalar("tol"), scalar("max_passes"))),
+    Declared("ex7", "runkMeans", (X, replace(CENTROIDS, name="initial_centroids"), count("max_iters"),
+                                  scalar("plot_progress"))),
+    Declared("ex8", "normalizeRatings", (replace(X, name="Y"), replace(X, name="R"))),
+)
 # fmt: on
 
 
 def find(name: str, parameters: Sequence[str]) -> CourseFunction | None:
-    """The course's function with this signature. A few parameters may be renamed, but none may have moved."""
-    given = [name_key(parameter) for parameter in parameters]
-    for function in FUNCTIONS:
-        usual = [name_key(parameter.name) for parameter in function.parameters]
-        if name_key(function.name) != name_key(name) or len(usual) != len(given):
-            continue
-        renamed = [mine for mine, theirs in zip(given, usual, strict=True) if mine != theirs]
-        if len(given) <= 1 or (2 * len(renamed) < len(given) and not set(renamed) & set(usual)):
-            return function
-    return None
+    """The graded function with this signature."""
+    return next((function for function in FUNCTIONS if function.matches(name, parameters)), None)

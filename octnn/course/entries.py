@@ -14,7 +14,8 @@ Case = tuple[Any, ...]
 Shape = tuple[int | str, ...]
 """() for a scalar, else rows and columns. A str is an expression in size symbols and `count` parameters."""
 
-Kind = Literal["real", "count", "labels", "binary", "indices", "text"]
+Kind = Literal["real", "count", "labels", "binary", "indices", "text", "function"]
+"""A function is a handle that gives one number."""
 
 
 def name_key(name: str) -> str:
@@ -38,10 +39,27 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class CourseFunction:
+class Declared:
+    """A function of which the course fixes the parameters."""
+
     exercise: str
     name: str
     parameters: tuple[Variable, ...]
+
+    def matches(self, name: str, parameters: Sequence[str]) -> bool:
+        """A few parameters may be renamed, but none may have moved."""
+        given = [name_key(parameter) for parameter in parameters]
+        usual = [name_key(parameter.name) for parameter in self.parameters]
+        if name_key(self.name) != name_key(name) or len(usual) != len(given):
+            return False
+        renamed = [mine for mine, theirs in zip(given, usual, strict=True) if mine != theirs]
+        return len(given) <= 1 or (2 * len(renamed) < len(given) and not set(renamed) & set(usual))
+
+
+@dataclass(frozen=True)
+class CourseFunction(Declared):
+    """A function that is graded."""
+
     outputs: tuple[Variable, ...]
     make: Callable[[Draw], Sequence[Any]]
     case_count: int = 3

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from octnn.port.code import Code, Precedence, apply, as_matrix, helper, sharing, simplest
 from octnn.port.data import located
-from octnn.port.kinds import HANDLE, UNKNOWN, Form, Kind, Type
+from octnn.port.kinds import HANDLE, REAL, UNKNOWN, Form, Kind, Type
 from octnn.port.rules import Call, builtin_call, is_builtin
 from octnn.port.scope import Callee, DataFile, Scope
 from octnn.port.sizes import Size, Symbol
@@ -109,6 +109,9 @@ def _outputs(callee: Callee, arguments: list[Code]) -> list[Type]:
 
 
 def handle_call(handle: Code, arguments: list[Code], nargout: int) -> Code:
+    if handle.type.gives_number and nargout == 1:
+        code = apply(handle.atom, *(each.accepted for each in arguments), type=REAL)
+        return replace(code, made_by=("function", handle))
     code = sharing(helper("feval", handle, *arguments, *[f"nargout={nargout}"] * (nargout != 1)), *arguments)
     return replace(code, outputs=(UNKNOWN,) * nargout if nargout > 1 else None, optional=nargout == 0)
 

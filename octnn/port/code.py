@@ -130,6 +130,9 @@ def infix(left: Code, operator: str, right: Code, type: Type) -> Code:
     level = BINDING[operator]
     if operator == "**":
         sides = left.within(Precedence.ATOM), right.within(Precedence.UNARY)
+    elif operator == "or":  # brackets around an `and` spare the reader Python's precedence
+        first, second = (each.atom if each.precedence is Precedence.AND else "" for each in (left, right))
+        sides = first or left.within(level), second or right.within(level + 1)
     else:
         sides = left.within(level + (level is Precedence.COMPARISON)), right.within(level + 1)
     return Code(f"{sides[0]} {operator} {sides[1]}", type, level)

@@ -47,4 +47,6 @@ def short_circuit(scope: Scope, node: nodes.Binary, value: Value, as_value: bool
     left = judge(value(scope, node.left))
     with scope.uncertain():
         right = judge(value(scope, node.right))
+    if right.text == str(node.operator == "&&"):  # it changes nothing
+        return left
     return infix(left, "and" if node.operator == "&&" else "or", right, TRUTH)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from octnn.errors import OctnnError
-from octnn.port import data, flow, signatures, statements
+from octnn.port import data, flow, rounding, signatures, statements
 from octnn.port.code import Code
 from octnn.port.desugar import Desugarer
 from octnn.port.functions import Function, Ported, help_text, prologue
@@ -65,6 +65,8 @@ class Module:
         self.uses_handle_names = False
         if "func2str" in flow.names(self.file):
             self.name_handles()
+        if not project.is_seeded and rounding.seeds(self.file):
+            project.is_seeded, project.is_settled = True, False
 
     def name_handles(self) -> None:
         """From now on, anonymous functions carry their Octave text."""
@@ -143,9 +145,8 @@ class Module:
             assumption = ported.signature.assumptions.get(parameter)
             if assumption is None or (arguments is not None and place >= len(arguments)):
                 continue
-            for weaker in signatures.admitting(
-                assumption, Code("") if arguments is None else arguments[place]
-            ):
+            argument = Code("") if arguments is None else arguments[place]
+            for weaker in signatures.admitting(assumption, argument, place >= ported.required):
                 if self.project.admitted[key].get(parameter, assumption) is not None:
                     self.project.admitted[key][parameter] = weaker
                     self.project.is_settled = False
@@ -157,8 +158,8 @@ class Module:
             summary, body = self._help(tree)
             body = Desugarer(self, body, [each.name for each in tree.parameters]).block(body)
             function = self.in_progress[name] = Function(self, Body(body, tree), function_name(name), summary)
-            function.to_the_bit = signatures.feeds_an_optimiser(name, self.project.files)
-            function.by_columns = name in signatures.OPTIMISING
+            function.to_the_bit = self.project.is_seeded or rounding.is_magnified(name, self.project.files)
+            function.by_columns = name in rounding.OPTIMISING
             counts = map(len, self.project.examples.get(name, []) if name == self.name else [])
             function.required = min(
                 function.required, self.project.fewest.get((self.name, name), function.required), *counts
@@ -251,6 +252,7 @@ class Module:
             lessons.also_functions.update(filter(self.defines, body.locals))
         while True:
             scope, learnt = Scope(self, body, lessons), len(lessons)
+            scope.to_the_bit = self.project.is_seeded
             sections: list[Lines] = [[]]
             for node in body.statements:
                 if isinstance(node, nodes.Comment) and node.marker == "%%" and sections[-1]:

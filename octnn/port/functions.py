@@ -11,7 +11,7 @@ from octnn.port.kinds import UNKNOWN, Form, Type, joined
 from octnn.port.lines import Lines, Suite, commented, docstring, printable, rendered
 from octnn.port.names import python_name
 from octnn.port.scope import Body, Callee, Lessons, Scope, Surroundings
-from octnn.port.signatures import Signature, Weakening, described, type_of
+from octnn.port.signatures import ANY, Signature, Weakening, described, type_of
 from octnn.port.sizes import Size
 from octnn.syntax import nodes
 
@@ -67,13 +67,20 @@ class Function:
         return self._callee([], [UNKNOWN] * len(self.body.outputs), self.body.counts_outputs, True)
 
     def port(self, signature: Signature, weakenings: list[Weakening]) -> Ported:
-        for name in self.spellings[self.required :]:
-            signature = signature.changed(name, None)
+        optional = list(zip(self.body.parameters, self.spellings, strict=True))[self.required :]
+        for name, held in optional:
+            is_number = signature.assumptions.get(held, ANY).form == "float"
+            if not (is_number and parameters.is_default_when_empty(self.body, name)):
+                signature = signature.changed(held, None)
         best = self._attempt(signature)
         if self.is_recursive:
             return self._attempt(Signature())
         for weaken in weakenings:
-            if (weaker := weaken(best.signature)) != best.signature:
+            weaker = weaken(best.signature)
+            for _, held in optional:  # an empty array must not be taken for one that was left out
+                if weaker.assumptions.get(held) != best.signature.assumptions.get(held):
+                    weaker = weaker.changed(held, None)
+            if weaker != best.signature:
                 best = min(self._attempt(weaker), best, key=lambda each: each.helpers)
         return self._lying_either_way(best)
 

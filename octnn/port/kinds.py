@@ -55,6 +55,7 @@ class Type:
     given: frozenset[str] = frozenset()  # the parameters whose class it has
     turns: Size | None = None  # in Octave this vector lies the other way if that size is 1; it is then empty
     unset: bool = False  # the variable may have no value yet
+    gives_number: bool = False  # a handle that the entry check holds to that
 
     @property
     def numeric(self) -> bool:

@@ -48,6 +48,8 @@ def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
             binary(scope, operator, a.typed(a.type), b),
             made_by=("ravel", binary(scope, operator, a.made_by[1], b)),
         )
+    if operator == ".^" and a.made_by and a.made_by[0] == "function" and not _power_span(a.type, b.type):
+        a = helper("not_negative", a, type=replace(a.type, span=NOT_NEGATIVE))
     plain = aligned(scope, a, b)
     if plain and operator == ".^" and scope.to_the_bit and not plain[2].scalar and b.type.constant != 2:
         if not b.type.scalar and (span := _power_span(a.type, b.type)):

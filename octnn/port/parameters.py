@@ -1,11 +1,13 @@
 """A function's parameter list, and the lines that make its arguments what its body expects."""
 
+import re
 from dataclasses import replace
 
-from octnn.port import assignments, expressions
-from octnn.port.kinds import UNSET, Kind, Type, size_type
+from octnn.port import assignments, expressions, flow
+from octnn.port.kinds import Kind, Type, size_type
 from octnn.port.lines import Lines, Suite
 from octnn.port.scope import Body, Scope
+from octnn.port.unparse import unparse
 from octnn.syntax import nodes
 
 
@@ -18,6 +20,24 @@ def required_count(body: Body, function: nodes.Function) -> int:
         tested = {each.value for each in nodes.walk(*body.statements) if isinstance(each, nodes.String)}
     optional = [each.default or each.name in (*tested, "varargin") for each in function.parameters]
     return next((place for place, each in enumerate(optional) if each), len(optional))
+
+
+def is_default_when_empty(body: Body, name: str) -> bool:
+    """Whether the parameter first occurs in `if ~exist('p', 'var') || isempty(p), p = ...; end`."""
+    first = next((each for each in body.statements if name in _words(each)), None)
+    match first:
+        case nodes.If([nodes.Branch(test, block)], None) if not body.asks_for("nargin", "narginchk", "eval"):
+            steps = [each for each in block if not isinstance(each, nodes.Comment | nodes.Blank)]
+            text = unparse(test).replace('"', "'").replace(" ", "")
+            is_idiom = re.fullmatch(rf"\(?!exist\('{name}'(,'var')?\)\|\|isempty\({name}\)\)?", text)
+            match steps:
+                case [nodes.Assign(nodes.Name(target), value, None)] if target == name:
+                    return bool(is_idiom) and body.asks_for("isempty") and name not in _words(value)
+    return False
+
+
+def _words(root: nodes.Node) -> set[str]:
+    return {*flow.names(root), *(each.value for each in nodes.walk(root) if isinstance(each, nodes.String))}
 
 
 def opening(
@@ -41,7 +61,7 @@ def opening(
         scope.bind("varargin", Type(Kind.CELL))
     for place, (parameter, held) in enumerate(zip(fixed, spellings, strict=True)):
         is_unset = place >= required and not parameter.default
-        scope.bind(parameter.name, UNSET if is_unset else types[place])
+        scope.bind(parameter.name, replace(types[place], unset=is_unset))
         if parameter.default:
             default = expressions.value(scope, parameter.default)
             lines += [f"if {held} is None:", Suite([f"{held} = {default.accepted}"])]

@@ -186,6 +186,8 @@ class Scope:
         self.broadcasts: dict[frozenset[Size], Size] = {}
         self.ends: list[Callable[[], Code]] = []
         self.is_certain = True  # the expression at hand runs whenever its statement does
+        # Facts that hold once the statement is done. Within it, the part that checks them may yet be dropped.
+        self.checked: list[Size] = []
         self.in_lambda = False
         self.to_the_bit = False  # sums, products and powers must round exactly as Octave's do
         self.by_columns = (

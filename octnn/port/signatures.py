@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from octnn.course import FUNCTIONS, Variable, find
+from octnn.course import FUNCTIONS, SUPPLIED, Variable
 from octnn.port.code import Code
 from octnn.port.intervals import Interval
 from octnn.port.kinds import REALS, SIZE_BITS, TRUTHS, Form, Kind, Type, size_type
@@ -17,7 +17,6 @@ from octnn.port.sizes import ONE, Size
 from octnn.runtime.entry import Assumption, Check, ShapeError, evaluate, least_sizes
 
 ANY = Assumption("any")
-OPTIMISING = {function.name for function in FUNCTIONS for each in function.outputs if each.tolerance}
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -70,6 +69,8 @@ Weakening = Callable[[Signature], Signature]
 def type_of(name: str, assumption: Assumption, sizes: Mapping[str, Size], elementwise: bool = False) -> Type:
     if assumption.form == "int":
         return size_type(sizes[name])
+    if assumption.form == "function":
+        return Type(Kind.HANDLE, gives_number=True)
     elements = (
         TRUTHS
         if assumption.only == "bool"
@@ -107,19 +108,9 @@ def described(type: Type, sizes: Mapping[str, Size]) -> str:
     }.get(type.form, "")
 
 
-def feeds_an_optimiser(name: str, folder: Container[str]) -> bool:
-    """Whether the function's last bits may show in the first digits of a result.
-
-    The catalogue gives a looser tolerance to outputs that come from an optimiser which stops short of its
-    goal. Whatever stands beside such a function may feed that optimiser, unless it only gives labels.
-    """
-    labels = (function.name for function in FUNCTIONS if function.outputs[0].kind == "labels")
-    return name not in (*OPTIMISING, *labels) and any(each in folder for each in OPTIMISING)
-
-
 def from_catalogue(name: str, parameters: list[str]) -> tuple[Signature, list[Weakening]] | None:
     """The course's shapes, and the assumptions among them to drop if the port is no worse without."""
-    function = find(name, parameters)
+    function = next((each for each in (*FUNCTIONS, *SUPPLIED) if each.matches(name, parameters)), None)
     if function is None:
         return None
     renamed = {
@@ -163,6 +154,8 @@ def _assumption(variable: Variable, renamed: Mapping[str, str]) -> Assumption | 
 
     if variable.kind == "text":
         return None
+    if variable.kind == "function":
+        return Assumption("function")
     if variable.shape is None:
         return Assumption("", ("rows", "columns"))
     if not variable.shape:
@@ -240,10 +233,12 @@ def admits(signature: Signature, parameters: list[str], cases: Sequence[Sequence
     return True
 
 
-def admitting(assumption: Assumption, argument: Code) -> Iterator[Assumption | None]:
+def admitting(assumption: Assumption, argument: Code, is_optional: bool) -> Iterator[Assumption | None]:
     """A weaker assumption, where a call's argument is known or likely to break this one."""
     type = argument.type
-    if (
+    if assumption.form == "function":
+        yield from [None] * (argument.spread or type.kind not in (Kind.HANDLE, Kind.UNKNOWN))
+    elif (
         argument.spread
         or type.kind not in (Kind.BOOL, Kind.INT, Kind.REAL, Kind.UNKNOWN)
         or (assumption.only and type.numeric and (assumption.only == "bool") != (type.kind is Kind.BOOL))
@@ -251,7 +246,7 @@ def admitting(assumption: Assumption, argument: Code) -> Iterator[Assumption | N
         yield None
     elif assumption.form in ("float", "int"):
         constant = type.constant
-        if type.plain and not type.scalar:
+        if type.plain and not type.scalar and not (is_optional and type.count == 0):
             yield ANY
         elif assumption.form == "int" and constant is not None and (constant < 0 or constant % 1):
             yield Assumption("float")

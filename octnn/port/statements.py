@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
-from octnn.port import assignments, calls, expressions, flow, joins, loops
+from octnn.port import assignments, calls, expressions, flow, joins, layout, loops
 from octnn.port.code import Code, NotElementwise, helper, infix, listed
 from octnn.port.kinds import TRUTH, UNKNOWN, UNSET, Form, Kind, Type
 from octnn.port.lines import Lines, Suite, comment, commented
@@ -39,12 +39,16 @@ def statement(scope: Scope, node: nodes.Statement) -> Lines:
         case nodes.Switch():
             return _switch(scope, node)
         case nodes.For():
-            return loops.for_loop(scope, node, block)
+            return [*layout.by_columns(scope, node), *loops.for_loop(scope, node, block)]
         case nodes.While():
-            return loops.while_loop(scope, node, block)
+            return [*layout.by_columns(scope, node), *loops.while_loop(scope, node, block)]
         case nodes.Try() | nodes.UnwindProtect():
             return _guarded(scope, node)
-    return commented(node, _simple(scope, node))
+    scope.checked.clear()
+    lines = _simple(scope, node)
+    for fact in scope.checked:
+        scope.learn(fact)
+    return commented(node, lines)
 
 
 def remark(node: nodes.Comment | nodes.Blank) -> Lines:

@@ -54,6 +54,8 @@ def subscript(scope: Scope, code: Code, extent: Size | None, reading: bool) -> S
         return Subscript(str(-back - 1), Picks.ONE, ONE, positive)
     if reading and extent and type.value and not inside:
         scope.learn(extent - type.value)
+    if type.value and not positive and scope.is_certain:
+        scope.checked.append(type.value - 1)
     return Subscript(
         shifted(code, -1).text if positive else helper("position", code).text, Picks.ONE, ONE, inside
     )

@@ -44,7 +44,7 @@ class Project:
         # What calls have shown that a function must admit. Each addition means another round.
         self.admitted: defaultdict[tuple[str, str], dict[str, Assumption | None]] = defaultdict(dict)
         self.fewest: dict[tuple[str, str], int] = {}
-        self.names_handles = False
+        self.names_handles = self.is_seeded = False
         self.is_settled = True
 
     def module(self, name: str) -> Module:

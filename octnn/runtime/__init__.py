@@ -39,7 +39,7 @@ from octnn.runtime.calling import handle, named
 from octnn.runtime.concatenation import block, cell_of, vertcat
 from octnn.runtime.containers import DELETE, assign_content, assign_field, assign_path, peek, put_content
 from octnn.runtime.control import each, matches, span, truth
-from octnn.runtime.entry import ShapeError, expect, shapes
+from octnn.runtime.entry import ShapeError, expect, not_negative, shapes
 from octnn.runtime.errors import Error, Unsupported, caught
 from octnn.runtime.indexing import content, contents, field, fields, index
 from octnn.runtime.registry import BUILTINS, Builtin

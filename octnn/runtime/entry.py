@@ -4,17 +4,18 @@ import functools
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from octnn.runtime.calling import feval
 from octnn.runtime.errors import Unsupported
 from octnn.runtime.registry import Function, quietly
-from octnn.runtime.values import DOUBLE, REAL, Dense, Double, Shape, Value
+from octnn.runtime.values import DOUBLE, REAL, Dense, Double, Shape, Value, is_empty
 
 _NOTATION = re.compile(
-    r"(?:(float|int|any)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| not bool)?(?: in 1\.\.(.+))?"
+    r"(?:(float|int|any|function)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| not bool)?(?: in 1\.\.(.+))?"
 )
 
 
@@ -26,9 +27,9 @@ class ShapeError(Unsupported, ValueError):
 
 
 class Assumption(NamedTuple):
-    """Written as `float`, `int`, `any`, `(m,)`, `(n,) row`, `(m, n + 1) bool` or `(m,) in 1..K`."""
+    """Written as `float`, `int`, `any`, `function`, `(m,)`, `(n,) row`, `(m, n) bool` or `(m,) in 1..K`."""
 
-    form: str  # float, int, any; or "" for an array with `sizes`
+    form: str  # float, int, any, function; or "" for an array with `sizes`
     sizes: tuple[str, ...] = ()  # each a sum of products, with brackets
     lying: str = ""  # of a vector: a column, "row", or a column "or row"
     only: str = ""  # "bool" or "not bool"; where it is neither, logicals are taken as doubles
@@ -67,8 +68,12 @@ def least_sizes(assumptions: Mapping[str, Assumption], limits: Mapping[str, int]
 
 
 class Check:
-    def __init__(self, place: str, limits: tuple[str, ...], notations: Mapping[str, str]) -> None:
-        self.place, self.limits = place, limits
+    """An `optional` value may be None or empty, and is then None."""
+
+    def __init__(
+        self, place: str, limits: tuple[str, ...], notations: Mapping[str, str], optional: Container[str] = ()
+    ) -> None:
+        self.place, self.limits, self.optional = place, limits, optional
         self.assumptions = {name: Assumption.parse(text) for name, text in notations.items()}
         self.least = least_sizes(
             self.assumptions, {name: int(n) for name, n in (each.split(" >= ") for each in limits)}
@@ -81,7 +86,7 @@ class Check:
             x = values[place]
             if assumption.form or type(x) is not Dense or x.dtype is not DOUBLE or assumption.only == "bool":
                 x = values[place] = self._converted(name, assumption, x)
-            seen.append(x if assumption.form == "int" else x.shape)
+            seen.append(x if assumption.form == "int" else getattr(x, "shape", ()))
         for place, shape, highest in self.plan(tuple(seen)):
             x = values[place] = values[place].reshape(shape)
             if _is_narrow(shape):
@@ -95,6 +100,10 @@ class Check:
         return values
 
     def _converted(self, name: str, assumption: Assumption, x: Value) -> Value:
+        if assumption.form == "function":
+            return self._giving_a_number(name, x)
+        if name in self.optional and (x is None or is_empty(x)):
+            return None
         if type(x) not in REAL or assumption.only == "bool" or not assumption.form:
             x = np.asarray(x)
             kinds = {"bool": "?", "not bool": "d" + np.dtype(int).char}.get(
@@ -114,6 +123,17 @@ class Check:
         if not float(x).is_integer():
             raise self._error(name, f"is {x}")
         return int(x)
+
+    def _giving_a_number(self, name: str, function: Value) -> Function:
+        if not callable(function):
+            raise self._error(name, "is not a function")
+        number = Check(self.place, (), {f"{name}(...)": "float"})
+
+        def checked(*arguments: Value, nargout: int = 1) -> Value:
+            result = feval(function, *arguments, nargout=nargout)
+            return number([result])[0] if nargout == 1 and type(result) is not Double else result
+
+        return functools.update_wrapper(checked, function)
 
     def _plan(self, seen: tuple[Any, ...]) -> list[tuple[int, Shape, int | None]]:
         """For each array that needs it, its new shape and its highest element."""
@@ -179,7 +199,8 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
 
     def decorate(function: Function) -> Function:
         names = function.__code__.co_varnames[: function.__code__.co_argcount]
-        check, run = Check(function.__name__, limits, notations), quietly(function)
+        required = len(names) - len(function.__defaults__ or ())
+        check, run = Check(function.__name__, limits, notations, names[required:]), quietly(function)
         places = [names.index(name) for name in notations]
         needed, leads = max(places) + 1, places == list(range(len(places)))
 
@@ -187,9 +208,9 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
         def checked(*arguments: Value, **keywords: Value) -> Value:
             values = list(arguments)
             if len(values) < needed:
-                values += [keywords.pop(name) for name in names[len(values) : needed] if name in keywords]
-                if len(values) < needed:
+                if any(name not in keywords for name in names[len(values) : required]):
                     raise TypeError(f"{function.__name__} takes {', '.join(names)}")
+                values += [keywords.pop(name, None) for name in names[len(values) : needed]]
             if leads:
                 return run(*check(values), **keywords)
             for place, value in zip(places, check([values[place] for place in places]), strict=True):
@@ -200,6 +221,13 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
         return checked
 
     return decorate
+
+
+def not_negative(base: Double) -> Double:
+    """What a `function` gave, as the base of a power that the port takes to be real."""
+    if base < 0:
+        raise ShapeError(f"this power was ported for real results, but its base is {base}")
+    return base
 
 
 def expect(loaded: Value, **notations: str | None) -> Value:

@@ -1,7 +1,6 @@
 """What the translator assumes, refuses and keeps, for one file and across a folder."""
 
 import sys
-import types
 
 import numpy as np
 import pytest
@@ -11,8 +10,6 @@ from hypothesis import strategies as st
 from octnn import runtime as rt
 from octnn.port import intervals
 from octnn.port.sizes import Size
-from octnn.port.translate import translate
-from octnn.syntax import SourceError, parse
 from tests.port.folders import lay_out
 
 COST = """function J = computeCost(X, y, theta)
@@ -23,29 +20,6 @@ COST = """function J = computeCost(X, y, theta)
 end"""
 SIGMOID = "function g = sigmoid(z)\n g = 1 ./ (1 + exp(-z));\nend"
 X = np.array([[1.0, 2], [1, 3], [1, 5]])
-
-
-@pytest.fixture
-def port(tmp_path, monkeypatch):
-    """Translate `name="code"` files. Each is then a refusal, or its function with the module's `text`."""
-
-    def run(examples=None, **sources):
-        files = {name: parse(text, f"{name}.m") for name, text in sources.items()}
-        results = translate(files, tmp_path, examples=examples)
-        (tmp_path / "py").mkdir(exist_ok=True)
-        monkeypatch.syspath_prepend(tmp_path / "py")
-        for name, result in results.items():
-            monkeypatch.setitem(sys.modules, name, None)
-            del sys.modules[name]
-            if not isinstance(result, SourceError):
-                (tmp_path / "py" / f"{name}.py").write_text(result.text)
-        for name, result in results.items():
-            if not isinstance(result, SourceError) and not result.is_script:
-                results[name] = getattr(__import__(name), name)
-                results[name].text = result.text
-        return types.SimpleNamespace(**results)
-
-    return run
 
 
 def body(function):

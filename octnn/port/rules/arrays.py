@@ -218,6 +218,8 @@ def count(call: Call) -> Code | None:
 
 @rule("isempty")
 def isempty(call: Call) -> Code | None:
+    if len(call.args) == 1 and call.types[0].scalar and _is_measurable(call.args[0]):
+        return Code("False", TRUTH)
     if len(call.args) == 1 and call.types[0].plain and not call.types[0].scalar:
         return infix(element_count(call.args[0]), "==", whole(0), TRUTH)
     return None

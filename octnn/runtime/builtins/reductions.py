@@ -50,6 +50,8 @@ def summed(a: Array, axis: int | None, keepdims: bool = False) -> Value:
 def _total(name: str, function: Function, cumulative: bool = False) -> None:
     @builtin(name, fresh=True, bare=True)
     def total(x: Value, *options: Value) -> Value:
+        if function is summed and not options and type(x) is Dense and x.ndim == 1 and x.dtype is DOUBLE:
+            return 0.0 - QUIET().run(_subtract_each, x, 0, None, None, False, 0.0)
         a = plain(x)
         if type(a) is Dense and a.size and not cumulative:
             if not options and 1 in a.shape:

@@ -1,0 +1,101 @@
+"""Optional numbers, functions as arguments, and code that must round as Octave's does."""
+
+import numpy as np
+import pytest
+
+import octnn
+from octnn import runtime as rt
+from octnn.port import port as port_folder
+from tests.port.folders import lay_out, run_script
+
+# It has the signature of the course's trainer, and so its shapes. The method is a kernel perceptron.
+TRAINER = """function model = svmTrain(X, Y, C, kernelFunction, tol, max_passes)
+  if ~exist('tol', 'var') || isempty(tol)
+    tol = 0.01;
+  end
+  if nnz(Y) == 0, max_passes = 0; end
+  m = rows(X);
+  K = kernelFunction(1, 0) .^ (X * X');
+  weights = zeros(m, 1);
+  for pass = 1:max_passes
+    for i = 1:m
+      j = ceil(m * rand());
+      margin = sum(weights .* K(:, i)) * (2 * Y(j) - 1);
+      if margin < tol, weights(j) = weights(j) + C * (Y(j) - 0.5); end
+    end
+  end
+  model = weights;
+end"""
+POINTS, LABELS = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % 2
+
+
+@pytest.fixture
+def train(port):
+    return port(svmTrain=TRAINER).svmTrain
+
+
+@pytest.mark.parametrize("tol", [0.5, np.zeros((0, 0))])
+def test_a_trainer_is_plain_and_gives_octaves_weights(train, octave, tmp_path, tol):
+    caller = """function w = seeded(X, Y, tol)
+      rand('state', 1); w = svmTrain(X, Y, 0.1, @(a, b) 0.5, tol, 5);
+    end"""
+    expected = octave.call(
+        lay_out(tmp_path, svmTrain=TRAINER, seeded=caller) / "seeded.m", POINTS, LABELS, tol
+    )
+    rt.rand("state", 1)
+    assert np.array_equal(train(POINTS, LABELS, 0.1, lambda a, b: 0.5, tol, 5), expected.ravel())
+    assert "weights[j - 1] = weights[j - 1] + C * (Y[j - 1] - 0.5)" in train.text
+    assert "K = np.asfortranarray(K)" in train.text
+
+
+def test_only_a_parameter_whose_default_replaces_an_empty_one_is_taken_for_a_number(train):
+    assert "tol float" in train.__doc__ and "max_passes float" not in train.__doc__
+    weights = []
+    for options in {"tol": 0.01}, {"tol": []}, {}:
+        rt.rand("state", 1)
+        weights.append(train(POINTS, LABELS, 0.1, lambda a, b: 0.5, max_passes=2, **options).tolist())
+    assert weights[0] == weights[1] == weights[2]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "cause"),
+    [
+        (lambda a, b: -0.5, "its base is -0.5"),
+        (lambda a, b: np.ones(2), r"kernelFunction\(...\) has shape \(2, 1\)"),
+        (lambda a, b: 1j, "is of type complex"),
+        (3, "kernelFunction is not a function"),
+    ],
+)
+def test_a_function_that_breaks_the_assumption_is_named(train, kernel, cause):
+    with pytest.raises(rt.ShapeError, match=cause):
+        train(POINTS, LABELS, 0.1, kernel, 0.1, 1)
+
+
+def test_a_call_in_the_folder_that_passes_no_function_drops_the_assumption(port):
+    gradient = "function g = computeNumericalGradient(J, theta)\n g = feval(J, theta) + 1;\nend"
+    caller = "function g = caller()\n g = computeNumericalGradient('sum', [1; 2]);\nend"
+    assert port(computeNumericalGradient=gradient, caller=caller).caller() == 4
+
+
+@pytest.mark.parametrize("read", ["x(j)", "(x + 1)(j, end)", "x(min(j, end))"])
+def test_a_subscript_is_checked_before_it_is_trusted(port, read):
+    text = f"function y = pick(v)\n x = [1; 2; 3]; j = numel(v); y = {read};\n x(j) = y; y = x;\nend"
+    pick = port(pick=text).pick
+    assert pick([7, 8]).size == 3
+    with pytest.raises(rt.Error):
+        pick(np.zeros(0))
+
+
+def test_a_seeded_script_trains_to_the_very_same_weights(octave, tmp_path):
+    script = """rand('state', 5);
+      X = rand(40, 3); w = rand(1, 3);
+      for step = 1:300
+        w = 3.9 * w .* (1 - w) - mean(X .* w) / 1e3;  % chaos: any other last bit would soon show
+        w = abs(w - sum(exp(-X(:) * w(1))) / 1e5);
+      end
+      save weights.mat w"""
+    source = lay_out(tmp_path / "m", training=script)
+    port_folder(source, tmp_path / "py", verify=False)
+    run_script(tmp_path / "py" / "training.py")
+    expected = octave.run(script.rpartition("\n")[0]).variables["w"]
+    assert np.array_equal(octnn.load(tmp_path / "py" / "weights.mat")["w"], expected)
