@@ -1,0 +1,1 @@
+"""The method behind `fminunc`, which visits the points that Octave's visits."""
