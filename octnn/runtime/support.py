@@ -57,11 +57,11 @@ def last_turn(start: int, stop: float, step: int = 1) -> int:
 
 def largest(a: Array, axis: int = 0) -> tuple[Value, Value]:
     """The greatest elements that are not NaN, and where they first stand, counted from 1."""
-    return _extreme(a, axis, np.argmax, np.fmax)
+    return _extreme(a, axis, np.ndarray.argmax, np.fmax)
 
 
 def smallest(a: Array, axis: int = 0) -> tuple[Value, Value]:
-    return _extreme(a, axis, np.argmin, np.fmin)
+    return _extreme(a, axis, np.ndarray.argmin, np.fmin)
 
 
 def _extreme(a: Array, axis: int, find: Callable[..., Value], pick: np.ufunc) -> tuple[Value, Value]:

@@ -1,15 +1,14 @@
 """Inverses, norms and decompositions."""
 
 import math
-from functools import cache
 
 import numpy as np
 
 from octnn.runtime.algebra import inverted, is_singular, square
 from octnn.runtime.builtins.reductions import reducible
-from octnn.runtime.classes import Class
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.registry import builtin, quietly
+from octnn.runtime.singular import decomposed
 from octnn.runtime.values import (
     REAL,
     Array,
@@ -146,14 +145,6 @@ def _finite(a: Array, name: str) -> Array:
     return a
 
 
-@cache
-def _gesvd(dtype: Class) -> Function:
-    """Octave's own driver, so that singular vectors come out with the same signs."""
-    from scipy.linalg import get_lapack_funcs
-
-    return get_lapack_funcs("gesvd", dtype=dtype)
-
-
 @builtin(outputs=3, fresh=True)
 def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     a = _finite(_plane(x, "svd"), "svd")
@@ -161,9 +152,7 @@ def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
         return np.linalg.svd(a, compute_uv=False)
     if not a.size:
         raise Unsupported("the singular vectors of an empty matrix")
-    left, singular, right, failed = _gesvd(a.dtype)(a, full_matrices=economy is None)
-    if failed:
-        raise Error("svd: failed to converge")
+    left, singular, right = decomposed(a, full=economy is None)
     middle = np.zeros((left.shape[1], len(right)), singular.dtype)
     middle.flat[: singular.size * (len(right) + 1) : len(right) + 1] = singular
     return left, middle, right.conj().T
