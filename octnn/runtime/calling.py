@@ -1,6 +1,7 @@
 """Function handles: plain callables that give one value, a tuple of outputs, or None."""
 
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import known_words
 from octnn.runtime.registry import BUILTINS, Function, builtin, takes_nargout
 from octnn.runtime.values import Value, text, value
 
@@ -28,7 +29,13 @@ def func2str(function: Value) -> str:
     return function.__name__
 
 
-@builtin(bare=True)
+def check_callee(_name: str, arguments: tuple[Value, ...], _nargout: int) -> None:
+    """For a builtin whose first argument is a function, or the name of one."""
+    for name in known_words(arguments[:1]):
+        str2func(name)
+
+
+@builtin(bare=True, check=check_callee)
 def str2func(name: Value) -> Function:
     if text(name) in NAMED:
         return NAMED[name]

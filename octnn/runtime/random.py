@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from octnn.runtime.classes import CLASSES, class_named, convert
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error
+from octnn.runtime.forms import known_words, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
     DOUBLE,
@@ -70,6 +71,13 @@ def _state(name: str) -> Array:
     return np.append(state[1].astype(float), 625 - state[2])[:, None]
 
 
+_NO_SEED = lacks("asked for its seed", lambda *given: len(given) == 1 and known_words(given) == ["seed"])
+_TWISTER_ONLY = lacks(
+    "with a generator other than 'twister', or with saved settings",
+    lambda seed, *generator: isinstance(seed, dict) or set(known_words(generator)) - {"twister"},
+)
+
+
 def _random(name: str, arguments: tuple[Value, ...]) -> Value:
     if not arguments:
         return (
@@ -80,8 +88,7 @@ def _random(name: str, arguments: tuple[Value, ...]) -> Value:
     if isinstance(arguments[0], str) and arguments[0] in ("state", "twister", "seed"):
         if len(arguments) > 1:
             return _seed(name, arguments[1])
-        if arguments[0] == "seed":
-            raise Unsupported(f"asking {name} for its seed")
+        _NO_SEED(name, arguments, 1)
         return _state(name)
     if isinstance(arguments[-1], str):
         if arguments[-1] not in ("double", "single"):
@@ -90,20 +97,18 @@ def _random(name: str, arguments: tuple[Value, ...]) -> Value:
     return value(_draw(name, sizes(arguments)))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(fresh=True, bare=True, check=_NO_SEED)
 def rand(*arguments: Value) -> Value:
     return _random("rand", arguments)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(fresh=True, bare=True, check=_NO_SEED)
 def randn(*arguments: Value) -> Value:
     return _random("randn", arguments)
 
 
-@builtin(outputs=0)
-def rng(seed: Value, generator: Value = "twister") -> None:
-    if generator != "twister" or isinstance(seed, dict):
-        raise Unsupported("rng with a generator other than 'twister', or with saved settings")
+@builtin(outputs=0, check=_TWISTER_ONLY)
+def rng(seed: Value, _generator: Value = "twister") -> None:
     for name in ("rand", "randn"):
         _seed(name, {"default": 0, "shuffle": "reset"}.get(seed, seed) if isinstance(seed, str) else seed)
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from octnn.runtime.errors import Error
+from octnn.runtime.forms import Check
 from octnn.runtime.values import Value, value
 
 Function: TypeAlias = Callable[..., Any]
@@ -23,6 +24,7 @@ class Builtin(NamedTuple):
     max_outputs: int | None
     takes_nargout: bool
     fresh: bool  # its result never shares memory with an argument
+    check: Check | None  # for the forms that it lacks
 
 
 BUILTINS: dict[str, Builtin] = {}
@@ -40,12 +42,17 @@ def takes_nargout(function: Function) -> bool:
 
 
 def builtin(
-    *names: str, outputs: int | None = 1, fresh: bool = False, bare: bool = False, attribute: str = ""
+    *names: str,
+    outputs: int | None = 1,
+    fresh: bool = False,
+    bare: bool = False,
+    attribute: str = "",
+    check: Check | None = None,
 ) -> Callable[[Function], Function]:
     """Register a function under `names`, or under its own name less a trailing underscore.
 
     It may return any accepted form, or a tuple of outputs: callers get as many as they ask for, in canonical
-    form. A `bare` function sees to that itself, which saves a microsecond.
+    form. `check` runs first. A `bare` function sees to both itself, which saves a microsecond.
     """
 
     def register(function: Function) -> Function:
@@ -53,22 +60,28 @@ def builtin(
         least = code.co_argcount - len(inspect.unwrap(function).__defaults__ or ())
         most = None if code.co_flags & inspect.CO_VARARGS else code.co_argcount
         for name in names or [function.__name__.rstrip("_")]:
-            public = function if bare else _finished(function, name, outputs)
+            public = function if bare else _finished(function, name, outputs, check)
             public.__name__ = name
             python_name = attribute or name + "_" * keyword.iskeyword(name)
-            BUILTINS[name] = Builtin(public, python_name, least, most, outputs, takes_nargout(public), fresh)
+            BUILTINS[name] = Builtin(
+                public, python_name, least, most, outputs, takes_nargout(public), fresh, check
+            )
         return public
 
     return register
 
 
-def _finished(function: Function, name: str, outputs: int | None) -> Function:
+def _finished(function: Function, name: str, outputs: int | None, check: Check | None) -> Function:
     run, is_told = quietly(function), takes_nargout(function)
 
     def one(*arguments: Value, **variables: Value) -> Value:
+        if check:
+            check(name, arguments, 1)
         return value(run(*arguments, **variables))
 
     def several(*arguments: Value, nargout: int = 1) -> Value:
+        if check:
+            check(name, arguments, nargout)
         results = run(*arguments, nargout=nargout) if is_told else run(*arguments)
         if type(results) is not tuple:
             results = (results,)

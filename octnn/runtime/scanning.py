@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from octnn.runtime.classes import CLASSES, convert
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error
 from octnn.runtime.templates import as_bytes, from_bytes, unescaped
 from octnn.runtime.values import CHAR, EMPTY, EMPTY_ROW, Value, numeric, vector
 
@@ -94,8 +94,6 @@ class Scanner:
         """The values and their count; or, where `size` is "C", one output for each conversion."""
         letters = [step.letter for step in self.steps if step.letter]
         if isinstance(size, str):
-            if size != "C":
-                raise Unsupported(f"scanning with the option '{size}'")
             items = [from_bytes(item) if isinstance(item, str) else item for item in self.one_round()]
             return (*items, *[EMPTY] * (len(letters) - len(items)), len(items))
         limits = vector(numeric(size)).tolist()

@@ -20,6 +20,12 @@ def test_numpy_forms_are_accepted():
     assert rt.content(("a", 2), 2) == 2
 
 
+def test_all_names_every_element():
+    """Octave 7 has this option only for some of them."""
+    x = np.array([[1.0, 2], [3, 10]])
+    assert [rt.mean(x, "all"), rt.median(x, "all"), rt.var(x, 1, "all")] == [4, 2.5, 12.5]
+
+
 def test_put_writes_in_place_and_assign_does_not():
     x = np.zeros((2, 2))
     assert rt.assign(x, 1, 3).tolist() == [[0, 1], [0, 0]] and not x.any()

@@ -48,6 +48,13 @@ WHOLE = [
     "dlmwrite('~/out', [1 2], '\\t'); b = fileread('~/out');",
     "a = imread('~/colour.png'); b = imread('~/grey.png');",
     "a = imread('~/none.png');",
+    "a = dlmread('~/ragged.csv', ',', 'emptyvalue', NaN); b = csvread('~/table.txt', 'B1:C2');",
+    "dlmwrite('~/out', [pi 2;3 4], 'delimiter', '\\t', 'precision', 3); a = fileread('~/out');",
+    "dlmwrite('~/out', [pi 2], ';', 1, 2); dlmwrite('~/out', 5, '-append'); a = fileread('~/out');",
+    "csvwrite('~/out', [pi 2], 'precision', '%.2f', 'newline', 'pc', 'roffset', 1); a = fileread('~/out');",
+    "imwrite(uint8(reshape(1:24, 2, 4, 3)), '~/out.png'); a = imread('~/out.png');",
+    "imwrite([true false], '~/out.png'); a = imread('~/out.png');",
+    "imwrite([0 0.2;1 2], '~/out.bmp'); a = imread('~/out.bmp');",
     "a = etime([2020 2 28 1 2 3], [2020 3 1 0 0 1.5]); b = size(clock); c = class(tic); d = time > cputime;",
 ]
 
@@ -132,13 +139,3 @@ def test_a_script_that_runs_out_of_input_ends_without_a_traceback():
     done = subprocess.run([sys.executable, "-c", script], input="y\n", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "More? More? \n")
     assert done.stderr == "The script stopped here: it asks for input, and there is no more.\n"
-
-
-def test_dlmwrite_appends_and_refuses_other_options(tmp_path):
-    path = tmp_path / "log.csv"
-    rt.dlmwrite(str(path), rt.horzcat(1, 2))
-    rt.dlmwrite(str(path), rt.horzcat(3, 4), "-append")
-    rt.dlmwrite(str(path), rt.horzcat(5, 6), ";", "-append")
-    with pytest.raises(rt.Unsupported):
-        rt.dlmwrite(str(path), 7, "precision", 3)
-    assert path.read_text() == "1,2\n3,4\n5;6\n"

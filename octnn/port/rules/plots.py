@@ -7,41 +7,24 @@ from typing import Any
 import numpy as np
 
 from octnn.port.code import Code, sharing
-from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind
+from octnn.port.kinds import TRUTH, UNKNOWN, Form
+from octnn.port.rules.arguments import seen
 from octnn.port.rules.table import Call, rule
-from octnn.port.sizes import Size
 from octnn.runtime import Error, Unsupported
+from octnn.runtime.forms import NeedsValue, Unknown
 from octnn.runtime.plotting import PLANS, plans
-from octnn.runtime.plotting.plans import NeedsValue, Unknown
 
 _OWNERS = {"plt": "plt", "axes": "plt.gca()", "plotting": "plotting"}
-_RANKS = {Form.SCALAR: 0, Form.COLUMN: 1, Form.ROW: 1, Form.MATRIX: 2}
 _BLIND_TO_ORIENTATION = {"flat", "series", "levels", "surface", "label", "number"}
-_NUMERAL = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
-_BUILTIN_CALL = re.compile(r"rt\.(\w+)\(\)")
 _F_STRING_WITHOUT_TEX = re.compile(r"""f(['"])([^\\$^_{'"]|\{[^{}]*:[.\d]*[defg]\})*\1""")
 # Octave gives numbers for these, where a port has a drawing or nothing.
 _NO_OUTPUT = {"contour", "contourf", "colormap", "view", "set", "print", "close", "hold"}
 
 
-def _constant(code: Code) -> Any:
-    """The value of a number, or a vector of numbers, that is written out in the call."""
-    numerals = [each.text for each in code.parts or [code]]
-    if all(map(_NUMERAL.fullmatch, numerals)):
-        return np.array([[float(each) for each in numerals]])
-    return np.zeros((0, 0)) if code.type.plain and code.type.count == Size.of(0) else None
-
-
 def _argument(code: Code) -> Any:
-    type = code.type
-    if code.spread or type.form is Form.LIKE:
+    if code.spread or code.type.form is Form.LIKE:
         raise NeedsValue
-    if type.literal is not None and not code.text.isidentifier():
-        return type.literal
-    if table := _BUILTIN_CALL.fullmatch(code.text):
-        return Unknown(code, name=table[1])
-    kind = "number" if type.numeric else "text" if type.kind is Kind.TEXT else "any"
-    return Unknown(code, kind, _RANKS.get(type.form), _constant(code))
+    return seen(code, through_variables=False)
 
 
 class _Writer:
@@ -114,3 +97,10 @@ def drawing(call: Call) -> Code:
 def ishold(call: Call) -> Code | None:
     _import(call)
     return None if call.args else Code("plotting.ishold()", TRUTH)
+
+
+@rule("imwrite")
+def write_picture(call: Call) -> None:
+    """A file that the code writes itself is not missing when it reads it."""
+    if file := call.types[1:] and call.types[1].literal:
+        call.scope.surroundings.saved.setdefault(file, [])

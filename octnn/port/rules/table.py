@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from octnn.compare.describe import count
 from octnn.port.code import Code, helper, sharing
 from octnn.port.kinds import UNKNOWN, Type
+from octnn.port.rules.arguments import seen
 from octnn.port.scope import Scope
-from octnn.runtime import BUILTINS
+from octnn.runtime import BUILTINS, Builtin, Error, Unsupported
+from octnn.runtime.forms import NeedsValue
 from octnn.syntax import SourceError, nodes
 
 
@@ -26,14 +29,37 @@ class Call:
     def refusal(self, cause: str) -> SourceError:
         return self.scope.refusal(cause, self.node)
 
+    def check_form(self) -> None:
+        """Refuse a form that the runtime says it lacks, as far as the arguments are known."""
+        builtin = BUILTINS[self.name]
+        if builtin.check is None or any(each.spread for each in self.args):
+            return
+        self._check_counts(builtin)
+        try:
+            builtin.check(self.name, tuple(map(seen, self.args)), self.nargout)
+        except Unsupported as error:
+            raise self.refusal(error.cause) from None
+        except (NeedsValue, Error):
+            return  # a wrong call raises when it is reached, as in Octave
+
+    def _check_counts(self, builtin: Builtin) -> None:
+        given = sum(not each.spread for each in self.args)
+        if builtin.max_args is not None and given > builtin.max_args:
+            limit = f"at most {count(builtin.max_args, 'argument')}"
+        elif given == len(self.args) < builtin.min_args:
+            limit = f"at least {count(builtin.min_args, 'argument')}"
+        elif builtin.max_outputs and self.nargout > builtin.max_outputs:
+            limit = f"at most {count(builtin.max_outputs, 'output')}"
+        else:
+            return
+        raise self.refusal(f"octnn can port '{self.name}' with {limit}")
+
     def by_runtime(self, type: Type = UNKNOWN) -> Code:
         """The runtime's function of the same name. `type` is that of its first output."""
         builtin = BUILTINS.get(self.name)
         if builtin is None:
             raise self.refusal(f"'{self.name}' is not defined here, and is not a builtin that octnn can port")
-        given = sum(not each.spread for each in self.args)
-        if builtin.max_args is not None and given > builtin.max_args:
-            raise self.refusal(f"octnn can port '{self.name}' with at most {builtin.max_args} arguments")
+        self._check_counts(builtin)
         self.scope.settle(*self.args)
         told = builtin.takes_nargout and self.nargout != 1
         usual = (builtin.function.__kwdefaults__ or {}).get("nargout", self.nargout)
@@ -70,6 +96,8 @@ def is_builtin(name: str) -> bool:
 
 
 def builtin_call(call: Call) -> Code:
+    if call.name in BUILTINS:
+        call.check_form()
     if not any(each.spread for each in call.args) or call.name not in BUILTINS:
         for function in RULES.get(call.name, []):
             code = function(call)

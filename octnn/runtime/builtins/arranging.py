@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from octnn.runtime.classes import convert, joined_class
-from octnn.runtime.errors import Error, Unsupported, dimensions
+from octnn.runtime.errors import Error, dimensions
+from octnn.runtime.forms import is_surely_empty, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.subscripts import folded, found_shape, listed, resolve
 from octnn.runtime.values import (
@@ -57,11 +58,9 @@ def vec(x: Value) -> Array:
     return vector(x)
 
 
-@builtin(fresh=True)
+@builtin(fresh=True, check=lacks("with an empty count", lambda _, *counts: any(map(is_surely_empty, counts))))
 def repmat(x: Value, first: Value, *others: Value) -> Array:
     counts = [max(n, 0) for each in (first, *others) for n in wholes(each)] if others else sizes((first,))
-    if any(map(is_empty, (first, *others))):
-        raise Unsupported("repmat with an empty count")
     a = padded(matrix(x), len(counts))
     return np.tile(a, (*counts, *[1] * (a.ndim - len(counts))))
 

@@ -7,12 +7,13 @@ import numpy as np
 from octnn.files.values import struct_value
 from octnn.runtime import operators
 from octnn.runtime.assignment import with_fields
-from octnn.runtime.calling import feval, outputs_of, str2func
+from octnn.runtime.calling import check_callee, feval, outputs_of, str2func
 from octnn.runtime.classes import convert
 from octnn.runtime.concatenation import joined
 from octnn.runtime.containers import assign_path
 from octnn.runtime.control import truth
-from octnn.runtime.errors import Error, Unsupported, caught, dimensions
+from octnn.runtime.errors import Error, caught, dimensions
+from octnn.runtime.forms import known_words
 from octnn.runtime.indexing import content, field, index
 from octnn.runtime.registry import BUILTINS, builtin
 from octnn.runtime.values import (
@@ -35,6 +36,7 @@ from octnn.runtime.values import (
     text_rows,
     value,
     vector,
+    whole,
     wholes,
 )
 
@@ -111,7 +113,12 @@ def _gathered(name: str, results: list[Value], shape: Shape) -> Array:
     return joined(tuple(parts), 0).reshape(shape, order="F")
 
 
-@builtin(outputs=None)
+def _check_cellfun(name: str, arguments: tuple[Value, ...], nargout: int) -> None:
+    if _BY_NAME.keys().isdisjoint(known_words(arguments[:1])):
+        check_callee(name, arguments, nargout)
+
+
+@builtin(outputs=None, check=_check_cellfun)
 def cellfun(function: Value, cells: Value, *more: Value, nargout: int = 1) -> Value:
     if isinstance(function, str) and function in _BY_NAME:
         # These take no options, and give an array whatever is asked.
@@ -122,12 +129,12 @@ def cellfun(function: Value, cells: Value, *more: Value, nargout: int = 1) -> Va
     return _mapped("cellfun", function, (cells, *more), nargout)
 
 
-@builtin(outputs=None)
+@builtin(outputs=None, check=check_callee)
 def arrayfun(function: Value, x: Value, *more: Value, nargout: int = 1) -> Value:
     return _mapped("arrayfun", function, (x, *more), nargout)
 
 
-@builtin(outputs=None)
+@builtin(outputs=None, check=check_callee)
 def structfun(function: Value, struct: Value, *options: Value, nargout: int = 1) -> Value:
     results = _mapped("cellfun", function, (struct2cell(struct), *options), nargout)
     return tuple([dict(zip(struct, each.flat, strict=True)) if is_cell(each) else each for each in results])
@@ -139,7 +146,7 @@ _BROADCASTING = {
 }  # fmt: skip
 
 
-@builtin()
+@builtin(check=check_callee)
 def bsxfun(function: Value, x: Value, y: Value) -> Value:
     function = function if callable(function) else str2func(function)
     a, b = operators.aligned("bsxfun", matrix(x), matrix(y))
@@ -280,6 +287,8 @@ def cell2struct(cells: Value, names: Value, dim: Value = 1) -> Value:
 
 @builtin()
 def nthargout(n: Value, function: Value, *arguments: Value) -> Value:
-    if shape_of(n) != (1, 1) or kind_of(function) not in "@U":
-        raise Unsupported("nthargout of several outputs")
-    return content(cell_array(list(outputs_of(function, arguments, wholes(n)[0]))), n)
+    count = max(wholes(n))
+    if kind_of(function) not in "@U":
+        count, function, arguments = whole(function), arguments[0], arguments[1:]
+    outputs = cell_array(list(outputs_of(function, arguments, count)))
+    return content(outputs, n) if shape_of(n) == (1, 1) else index(outputs, n)

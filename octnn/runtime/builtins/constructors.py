@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from octnn.runtime.classes import CLASSES, Class, class_name, class_named, convert, joined_class
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error
+from octnn.runtime.forms import known_words, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
     DOUBLE,
@@ -192,7 +193,9 @@ def _csc(a: Array) -> Value:
     return csc_array(a)
 
 
-@builtin(fresh=True)
+@builtin(
+    fresh=True, check=lacks("in this form", lambda *given: len(given) in (4, 7) or known_words(given[3:]))
+)
 def sparse(first: Value, *others: Value) -> Value:
     if len(others) < 2:
         return _csc(
@@ -202,8 +205,6 @@ def sparse(first: Value, *others: Value) -> Value:
             if class_name(first) == "logical"
             else doubles(first, "sparse")
         )
-    if len(others) not in (2, 4, 5) or any(isinstance(each, str) for each in others):
-        raise Unsupported("this form of sparse")
     from scipy.sparse import csc_array
 
     rows, columns, entries = np.broadcast_arrays(*[vector(numeric(each)) for each in (first, *others[:2])])

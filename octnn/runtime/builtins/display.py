@@ -7,7 +7,8 @@ import numpy as np
 from octnn.files.values import is_sparse
 from octnn.runtime.calling import func2str
 from octnn.runtime.classes import type_name
-from octnn.runtime.errors import Unsupported, dimensions
+from octnn.runtime.errors import dimensions
+from octnn.runtime.forms import only_options
 from octnn.runtime.layout import STYLE, gap, matrix_lines, scalar_text
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
@@ -133,7 +134,10 @@ def disp(x: Value, *, nargout: int = 0) -> str | None:
     return None
 
 
-@builtin(outputs=0)
+_FORMATS = ("compact", "loose", "e", "g", "short", "long", "shorte", "longe", "shortg", "longg")
+
+
+@builtin(outputs=0, check=only_options(*_FORMATS))
 def format_(*words: Value) -> None:
     if not words:
         STYLE.compact = False
@@ -142,10 +146,8 @@ def format_(*words: Value) -> None:
             STYLE.compact = word == "compact"
         elif word in ("e", "g"):
             STYLE.notation = word
-        elif word in ("short", "long", "shorte", "longe", "shortg", "longg"):
+        else:
             STYLE.long, STYLE.notation = (
                 word.startswith("long"),
                 word.removeprefix("long").removeprefix("short"),
             )
-        else:
-            raise Unsupported(f"format {word}")

@@ -7,6 +7,7 @@ import numpy as np
 from octnn.runtime.classes import CLASSES, class_named, convert, logical, round_half_away
 from octnn.runtime.control import truth
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import known, lacks
 from octnn.runtime.operators import aligned, arithmetic, operands, power, times
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
@@ -22,6 +23,7 @@ from octnn.runtime.values import (
     numeric,
     plain,
     shape_of,
+    text,
     value,
     whole,
 )
@@ -238,10 +240,13 @@ def cast(x: Value, name: Value) -> Array:
     return convert(matrix(x), class_named(name))
 
 
-@builtin(fresh=True)
+@builtin(
+    fresh=True,
+    check=lacks("to this class", lambda _, to: text(known(to)).endswith(("char", "logical", "complex"))),
+)
 def typecast(x: Value, name: Value) -> Array:
     a = matrix(x)
-    if a.dtype.kind not in "iuf" or class_named(name).kind not in "iuf" or not is_vector(a.shape):
+    if a.dtype.kind not in "iuf" or not is_vector(a.shape):
         raise Unsupported("typecast of anything but a vector of real numbers")
     recast = a.flatten().view(class_named(name))
     return recast[None] if len(a) == 1 else recast

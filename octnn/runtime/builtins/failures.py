@@ -6,7 +6,8 @@ import numpy as np
 
 from octnn.runtime.builtins.predicates import are_equal
 from octnn.runtime.classes import class_name
-from octnn.runtime.errors import LAST, WARNINGS, Error, Unsupported, warn
+from octnn.runtime.errors import LAST, WARNINGS, Error, warn
+from octnn.runtime.forms import known, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
 from octnn.runtime.values import Value, floating, is_empty, kind_of, shape_of, text
@@ -36,10 +37,12 @@ def rethrow(details: Value) -> None:
     raise Error(details["message"], details["identifier"])
 
 
-@builtin(outputs=0)
+def _concerns_state(first: Value, *_others: Value) -> bool:
+    return isinstance(first, dict) or text(known(first)) in ("error", "query")
+
+
+@builtin(outputs=0, check=lacks("in this form", _concerns_state))
 def warning(first: Value, *others: Value) -> None:
-    if isinstance(first, dict) or text(first) in ("error", "query"):
-        raise Unsupported("this form of warning")
     if first not in ("on", "off"):
         warn(*_message("warning", first, others))
         return

@@ -1,15 +1,20 @@
 """Pictures as arrays, and colour tables."""
 
+import io
 import math
+from pathlib import Path
 
 import numpy as np
 
+from octnn import files
 from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import is_word, known_words, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import Array, Value, floating, matrix, text, whole
 
 _COLOURS = 256
+_PICTURE_FORMATS = ("png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "pgm", "ppm")
 
 
 @builtin(fresh=True)
@@ -25,6 +30,32 @@ def imread(path: Value) -> Array:
         raise Error(f"imread: unable to find file '{path}'") from None
     except OSError as error:
         raise Error(f"imread: {error}") from None
+
+
+def _has_more_than_quality(_image: Value, path: Value, *options: Value) -> bool:
+    words = {each.lower() for each in known_words(options)}
+    return bool(words - {*_PICTURE_FORMATS, "quality"}) or not is_word(path)
+
+
+@builtin(
+    outputs=0, check=lacks("with a colour map, or a setting other than Quality,", _has_more_than_quality)
+)
+def imwrite(image: Value, path: Value, *options: Value) -> None:
+    """Numbers from 0 to 1 are stored in 8 bits, as Octave 10 does."""
+    from PIL import Image
+
+    a, picture = matrix(image), io.BytesIO()
+    kind = (text(options[0]) if len(options) % 2 else Path(text(path)).suffix[1:]).lower()
+    if kind not in _PICTURE_FORMATS or not a.size or a.shape[2:] not in ((), (3,)):
+        raise Error("imwrite: it needs a grey or an RGB image, and a known format")
+    if a.dtype != bool and not (a.dtype == np.uint16 and a.ndim == 2):
+        a = convert(matrix(im2double(a)) * 255, np.dtype(np.uint8))
+    quality = whole(options[-1]) if len(options) > 1 else 75
+    try:
+        Image.fromarray(a).save(picture, Image.registered_extensions()[f".{kind}"], quality=quality)
+    except (OSError, TypeError) as error:
+        raise Error(f"imwrite: {error}") from None
+    files.write_atomically(text(path), picture.getvalue())
 
 
 @builtin(fresh=True)

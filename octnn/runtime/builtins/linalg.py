@@ -7,6 +7,7 @@ import numpy as np
 from octnn.runtime.algebra import inverted, is_singular, square
 from octnn.runtime.builtins.reductions import reducible
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import known
 from octnn.runtime.registry import builtin, quietly
 from octnn.runtime.singular import decomposed
 from octnn.runtime.values import (
@@ -180,10 +181,13 @@ def chol(x: Value, side: Value = "upper") -> Array:
         raise Error("chol: input matrix must be positive definite") from None
 
 
-@builtin(outputs=2, fresh=True)
-def qr(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
-    if nargout < 2 or (economy is not None and value(economy) not in (0, "0", "econ")):
+def _check_qr(_name: str, arguments: tuple[Value, ...], nargout: int) -> None:
+    if nargout < 2 or any(value(known(each)) not in (0, "0", "econ") for each in arguments[1:]):
         raise Unsupported("this form of qr")
+
+
+@builtin(outputs=2, fresh=True, check=_check_qr)
+def qr(x: Value, economy: Value = None) -> Value:
     q, r = np.linalg.qr(_plane(x, "qr"), "complete" if economy is None else "reduced")
     return q, r
 
@@ -192,9 +196,12 @@ def qr(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
 def lu(x: Value, *, nargout: int = 1) -> Value:
     from scipy import linalg
 
-    if nargout < 2:
-        raise Unsupported("lu with one output")
     permutation, lower, upper = linalg.lu(_plane(x, "lu"))
+    if nargout < 2:
+        both = np.zeros((len(lower), upper.shape[1]), upper.dtype)
+        both[: len(upper)] = upper
+        both[:, : len(upper)] += np.tril(lower, -1)
+        return both
     return (permutation @ lower, upper) if nargout == 2 else (lower, upper, permutation.T)
 
 

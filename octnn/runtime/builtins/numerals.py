@@ -7,6 +7,7 @@ import numpy as np
 
 from octnn.runtime.classes import class_name, round_half_away
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import known, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
 from octnn.runtime.values import (
@@ -129,14 +130,19 @@ def str2double(x: Value) -> Value:
     return np.nan
 
 
-@builtin(fresh=True)
-def str2num(x: Value) -> Value:
-    """Tables of plain numbers; any other text would need Octave to evaluate it."""
+def _numerals(x: Value) -> list[list[str]]:
     source = ";".join(text_rows(x)).strip()
     source = source[1:-1] if source[:1] + source[-1:] == "[]" else source
-    rows = [line.replace(",", " ").split() for line in re.split(r"[;\n]", source) if line.strip()]
-    if not all(re.fullmatch(f"[-+]?{UNSIGNED}", word) for row in rows for word in row):
-        raise Unsupported("str2num of anything but plain numbers")
+    return [line.replace(",", " ").split() for line in re.split(r"[;\n]", source) if line.strip()]
+
+
+def _needs_octave(x: Value) -> bool:
+    return not all(re.fullmatch(f"[-+]?{UNSIGNED}", word) for row in _numerals(known(x)) for word in row)
+
+
+@builtin(fresh=True, check=lacks("of anything but plain numbers", _needs_octave))
+def str2num(x: Value) -> Value:
+    rows = _numerals(x)
     return [[to_float(word) for word in row] for row in rows] if len(set(map(len, rows))) == 1 else []
 
 

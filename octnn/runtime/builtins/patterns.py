@@ -8,6 +8,7 @@ import numpy as np
 from octnn.files.values import struct_value
 from octnn.runtime.builtins.strings import over_cells
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import known_words
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import as_bytes, unescaped
 from octnn.runtime.values import EMPTY, Value, cell_array, is_cell, shape_of, text, text_rows, vector
@@ -56,6 +57,12 @@ def _compiled(pattern: str, modes: frozenset[str]) -> re.Pattern[str]:
         raise Unsupported(f"the regular expression '{pattern}' ({error})") from None
 
 
+def _check_pattern(_name: str, arguments: tuple[Value, ...], _nargout: int) -> None:
+    modes = frozenset(map(str.lower, known_words(arguments[2:]))) & _MODES
+    for pattern in known_words(arguments[1:2]):
+        _compiled(pattern, modes)
+
+
 def _matches(line: str, pattern: Value, modes: frozenset[str]) -> list[re.Match[str]]:
     found = [
         match for match in _compiled(text(pattern), modes).finditer(line) if match[0] or "emptymatch" in modes
@@ -99,7 +106,7 @@ def _output(name: str, line: str, found: list[re.Match[str]], once: bool, groups
     return np.array([items], float) if name in ("start", "end") else cell_array(items)
 
 
-@builtin(outputs=7, fresh=True)
+@builtin(outputs=7, fresh=True, check=_check_pattern)
 def regexp(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value:
     count = max(nargout, 1)
     if is_cell(x) or is_cell(pattern):
@@ -117,7 +124,7 @@ def regexp(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value
     return tuple([_output(name, line, found, "once" in modes, groups) for name in wanted])
 
 
-@builtin(outputs=7, fresh=True)
+@builtin(outputs=7, fresh=True, check=_check_pattern)
 def regexpi(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value:
     return regexp(x, pattern, "ignorecase", *options, nargout=nargout)
 
@@ -129,7 +136,7 @@ def _replacement(template: str) -> list[str | int]:
     return [int(group[1]) if group else unescaped(literal) for group, literal in pieces]
 
 
-@builtin(bare=True)
+@builtin(bare=True, check=_check_pattern)
 def regexprep(x: Value, patterns: Value, replacements: Value, *options: Value) -> Value:
     if is_cell(x):
         return over_cells(regexprep, x, patterns, replacements, *options)

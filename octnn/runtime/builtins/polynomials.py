@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error, warn
+from octnn.runtime.forms import only_options
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.values import (
     EMPTY,
@@ -41,10 +42,11 @@ def polyfit(x: Value, y: Value, n: Value) -> Array:
     points, heights, degree = vector(floating(x)), vector(floating(y)), whole(n)
     if points.size != heights.size:
         raise Error("polyfit: x and y differ in length")
-    if degree >= points.size:
-        raise Unsupported("polyfit with more coefficients than points")
-    q, r = np.linalg.qr(np.vander(points, degree + 1))
-    return np.linalg.solve(r, q.conj().T @ heights)[None]
+    count = min(degree + 1, points.size)
+    if count <= degree:
+        warn("polyfit: the degree is too high for so few points, so the solution is not unique")
+    q, r = np.linalg.qr(np.vander(points, count))
+    return np.pad(np.linalg.solve(r, q.conj().T @ heights), (degree + 1 - count, 0))[None]
 
 
 @builtin(fresh=True)
@@ -90,12 +92,13 @@ def conv(x: Value, y: Value, shape: Value = "full") -> Array:
 
 
 @builtin(fresh=True)
-def conv2(x: Value, y: Value, shape: Value = "full") -> Array:
+def conv2(x: Value, y: Value, third: Value = "full", shape: Value = "full") -> Array:
     from scipy.signal import convolve2d
 
-    if not isinstance(shape, str):
-        raise Unsupported("conv2 with two vectors")
-    a, b = floating(x), floating(y)
+    if isinstance(third, str):
+        a, b, shape = floating(x), floating(y), third
+    else:
+        a, b = floating(third), np.outer(_series(x), _series(y))
     return _part(convolve2d(a, b), a, b, shape)
 
 
@@ -106,13 +109,18 @@ def filter_(numerator: Value, denominator: Value, x: Value) -> Array:
     return lfilter(_series(numerator), _series(denominator), *along(floating(x)))
 
 
-@builtin(fresh=True)
-def interp1(x: Value, y: Value, wanted: Value, *options: Value) -> Array:
-    words = [option for option in options if isinstance(option, str)]
+_METHODS = ("linear", "nearest", "previous", "next", "spline", "pchip", "cubic")
+
+
+@builtin(fresh=True, check=only_options(*_METHODS, "extrap"))
+def interp1(x: Value, y: Value, *options: Value) -> Array:
+    if options and not isinstance(options[0], str):
+        wanted, options = options[0], options[1:]
+    else:
+        x, y, wanted = np.arange(max(shape_of(x)) if is_vector(shape_of(x)) else shape_of(x)[0]) + 1, x, y
+    words = [option.lower() for option in options if isinstance(option, str)]
     method = next((word for word in words if word != "extrap"), "linear")
     outside = next((number(option) for option in options if not isinstance(option, str)), np.nan)
-    if isinstance(wanted, str) or method not in ("linear", "nearest", "previous", "next", "spline", "pchip"):
-        raise Unsupported("this form of interp1")
     points, table, at = _series(x), floating(y), vector(floating(wanted))
     table = table.T if len(table) == 1 else table
     if len(table) != points.size or points.size < 2:
@@ -125,7 +133,7 @@ def interp1(x: Value, y: Value, wanted: Value, *options: Value) -> Array:
 
 
 def _interpolated(points: Array, table: Array, at: Array, method: str) -> Array:
-    if method in ("spline", "pchip"):
+    if method in ("spline", "pchip", "cubic"):
         from scipy.interpolate import CubicSpline, PchipInterpolator
 
         return (CubicSpline if method == "spline" else PchipInterpolator)(points, table)(at)

@@ -6,6 +6,7 @@ from octnn.files.values import encode_text
 from octnn.runtime.classes import convert
 from octnn.runtime.concatenation import joined
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import only_options
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
     EMPTY,
@@ -84,10 +85,7 @@ def issorted(x: Value) -> bool:
     return np.array_equal(keys, np.sort(keys), equal_nan=True)
 
 
-def _options(name: str, given: tuple[Value, ...], *known: str) -> set[str]:
-    if unknown := set(map(text, given)) - set(known):
-        raise Unsupported(f"{name} with the option '{unknown.pop()}'")
-    return set(given)
+_SET_OPTIONS = only_options("rows", "sorted", "stable", after=2)
 
 
 def _groups(members: Array) -> Array:
@@ -106,9 +104,9 @@ def _representatives(groups: Array, options: set[str]) -> Array:
     return np.sort(firsts) if "stable" in options else firsts
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(outputs=3, fresh=True, check=only_options("rows", "first", "last", "sorted", "stable", after=1))
 def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
-    options = _options("unique", words, "rows", "first", "last", "sorted", "stable")
+    options = {text(each).lower() for each in words}
     a = matrix(x)
     if not a.size:
         return a.copy() if "rows" in options or a.shape == (0, 0) else vector(a), [], []
@@ -125,8 +123,8 @@ def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
 class _Pair:
     """Two sets in one array of members, one to a row."""
 
-    def __init__(self, name: str, x: Value, y: Value, words: tuple[Value, ...]) -> None:
-        self.options = _options(name, words, "rows", "sorted", "stable")
+    def __init__(self, x: Value, y: Value, words: tuple[Value, ...]) -> None:
+        self.options = {text(each).lower() for each in words}
         if is_cell(x) or is_cell(y):
             x, y = (cell_array(text_rows(each)) if is_text(each) else each for each in (x, y))
         self.by_rows = "rows" in self.options
@@ -166,36 +164,36 @@ class _Pair:
         return table[groups]
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(outputs=2, fresh=True, check=_SET_OPTIONS)
 def ismember(x: Value, y: Value, *words: Value) -> Value:
     if is_cell(y) and is_text(x):
         x = np.transpose(cell_array(text_rows(x)))
-    pair = _Pair("ismember", x, y, words)
+    pair = _Pair(x, y, words)
     places = pair.places_in_second(pair.left, "last").reshape(
         (-1, 1) if pair.by_rows else pair.shapes[0], order="F"
     )
     return places > 0, places
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(outputs=3, fresh=True, check=_SET_OPTIONS)
 def union(x: Value, y: Value, *words: Value) -> Value:
-    pair = _Pair("union", x, y, words)
+    pair = _Pair(x, y, words)
     picks = pair.picks(pair.groups >= 0)
     return pair.result(picks, pair.are_rows() and (0, 0) not in pair.shapes), *pair.sides(picks)
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(outputs=3, fresh=True, check=_SET_OPTIONS)
 def intersect(x: Value, y: Value, *words: Value) -> Value:
-    pair = _Pair("intersect", x, y, words)
+    pair = _Pair(x, y, words)
     picks = pair.picks(pair.shared() & pair.in_first())
     if 0 in pair.shapes[0] + pair.shapes[1] or (not picks.size and pair.shapes == ((1, 1), (1, 1))):
         return np.empty((0, 0), object if is_cell(x) or is_cell(y) else float), [], []
     return pair.result(picks, pair.are_rows()), picks + 1, pair.places_in_second(pair.groups[picks], "first")
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(outputs=2, fresh=True, check=_SET_OPTIONS)
 def setdiff(x: Value, y: Value, *words: Value) -> Value:
-    pair = _Pair("setdiff", x, y, words)
+    pair = _Pair(x, y, words)
     if 0 in pair.shapes[0]:
         return matrix(x).copy(), []
     picks = pair.picks(~pair.shared() & pair.in_first())
@@ -203,9 +201,9 @@ def setdiff(x: Value, y: Value, *words: Value) -> Value:
     return left if is_cell(left) else convert(left, matrix(x).dtype), picks + 1
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(outputs=3, fresh=True, check=_SET_OPTIONS)
 def setxor(x: Value, y: Value, *words: Value) -> Value:
-    pair = _Pair("setxor", x, y, words)
+    pair = _Pair(x, y, words)
     if pair.shapes == ((0, 0), (0, 0)):
         return matrix(x).copy(), [], []
     picks = pair.picks(~pair.shared())

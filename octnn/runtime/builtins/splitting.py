@@ -7,7 +7,8 @@ import numpy as np
 from octnn.runtime.builtins.predicates import is_cell_of_text
 from octnn.runtime.builtins.strings import SPACES, over_cells, spaces_in
 from octnn.runtime.control import truth
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error
+from octnn.runtime.forms import known_words, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import as_bytes, unescaped
 from octnn.runtime.values import (
@@ -45,15 +46,14 @@ def strtok(x: Value, delimiters: Value = None, *, nargout: int = 1) -> Value:
     return (token, line[match.end() :]) if nargout > 1 else token
 
 
-@builtin()
+def _has_other_setting(_x: Value, *options: Value) -> bool:
+    return any(name.lower() != "collapsedelimiters" for name in known_words(options[len(options) % 2 :: 2]))
+
+
+@builtin(check=lacks("with a setting other than CollapseDelimiters", _has_other_setting))
 def strsplit(x: Value, *options: Value) -> Array:
     delimiters, options = (options[0], options[1:]) if len(options) % 2 else (" ", options)
-    settings = {
-        text(name).lower(): setting for name, setting in zip(options[::2], options[1::2], strict=True)
-    }
-    collapse = truth(settings.pop("collapsedelimiters", True))
-    if settings:
-        raise Unsupported(f"strsplit with the option '{next(iter(settings))}'")
+    collapse = truth(options[-1]) if options else True
     choices = sorted(map(unescaped, text_rows(delimiters)), key=len, reverse=True)
     return cell_array([*re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text(x))])
 

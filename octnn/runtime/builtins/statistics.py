@@ -8,6 +8,7 @@ from octnn.runtime.builtins.reductions import reducible, summed
 from octnn.runtime.calling import feval
 from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import is_surely_scalar, known, lacks, only_options
 from octnn.runtime.registry import builtin
 from octnn.runtime.subscripts import listed, resolve
 from octnn.runtime.values import (
@@ -31,29 +32,30 @@ from octnn.runtime.values import (
     wholes,
 )
 
-
-def _samples(name: str, x: Value, dim: Value) -> tuple[Array, int]:
-    if isinstance(dim, str):
-        raise Unsupported(f"{name} with the option '{dim}'")
-    return reducible(floating(x), dim)
+_OVER_ALL = only_options("all", after=1)
+_QUARTERS = np.linspace(0, 1, 5)[None]
 
 
-@builtin(fresh=True)
+def _samples(x: Value, dim: Value) -> tuple[Array, int]:
+    return (vector(floating(x))[:, None], 0) if isinstance(dim, str) else reducible(floating(x), dim)
+
+
+@builtin(fresh=True, check=_OVER_ALL)
 def mean(x: Value, dim: Value = None) -> Array:
     if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
         return summed(a, None) / a.size
-    a, axis = _samples("mean", x, dim)
+    a, axis = _samples(x, dim)
     return summed(a, axis, keepdims=True) / a.shape[axis]
 
 
-@builtin(fresh=True)
+@builtin(fresh=True, check=only_options(after=1))
 def meansq(x: Value, dim: Value = None) -> Value:
     return mean(abs(floating(x)) ** 2, dim)
 
 
-@builtin(fresh=True)
+@builtin(fresh=True, check=_OVER_ALL)
 def median(x: Value, dim: Value = None) -> Array:
-    a, axis = _samples("median", x, dim)
+    a, axis = _samples(x, dim)
     if not a.size:
         raise Error("median: X cannot be an empty matrix")
     return convert(np.median(a, axis, keepdims=True), matrix(x).dtype)
@@ -71,20 +73,26 @@ def mode(x: Value, dim: Value = None) -> Value:
     return convert(commonest, matrix(x).dtype), counts.max(axis, keepdims=True)
 
 
-@builtin(fresh=True)
+@builtin(fresh=True, check=_OVER_ALL)
 def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
-    a, axis = _samples("var", x, dim)
+    if isinstance(normalisation, str):
+        normalisation, dim = 0, normalisation
+    a, axis = _samples(x, dim)
+    count = a.shape[axis]
     if not is_empty(normalisation) and (
         shape_of(normalisation) != (1, 1) or number(normalisation) not in (0, 1)
     ):
-        raise Unsupported("var or std with weights")
-    count = a.shape[axis]
+        weights = vector(floating(normalisation))
+        if weights.size != count or (weights < 0).any():
+            raise Error("var: W must be 0, 1, or a weight for each observation")
+        squares = abs(a - np.average(a, axis, weights, keepdims=True)) ** 2
+        return np.average(squares, axis, weights, keepdims=True)
     centred = a - summed(a, axis, keepdims=True) / count
     divisor = count - (count > 1 and (is_empty(normalisation) or number(normalisation) == 0))
     return summed((centred * centred.conj()).real, axis, keepdims=True) / divisor
 
 
-@builtin(fresh=True)
+@builtin(fresh=True, check=_OVER_ALL)
 def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     return np.sqrt(var(x, normalisation, dim))
 
@@ -115,10 +123,13 @@ def _centred_columns(x: Value) -> Array:
     return matrix(center(a.T if len(a) == 1 else a, 1))
 
 
-@builtin(fresh=True)
+@builtin(
+    fresh=True,
+    check=lacks(
+        "of two arrays, which differs between versions of Octave,", lambda _, y=0: not is_surely_scalar(y)
+    ),
+)
 def cov(x: Value, normalisation: Value = 0) -> Array:
-    if shape_of(normalisation) != (1, 1):
-        raise Unsupported("cov(x, y), which differs between versions of Octave,")
     if whole(normalisation) not in (0, 1):
         raise Error("cov: normalization OPT must be 0 or 1")
     a = _centred_columns(x)
@@ -139,10 +150,10 @@ def corrcoef(x: Value, y: Value = None) -> Value:
 
 
 @builtin(fresh=True)
-def quantile(x: Value, fractions: Value, dim: Value = None) -> Array:
+def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None) -> Array:
     a, axis = along(floating(x), dim)
     if is_empty(fractions):
-        raise Unsupported("quantile with no fractions")
+        fractions = _QUARTERS
     levels = np.nanquantile(a, vector(numeric(fractions)), axis, method="hazen")
     return (
         levels.reshape(shape_of(fractions))
@@ -152,7 +163,7 @@ def quantile(x: Value, fractions: Value, dim: Value = None) -> Array:
 
 
 @builtin(fresh=True)
-def prctile(x: Value, percents: Value, dim: Value = None) -> Value:
+def prctile(x: Value, percents: Value = EMPTY, dim: Value = None) -> Value:
     return quantile(x, numeric(percents) / 100, dim)
 
 
@@ -221,22 +232,25 @@ def nchoosek(x: Value, k: Value) -> Value:
     return items[picks.reshape(len(picks), whole(k))]
 
 
-@builtin(fresh=True)
+def _is_unsorted(x: Value) -> bool:
+    return not is_cell(known(x)) and bool((np.diff(vector(floating(known(x)))) < 0).any())
+
+
+@builtin(
+    fresh=True,
+    check=lacks("of unsorted values, whose order differs between versions of Octave,", _is_unsorted),
+)
 def perms(x: Value) -> Array:
     from itertools import permutations
 
     items = vector(x)
-    if items.dtype.kind != "O" and (np.diff(vector(floating(x))) < 0).any():
-        raise Unsupported("perms of unsorted values, whose order differs between versions of Octave,")
     return items[np.array(list(permutations(reversed(range(items.size)))), int)]
 
 
 @builtin(outputs=2, fresh=True)
 def bounds(x: Value, dim: Value = None) -> Value:
     a, axis = along(numeric(x), dim)
-    if np.isnan(a).any():
-        raise Unsupported("bounds of data with NaN")
-    return a.min(axis, keepdims=True), a.max(axis, keepdims=True)
+    return np.fmin.reduce(a, axis, keepdims=True), np.fmax.reduce(a, axis, keepdims=True)
 
 
 @builtin(fresh=True)

@@ -11,10 +11,23 @@ from octnn import files
 from octnn.errors import InputError
 from octnn.runtime.builtins.numerals import UNSIGNED, to_float
 from octnn.runtime.builtins.streams import fileread
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error
+from octnn.runtime.forms import known_words, only_options
 from octnn.runtime.registry import BUILTINS, builtin
 from octnn.runtime.templates import formatted, unescaped
-from octnn.runtime.values import EMPTY, Value, floating, is_empty, matrix, text, value, whole, wholes
+from octnn.runtime.values import (
+    EMPTY,
+    Value,
+    floating,
+    is_empty,
+    matrix,
+    number,
+    shape_of,
+    text,
+    value,
+    whole,
+    wholes,
+)
 
 _FORMATS = {
     "-text",
@@ -31,15 +44,17 @@ _FORMATS = {
     "-z",
     "-zip",
 }
+_LOAD_OPTIONS = only_options(*_FORMATS, "-ascii", prefix="-")
+_SAVE_OPTIONS = only_options(*_FORMATS, "-ascii", "-double", prefix="-")
+_CORNERS = re.compile(r"([A-Z]+)(\d+)(?::|\.\.)([A-Z]+)(\d+)")
+_WRITING = {"delimiter": ",", "roffset": 0, "coffset": 0, "newline": "\n", "precision": 16, "append": "off"}
 _NUMBER = re.compile(rf"\s*([-+]?{UNSIGNED})")
 
 
-def _words(name: str, words: tuple[Value, ...], known: set[str]) -> tuple[set[str], list[str]]:
+def _words(name: str, words: tuple[Value, ...]) -> tuple[set[str], list[str]]:
     """The options, and the other words, of which the first is the file."""
     options = {word for word in map(text, words) if word.startswith("-")}
     others = [word for word in words if word not in options]
-    if options - known:
-        raise Unsupported(f"{name} with the option {min(options - known)}")
     if not others:
         raise Error(f"Invalid call to {name}")
     return options, others
@@ -51,9 +66,10 @@ def _chosen(variables: dict[str, Value], patterns: list[str]) -> dict[str, Value
     }
 
 
-@builtin(bare=True)
+@builtin(bare=True, check=_LOAD_OPTIONS)
 def load(first: Value, *words: Value) -> Value:
-    _, (name, *patterns) = _words("load", (first, *words), _FORMATS | {"-ascii"})
+    _LOAD_OPTIONS("load", (first, *words), 1)
+    _, (name, *patterns) = _words("load", (first, *words))
     path = next(
         (each for each in map(os.path.expanduser, (name, name + ".mat")) if os.path.isfile(each)), None
     )
@@ -66,10 +82,11 @@ def load(first: Value, *words: Value) -> Value:
     return _chosen(content, patterns) if isinstance(content, dict) else value(content)
 
 
-@builtin(outputs=0, bare=True)
+@builtin(outputs=0, bare=True, check=_SAVE_OPTIONS)
 def save(first: Value, /, *words: Value, **variables: Value) -> None:
     """But for -ascii it writes a MAT-file, which Octave's `load` tells by its content."""
-    options, (path, *patterns) = _words("save", (first, *words), _FORMATS | {"-ascii", "-double"})
+    _SAVE_OPTIONS("save", (first, *words), 0)
+    options, (path, *patterns) = _words("save", (first, *words))
     chosen = {name: value(x) for name, x in _chosen(variables, patterns).items()}
     if "-ascii" not in options:
         files.save(path, **chosen)
@@ -79,14 +96,25 @@ def save(first: Value, /, *words: Value, **variables: Value) -> None:
     files.write_atomically(path, "".join(lines).encode())
 
 
+def _corners(top: Value = 0, left: Value = 0) -> list[int]:
+    """The first row and column to read, from 0, and the last where a range gives them."""
+    if not isinstance(top, str):
+        return wholes(top) if matrix(top).size == 4 else [whole(top), whole(left)]
+    if not (match := _CORNERS.fullmatch(top.upper())):
+        raise Error("dlmread: error parsing RANGE")
+    first, last = (sum(26**k * (ord(each) - 64) for k, each in enumerate(match[n][::-1])) for n in (1, 3))
+    return [int(match[2]) - 1, first - 1, int(match[4]) - 1, last - 1]
+
+
 @builtin(fresh=True)
-def dlmread(path: Value, separator: Value = "", top: Value = 0, left: Value = 0) -> Value:
-    """Unlike `load`, it reads whatever is no number as 0."""
+def dlmread(path: Value, *options: Value) -> Value:
+    """Unlike `load`, it reads whatever is no number as 0, or as the "emptyvalue"."""
     if not os.path.isfile(text(path)):
         raise Error(f"dlmread: unable to open file '{path}'")
-    if isinstance(top, str):
-        raise Unsupported("dlmread with a spreadsheet range or an option")
-    top, left, *ends = wholes(top) if matrix(top).size == 4 else (whole(top), whole(left))
+    fill = 0.0
+    if known_words(options[-2:-1]) == ["emptyvalue"]:
+        options, fill = options[:-2], number(options[-1])
+    separator, (top, left, *ends) = options[0] if options else "", _corners(*options[1:])
     lines = [line for line in fileread(path).removeprefix("\ufeff").splitlines()[top:] if line.strip()]
     marks = "" if is_empty(separator) else unescaped(separator)
     marks = marks or "".join(re.findall("[,:;]", "".join(lines[:1]))[:1])
@@ -94,28 +122,44 @@ def dlmread(path: Value, separator: Value = "", top: Value = 0, left: Value = 0)
         re.split(f"[{re.escape(marks)}]", line.rstrip().removesuffix(marks)) if marks else line.split()
         for line in lines
     ]
-    table = np.zeros((len(rows), max(map(len, rows), default=0)))
+    table = np.full((len(rows), max(map(len, rows), default=0)), fill)
     for place, row in zip(table, rows, strict=True):
-        place[: len(row)] = [to_float(match[1]) if match else 0 for match in map(_NUMBER.match, row)]
+        place[: len(row)] = [to_float(match[1]) if match else fill for match in map(_NUMBER.match, row)]
     table = table[: ends[0] - top + 1, left : ends[1] + 1] if ends else table[:, left:]
     return table if table.size else EMPTY
 
 
 @builtin(fresh=True)
-def csvread(path: Value, top: Value = 0, left: Value = 0) -> Value:
-    return dlmread(path, ",", top, left)
+def csvread(path: Value, *options: Value) -> Value:
+    return dlmread(path, ",", *options)
+
+
+def _writing(options: tuple[Value, ...]) -> dict[str, Value]:
+    """`dlmwrite`'s settings. The first three may be given by their places."""
+    settings, places, rest = dict(_WRITING), list(_WRITING)[:3], iter(options)
+    for option in rest:
+        name = option.lower() if isinstance(option, str) else ""
+        if name == "-append":
+            settings["append"] = "on"
+        elif name in settings:
+            settings[name] = next(rest, None)
+        elif places:
+            settings[places.pop(0)] = option
+        else:
+            raise Error("Invalid call to dlmwrite")
+    return settings
 
 
 @builtin(outputs=0)
 def dlmwrite(path: Value, x: Value, *options: Value) -> None:
-    separators = [each for each in options if not (isinstance(each, str) and each == "-append")]
-    if len(separators) > 1 or any(re.match("-?[a-z]{2}", text(each), re.IGNORECASE) for each in separators):
-        raise Unsupported("dlmwrite with options other than a separator and '-append'")
-    joint = unescaped(separators[0] if separators else ",")
-    lines = [
-        joint.join(formatted("dlmwrite", "%.16g", (n,)) for n in row) + "\n" for row in floating(x).tolist()
-    ]
-    if len(separators) < len(options):
+    joint, top, left, newline, precision, append = _writing(options).values()
+    joint = unescaped(joint)
+    newline = {"unix": "\n", "pc": "\r\n", "mac": "\r"}.get(newline.lower(), unescaped(newline))
+    template = precision if isinstance(precision, str) else f"%.{whole(precision)}g"
+    rows = [[formatted("dlmwrite", template, (n,)) for n in row] for row in floating(x).tolist()]
+    blank_rows = [[""] * shape_of(x)[1]] * whole(top)
+    lines = [joint * whole(left) + joint.join(row) + newline for row in blank_rows + rows]
+    if append == "on":
         with open(text(path), "ab") as file:
             file.write("".join(lines).encode())
     else:
@@ -123,8 +167,8 @@ def dlmwrite(path: Value, x: Value, *options: Value) -> None:
 
 
 @builtin(outputs=0)
-def csvwrite(path: Value, x: Value) -> None:
-    dlmwrite(path, x)
+def csvwrite(path: Value, x: Value, *options: Value) -> None:
+    dlmwrite(path, x, ",", *options)
 
 
 @builtin()

@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 from octnn.runtime.builtins.display import displayed, write
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.errors import Error
+from octnn.runtime.forms import Unknown, known, lacks, only_options
 from octnn.runtime.registry import builtin
 from octnn.runtime.scanning import Scanner
 from octnn.runtime.templates import as_bytes, formatted, from_bytes
@@ -42,9 +43,27 @@ def _stream(name: str, fid: Value) -> Value:
     return _open[whole(fid)]
 
 
+def _is_stdin(fid: Value, *_others: Value) -> bool:
+    return (isinstance(fid, Unknown) and fid.name == "stdin") or whole(known(fid)) == 0
+
+
+def _way(mode: Value) -> str:
+    return text(mode).replace("t", "").replace("b", "")
+
+
+def _check_fscanf(name: str, arguments: tuple[Value, ...], nargout: int) -> None:
+    _SCAN_OPTIONS(name, arguments, nargout)
+    _FILES_ONLY(name, arguments, nargout)
+
+
+_FILES_ONLY = lacks("on stdin", _is_stdin)
+_SCAN_OPTIONS = only_options("C", after=2)
+_ONE_WAY = lacks(
+    "with a mode other than r, w or a", lambda _, mode="r": _way(known(mode)) not in ("r", "w", "a")
+)
+
+
 def _reader(name: str, fid: Value) -> _Reader:
-    if whole(fid) == 0:
-        raise Unsupported(f"{name} on stdin")
     if not isinstance(stream := _stream(name, fid), _Reader):
         raise Error(f"{name}: invalid input stream")
     return stream
@@ -61,11 +80,9 @@ for _number, _name in enumerate(("stdin", "stdout", "stderr")):
     builtin(_name)((lambda fid: lambda: fid)(_number))
 
 
-@builtin(outputs=2)
+@builtin(outputs=2, check=_ONE_WAY)
 def fopen(path: Value, mode: Value = "r") -> tuple[int, str]:
-    way = text(mode).replace("t", "").replace("b", "")
-    if way not in ("r", "w", "a"):
-        raise Unsupported(f"fopen with the mode '{mode}'")
+    way = _way(mode)
     fid, place = next(n for n in itertools.count(3) if n not in _open), os.path.expanduser(text(path))
     try:
         _open[fid] = _Reader(place) if way == "r" else open(place, way + "b")  # noqa: SIM115
@@ -123,34 +140,34 @@ def fdisp(fid: Value, x: Value) -> None:
     _write("fdisp", fid, displayed(x))
 
 
-@builtin()
+@builtin(check=_FILES_ONLY)
 def fgets(fid: Value, limit: Value = None) -> Value:
     return _reader("fgets", fid).line(limit) or -1
 
 
-@builtin()
+@builtin(check=_FILES_ONLY)
 def fgetl(fid: Value, limit: Value = None) -> Value:
     line = _reader("fgetl", fid).line(limit)
     return line.removesuffix("\n").removesuffix("\r") if line else -1
 
 
-@builtin()
+@builtin(check=_FILES_ONLY)
 def feof(fid: Value) -> int:
     reader = _reader("feof", fid)
     return int(reader.position >= len(reader.data))
 
 
-@builtin()
+@builtin(check=_FILES_ONLY)
 def ftell(fid: Value) -> int:
     return _reader("ftell", fid).position
 
 
-@builtin(outputs=0)
+@builtin(outputs=0, check=_FILES_ONLY)
 def frewind(fid: Value) -> None:
     _reader("frewind", fid).position = 0
 
 
-@builtin(outputs=None)
+@builtin(outputs=None, check=_check_fscanf)
 def fscanf(fid: Value, template: Value, size: Value = math.inf) -> Value:
     reader = _reader("fscanf", fid)
     scanner = Scanner(reader.data, reader.position, text(template))
@@ -159,7 +176,7 @@ def fscanf(fid: Value, template: Value, size: Value = math.inf) -> Value:
     return results
 
 
-@builtin(outputs=None)
+@builtin(outputs=None, check=_SCAN_OPTIONS)
 def sscanf(string: Value, template: Value, size: Value = math.inf) -> Value:
     return Scanner(as_bytes(text(string)), 0, text(template)).scan(size)
 
@@ -172,7 +189,7 @@ def fileread(path: Value) -> str:
         raise Error(f"fileread: cannot open file {path}") from None
 
 
-@builtin()
+@builtin(check=_FILES_ONLY)
 def fseek(fid: Value, offset: Value, origin: Value = "bof") -> int:
     reader = _reader("fseek", fid)
     position = whole(offset) + {"bof": 0, "cof": reader.position, "eof": len(reader.data)}[text(origin)]

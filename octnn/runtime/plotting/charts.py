@@ -5,22 +5,9 @@ from typing import Any
 import numpy as np
 
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import Unknown, has_rank, is_word, known, word
 from octnn.runtime.plotting import data, styles
-from octnn.runtime.plotting.plans import (
-    Call,
-    Unknown,
-    axes,
-    flat,
-    has_rank,
-    helper,
-    is_word,
-    known,
-    plan,
-    plt,
-    split_data,
-    spread,
-    word,
-)
+from octnn.runtime.plotting.plans import Call, axes, flat, helper, plan, plt, split_data, spread
 from octnn.runtime.plotting.styles import keywords, take_spec
 from octnn.runtime.values import Value, is_empty, matrix
 

@@ -5,21 +5,9 @@ from typing import Any
 import numpy as np
 
 from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import Unknown, is_word, known, word
 from octnn.runtime.plotting import data, styles
-from octnn.runtime.plotting.plans import (
-    Call,
-    Unknown,
-    axes,
-    flat,
-    helper,
-    is_word,
-    known,
-    plan,
-    plt,
-    scalar,
-    split_data,
-    word,
-)
+from octnn.runtime.plotting.plans import Call, axes, flat, helper, plan, plt, scalar, split_data
 from octnn.runtime.plotting.styles import caption, captions, keywords
 from octnn.runtime.values import Value, numeric, text, whole, wholes
 

@@ -7,21 +7,8 @@ only the running program has, the port calls `plotting.NAME`, which runs the sam
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from octnn.runtime.values import Value, is_text, number, text
-
-
-class Unknown(NamedTuple):
-    """An argument as the translator sees it."""
-
-    code: Any
-    kind: str = "any"  # number, text, any
-    rank: int | None = None  # of its Python value, where that is proven
-    constant: Value = None
-    name: str = ""  # of the builtin that it calls, as in `colormap(gray)`
-
-
-class NeedsValue(Exception):
-    pass
+from octnn.runtime.forms import Unknown, has_rank, is_word
+from octnn.runtime.values import Value, number
 
 
 class Call(NamedTuple):
@@ -63,24 +50,6 @@ def spread(call: Call) -> Call:
     return call._replace(spread=True)
 
 
-def known(argument: Value) -> Value:
-    if not isinstance(argument, Unknown):
-        return argument
-    if argument.constant is None:
-        raise NeedsValue
-    return argument.constant
-
-
-def is_word(argument: Value) -> bool:
-    if isinstance(argument, Unknown) and argument.kind == "any":
-        raise NeedsValue
-    return argument.kind == "text" if isinstance(argument, Unknown) else is_text(argument)
-
-
-def word(argument: Value) -> str:
-    return text(known(argument)).lower()
-
-
 def split_data(arguments: tuple[Value, ...], least: int = 1) -> tuple[tuple[Value, ...], tuple[Value, ...]]:
     """The arguments before the first text, and the rest. The first `least` are taken for data if unproven."""
     for count, argument in enumerate(arguments):
@@ -88,10 +57,6 @@ def split_data(arguments: tuple[Value, ...], least: int = 1) -> tuple[tuple[Valu
         if not (unproven and count < least) and is_word(argument):
             return arguments[:count], arguments[count:]
     return arguments, ()
-
-
-def has_rank(argument: Value, *ranks: int) -> bool:
-    return isinstance(argument, Unknown) and argument.rank in ranks
 
 
 def flat(argument: Value) -> Value:

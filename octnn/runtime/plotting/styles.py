@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.plotting.plans import Unknown, flat, helper, is_word, known, scalar, word
+from octnn.runtime.forms import Unknown, is_word, known, word
+from octnn.runtime.plotting.plans import flat, helper, scalar
 from octnn.runtime.values import Value, is_cell, is_text, numeric, text, text_rows, vector
 
 _COLOURS = dict(zip("red green blue cyan magenta yellow black white".split(), "rgbcmykw", strict=True))  # noqa: SIM905
