@@ -50,6 +50,10 @@ def test_imports_run_one_way():
     [
         ("from octnn.cli import main; main(['--help'], standalone_mode=False)", {"numpy", "rich"}),
         ("import octnn; octnn.unroll([[1, 2]]); octnn.costFunction", {"oct2py", "matplotlib", "click"}),
+        (
+            "from octnn import runtime as rt; rt.fminunc(rt.sumsq, [1, 2], rt.optimset('MaxIter', 9))",
+            {"scipy", "octnn.lecture"},
+        ),
     ],
 )
 def test_nothing_heavy_is_imported_early(code, absent):

@@ -13,8 +13,13 @@ from octnn.syntax import nodes
 OPTIMISERS = {"fminunc", "fmincg"}
 WRITERS = {"save", "csvwrite", "dlmwrite", "fputs", "saveas", "print"}
 # With these, two right runs need not print the same.
-UNSTEADY = {*OPTIMISERS, "toc", "clock", "cputime", "time", "pwd", "input", "stderr", "warning", "svd", "eig"}
+UNSTEADY = {"fmincg", "toc", "clock", "cputime", "time", "pwd", "input", "stderr", "warning", "svd", "eig"}
 SURELY_WHOLE = 3000  # each side keeps only the start of what it prints
+# Not the code's warnings: one is on the copies that record calls, one from an Octave built without qrupdate.
+_NOTICES = re.compile(
+    r"warning: (function name .*__octnn_original_|In this version of Octave, QR).*\n"
+    r"(warning: called from\n(    .* at line \d+.*\n)*)?"
+)
 _WORD = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?|\S")
 
 
@@ -48,10 +53,33 @@ def settled_before_optimising(sources: Sources, script: nodes.File) -> set[str]:
     return set() if hides_assignments else flow.assigned(script) - flow.assigned(*rest)
 
 
-def not_compared(names: set[str]) -> list[str]:
+def sees_fminuncs_route(sources: Sources, names: set[str], root: nodes.File) -> bool:
+    """Whether values may depend on more than x and fval: on `info`, the counts, or the calls on the way."""
+    if names & {"global", "persistent", "nthargout", "eval"}:
+        return True
+    called = [tree for name in names & sources.keys() if isinstance(tree := sources[name], nodes.File)]
+    return any(
+        len(each.targets) > 2 or any(isinstance(target, nodes.CellIndex) for target in each.targets)
+        for each in nodes.walk(root, *called)
+        if isinstance(each, nodes.MultiAssign) and "fminunc" in _names(each.value)
+    )
+
+
+def prints_steadily(names: set[str], trial: Trial) -> bool:
+    """Whether two right runs print the same. A trial that allowed for an optimiser holds a rerun's text."""
+    is_warned = any("warning: " in text for text in _printed(trial))
+    return names.isdisjoint(UNSTEADY) and not (is_warned or trial.is_approximate)
+
+
+def _printed(trial: Trial) -> tuple[str, str]:
+    return _NOTICES.sub("", trial.expected.printed), trial.actual.printed
+
+
+def not_compared(names: set[str], trials: list[Trial]) -> list[str]:
     """A note on the effects that the proof does not see."""
+    prints = names & {"fprintf", "printf", "disp", "display"} or any(trial.actual.printed for trial in trials)
     effects = {
-        "what it prints": names & UNSTEADY and names & {"fprintf", "printf", "disp", "display"},
+        "what it prints": prints and not all(prints_steadily(names, trial) for trial in trials),
         "the files that it writes": names & WRITERS or {"fopen", "w"} <= names or {"fopen", "a"} <= names,
         "the globals that it leaves": "global" in names,
     }
@@ -61,8 +89,8 @@ def not_compared(names: set[str]) -> list[str]:
 
 def printed_difference(trial: Trial) -> str | None:
     """The first line that the two sides print differently, beyond spacing and rounding."""
-    texts = trial.expected.printed, trial.actual.printed
-    if trial.expected.failure or any("warning: " in each for each in texts):
+    texts = _printed(trial)
+    if trial.expected.failure:
         return None
     sides = [
         [(word, line.strip()) for line in text[:SURELY_WHOLE].splitlines() for word in _WORD.findall(line)]

@@ -65,24 +65,44 @@ def _differs_before_optimising(result: Ported, comparison: Result, sources: Sour
     return not variables.isdisjoint(effects.settled_before_optimising(sources, sources.tree(result.name)))
 
 
-def _judge_effects(result: Ported, comparison: Result, sources: Sources) -> None:
+def _optimisers_doubt(comparison: Result, names: set[str], sees_route: bool) -> str | None:
+    """An optimiser magnifies rounding errors on its way, so where it stops proves nothing either way."""
+    differing = [trial for trial in comparison.trials if not trial.agrees]
+    if differing and all(trial.end_point for trial in differing):
+        return f"the optimisers stop at different points. {differing[0].end_point}"
+    if "fminunc" not in names or comparison.verdict == "error":
+        return None
+    # `compare` accepts any point that is as good as Octave's, but a port must end at the same one.
+    if not differing:
+        is_apart = any(trial.is_approximate for trial in comparison.trials)
+        return (
+            "fminunc ends at another point, of a cost as low; from there on the values agree"
+            if is_apart
+            else None
+        )
+    # And it allows for rounding in x and fval alone.
+    if sees_route and all(trial.is_approximate or trial.end_point for trial in differing):
+        outputs = dict.fromkeys(each.output for trial in differing for each in trial.mismatches)
+        return f"rounding on fminunc's way may be why these differ: {', '.join(outputs)}"
+    return None
+
+
+def _judge_effects(result: Ported, comparison: Result, names: set[str]) -> None:
     """The values agree. Octave's versions display them differently, so other text only leaves doubt."""
-    names = effects.names_reached(sources, sources.tree(result.name))
-    result.notes += effects.not_compared(names)
-    differences = map(
-        effects.printed_difference, comparison.trials if names.isdisjoint(effects.UNSTEADY) else []
-    )
-    if difference := next(filter(None, differences), None):
+    result.notes += effects.not_compared(names, comparison.trials)
+    steady = [trial for trial in comparison.trials if effects.prints_steadily(names, trial)]
+    if difference := next(filter(None, map(effects.printed_difference, steady)), None):
         result.verdict, result.reason = "unverified", f"the values agree, but {difference}"
 
 
 def enter(result: Ported, comparison: Result, sources: Sources) -> None:
-    compared = _set_aside(comparison, sources.tree(result.name) if result.is_script else None)
+    tree = sources.tree(result.name)
+    compared = _set_aside(comparison, tree if result.is_script else None)
     result.comparison, result.inputs = comparison, comparison.agreeing_inputs
-    apart = [trial.end_point for trial in comparison.trials if not trial.agrees]
-    if apart and all(apart) and not _differs_before_optimising(result, comparison, sources):
-        # An optimiser amplifies rounding errors on its way, so where it stops proves nothing either way.
-        result.reason = f"the optimisers stop at different points. {apart[0]}"
+    names = effects.names_reached(sources, tree)
+    doubt = _optimisers_doubt(comparison, names, effects.sees_fminuncs_route(sources, names, tree))
+    if doubt and not _differs_before_optimising(result, comparison, sources):
+        result.reason = doubt
     elif comparison.verdict == "different":
         result.verdict = "different"
         result.reason = "\n".join(finding.message for finding in comparison.findings)
@@ -93,5 +113,5 @@ def enter(result: Ported, comparison: Result, sources: Sources) -> None:
         result.reason = f"on {count(result.inputs, 'input')}"
         if result.is_script:
             result.reason = f"on the {count(compared, 'variable')} that it leaves"
-        _judge_effects(result, comparison, sources)
+        _judge_effects(result, comparison, names)
     result.notes += comparison.notes

@@ -108,13 +108,46 @@ def test_effects_that_were_not_compared_are_named(cli, tmp_path):
     ]
 
 
+VALLEY = """function [J, grad] = valley(t)
+  J = 100 * (t(2) - t(1) ^ 2) ^ 2 + (1 - t(1)) ^ 2 + 1;
+  grad = [-400 * t(1) * (t(2) - t(1) ^ 2) - 2 * (1 - t(1)); 200 * (t(2) - t(1) ^ 2)];
+  fprintf('cost %.3f\\n', J + 70);"""
+DESCENT = """x = 1 + 40;
+  [t, J] = fminunc(@valley, [-1.2; 1], optimset('GradObj', 'on', 'MaxIter', 12));
+  y = t(1) + 50;"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "reason"),
+    [
+        ("", "", "verified", "on the 4 variables"),
+        ("70", "71", "unverified", "'cost 95.200'"),
+        ("50", "51", "different", "y"),
+        ("12)", "9)", "unverified", "stop at different points"),
+        ("12)", "400)", "unverified", "ends at another point"),  # the minimum, which Octave does not reach
+    ],
+)
+def test_fminunc_must_end_and_print_as_octaves_does(cli, tmp_path, monkeypatch, old, new, verdict, reason):
+    script = lay_out(tmp_path / "m", main=DESCENT, valley=VALLEY) / "main.m"
+    spoil(monkeypatch, old, new)
+    result = ported(cli, script, tmp_path / "py", "--from", script)[1]["main"]
+    assert result["verdict"] == verdict and reason in result["reason"]
+    assert "Not compared: what it prints." not in result["notes"]
+
+
 def test_an_optimisers_end_point_does_not_excuse_an_earlier_difference(cli, tmp_path, monkeypatch):
-    main = """x = 1 + 40;
-      t = fminunc(@(t) 100 * (t(2) - t(1) ^ 2) ^ 2 + (1 - t(1)) ^ 2, [-1.2; 1], optimset('MaxIter', 2));"""
-    script = lay_out(tmp_path / "m", main=main) / "main.m"
-    assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "unverified"
+    script = lay_out(tmp_path / "m", main=DESCENT, valley=VALLEY) / "main.m"
+    spoil(monkeypatch, "12)", "9)")
     spoil(monkeypatch, "+ 40", "+ 41")
     assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "different"
+
+
+def test_rounding_that_fminunc_magnifies_is_no_difference(cli, tmp_path):
+    main = "[t, J, info, output, grad, hessian] = fminunc(@valley, [-1.2; 1], optimset('MaxFunEvals', 900));"
+    script = lay_out(tmp_path / "m", main=main, valley=VALLEY) / "main.m"
+    code, results = ported(cli, script, tmp_path / "py")
+    assert (code, results["main"]["verdict"]) == (0, "unverified")
+    assert "hessian" in results["main"]["reason"]
 
 
 def test_functions_of_an_added_folder_are_ported_beside_their_caller(cli, tmp_path):
