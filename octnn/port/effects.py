@@ -18,8 +18,9 @@ SURELY_WHOLE = 3000  # each side keeps only the start of what it prints
 # Not the code's warnings: one is on the copies that record calls, one from an Octave built without qrupdate.
 _NOTICES = re.compile(
     r"warning: (function name .*__octnn_original_|In this version of Octave, QR).*\n"
-    r"(warning: called from\n(    .* at line \d+.*\n)*)?"
+    r"(warning: called from\n(    .* at line \d+.*\n)*(    .*\Z)?)?"
 )
+_LAYOUT_TITLE = re.compile(r"^(Diagonal|Permutation) Matrix$", re.MULTILINE)
 _WORD = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?|\S")
 
 
@@ -89,14 +90,15 @@ def not_compared(names: set[str], trials: list[Trial]) -> list[str]:
 
 def printed_difference(trial: Trial) -> str | None:
     """The first line that the two sides print differently, beyond spacing and rounding."""
-    texts = _printed(trial)
+    texts = [_LAYOUT_TITLE.sub("", text) for text in _printed(trial)]
     if trial.expected.failure:
         return None
     sides = [
         [(word, line.strip()) for line in text[:SURELY_WHOLE].splitlines() for word in _WORD.findall(line)]
         for text in texts
     ]
-    if min(map(len, texts)) > SURELY_WHOLE:
+    shorter = trial.expected if len(sides[0]) <= len(sides[1]) else trial.actual
+    if len(shorter.printed) > SURELY_WHOLE:
         sides = [each[: max(min(map(len, sides)) - 1, 0)] for each in sides]
     for (expected, line), (actual, other) in zip_longest(*sides, fillvalue=("", "")):
         if not _is_same_word(expected, actual):

@@ -14,6 +14,9 @@ from octnn.port.report import Ported
 from octnn.port.sources import Sources
 from octnn.syntax import nodes
 
+_END_POINT_DISTANCE = re.compile(r"The optimisers end up to (\S+) apart")
+_SAME_POINT = 1e-7  # finite differences scatter an end point by about this much
+
 
 def _variable(mismatch: Mismatch) -> str:
     return re.split(r"[.{]", mismatch.output)[0]
@@ -73,15 +76,11 @@ def _optimisers_doubt(comparison: Result, names: set[str], sees_route: bool) -> 
     if "fminunc" not in names or comparison.verdict == "error":
         return None
     # `compare` accepts any point that is as good as Octave's, but a port must end at the same one.
-    if not differing:
-        is_apart = any(trial.is_approximate for trial in comparison.trials)
-        return (
-            "fminunc ends at another point, of a cost as low; from there on the values agree"
-            if is_apart
-            else None
-        )
+    distances = map(float, _END_POINT_DISTANCE.findall(" ".join(comparison.notes)))
+    if not differing and not all(distance <= _SAME_POINT for distance in distances):
+        return "fminunc ends at another point, of a cost as low; from there on the values agree"
     # And it allows for rounding in x and fval alone.
-    if sees_route and all(trial.is_approximate or trial.end_point for trial in differing):
+    if differing and sees_route and all(trial.is_approximate or trial.end_point for trial in differing):
         outputs = dict.fromkeys(each.output for trial in differing for each in trial.mismatches)
         return f"rounding on fminunc's way may be why these differ: {', '.join(outputs)}"
     return None
