@@ -9,7 +9,7 @@ from PIL import Image
 from octnn.port import port
 from octnn.port.translate import translate
 from octnn.runtime import plotting
-from octnn.runtime.plotting import figures
+from octnn.runtime.plotting import showing
 from octnn.syntax import SourceError, parse
 from tests.port.folders import lay_out, run_script
 
@@ -25,8 +25,8 @@ def python(tmp_path):
 def draw(python, monkeypatch):
     """Run the port of some code, and give the axes that it leaves current."""
     matplotlib.use("agg")
-    plt = figures.pyplot()
-    monkeypatch.setattr(figures._session, "keep", None)
+    plt = showing.pyplot()
+    monkeypatch.setattr(showing._session, "keep", None)
 
     def run(code):
         plt.close("all")
@@ -41,7 +41,8 @@ def draw(python, monkeypatch):
     ("code", "call"),
     [
         ("plot(x, y, 'rx', 'MarkerSize', 10)", "plt.plot(x, y, 'rx', markersize=10)"),
-        ("xlabel('\\theta_0')", "plt.xlabel('$\\\\theta_0$')"),
+        ("xlabel('\\theta_0')", "plt.xlabel('θ₀')"),
+        ("title('\\lambda = 10^{-3}, x_i')", "plt.title('λ = 10⁻³, x$_i$')"),
         ("axis([0 5 -1 20])", "plt.xlim(0, 5)\nplt.ylim(-1, 20)"),
         ("contour(x, y, Z, [2 2])", "plt.contour(*plotting.surface(x, y, Z), levels=[2])"),
         ("subplot(1, 2, 2)", "plt.subplot(1, 2, 2)"),
@@ -96,6 +97,38 @@ def test_one_vector_is_drawn_from_1_and_pixels_are_centred_on_whole_numbers(draw
     assert draw("colormap(gray); figure; imagesc(Z)").images[0].get_cmap().name == "viridis"
 
 
+def test_axes_given_first_get_the_plot_and_the_current_axes_stay(draw):
+    code = "a = subplot(1, 2, 1); subplot(1, 2, 2); plot(a, y); hold(a); scatter(a, x, y); title('right')"
+    left, right = draw(code).figure.axes
+    assert [line.get_ydata().tolist() for line in left.lines] == [[1, 4, 9, 16]]
+    assert (len(left.collections), right.has_data(), right.get_title()) == (1, False, "right")
+
+
+def test_tight_limits_have_no_margin(draw):
+    assert draw("plot(x, y); axis tight").axis() == (1, 4, 1, 16)
+    assert draw("imagesc(Z); axis([1 2 1 2]); axis xy; axis tight").axis() == (0.5, 4.5, 0.5, 4.5)
+
+
+@pytest.mark.parametrize("ticks", ["", "xticks(2);"])
+def test_an_image_leaves_nothing_behind_for_the_next_plot(draw, ticks):
+    def state(axes):
+        return axes.axis(), axes.get_xticks().tolist(), axes.get_title(), axes.get_aspect(), axes.axison
+
+    clean = state(draw("plot(y)"))
+    assert state(draw(f"imagesc(Z); axis image off; title('a'); {ticks} plot(y)")) == clean
+
+
+def test_a_surface_is_seen_from_octaves_corner(draw):
+    assert draw("surf(Z)").azim == draw("surf(Z); view(-37.5, 30)").azim == -127.5
+
+
+def test_the_labels_of_subplots_stay_apart(draw):
+    figure = draw("for k = 1:4, subplot(2, 2, k); plot(y); title('t'); xlabel('x'); ylabel('y'); end").figure
+    showing._png(figure)
+    boxes = [axes.get_tightbbox() for axes in figure.axes]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 4
+
+
 def test_a_legend_names_contours_too(draw):
     axes = draw("plot(x, y); hold on; contour(Z, [9 9]); legend('data', 'edge', 'Location', 'northwest')")
     assert [each.get_text() for each in axes.get_legend().get_texts()] == ["data", "edge"]
@@ -120,6 +153,7 @@ def test_a_subplot_replaces_the_axes_that_it_covers(draw):
         "imshow(Z / 64); image(Z); text(1, 2, 'a', 'FontSize', 9); text(x, y, {'a', 'b', 'c', 'd'}); axis ij",
         "h = plot(y); set(h, 'Color', 'red'); set(gca, 'XTick', x, 'FontSize', 8); legend(h, 'y')",
         "semilogy(y); ends = xlim; xlim(ends); title({'a', 'b'}); ylabel(5); drawnow; assert(!ishold)",
+        "line(x, y, y); clf(1); fill(x, y, [1 0 0]); c = {gca}; plot(c{1}, x, y); title(c{1}, 'a')",
         "plot(y); legend('y'); legend boxoff; axis equal tight",
     ],
 )
@@ -129,7 +163,31 @@ def test_each_kind_of_chart_can_be_drawn(draw, code):
     assert axes.has_data()
 
 
-@pytest.mark.parametrize("code", ["plot(x, y, 'Sparkle', 1)", "c = contour(Z);", "axis vis3d", "get(gca)"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "plot(x, y, 'Sparkle', 1)",
+        "c = {'r'}; plot(x, y, c{1}, 'Sparkle', 1)",
+        "plot(x, y, 'Color', rand(1, 3), 'Sparkle', 1)",
+        "plot(gca, x, y, 'Sparkle', 1)",
+        "plot(x, y, 'r', 'LineWidth')",
+        "h = plot(y); set(h, 'Sparkle', 1)",
+        "set(gca, 'MarkerSize', 1)",
+        "bar(x, y, 'Sparkle', 1)",
+        "hist(y, 3, 'Sparkle', 1)",
+        "figure(x(1), 'Sparkle', 1)",
+        "legend(num2str(x), 'Location', 'north', 'Sparkle', 1)",
+        "axis([x; y], 'vis3d')",
+        "axis vis3d",
+        "surf(x, y, Z, Z)",
+        "imagesc(Z, 'AlphaData', Z)",
+        "imshow(Z, 'InitialMagnification', 200)",
+        "ticks = xticks;",
+        "print(gcf, '-dpng')",
+        "c = contour(Z);",
+        "get(gca)",
+    ],
+)
 def test_what_cannot_be_drawn_is_refused_at_its_line(python, code):
     refusal = python(code)
     assert isinstance(refusal, SourceError)
@@ -176,4 +234,4 @@ def test_with_no_display_each_picture_is_saved_and_no_file_is_overwritten(tmp_pa
 def test_a_loop_that_redraws_saves_only_some_pictures(tmp_path):
     port(lay_out(tmp_path / "m", main="for k = 1:30, imagesc(eye(k)); end"), tmp_path, verify=False)
     run_script(tmp_path / "main.py")
-    assert len(list(tmp_path.glob("*.png"))) == figures.MAX_ERASED_PICTURES + 1
+    assert len(list(tmp_path.glob("*.png"))) == showing.MAX_ERASED_PICTURES + 1

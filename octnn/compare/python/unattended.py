@@ -4,7 +4,6 @@ import builtins
 import io
 import logging
 import os
-import re
 import sys
 import warnings
 
@@ -21,9 +20,10 @@ class Printed(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self) -> None:
-        self._text = ""
+        self._text = self.last = ""
 
     def write(self, text: str) -> int:
+        self.last = text
         if len(self._text) < _KEPT_CHARACTERS:
             self._text += text[:_KEPT_CHARACTERS]
         return len(text)
@@ -36,25 +36,26 @@ class Printed(io.TextIOBase):
 class Keyboard(io.TextIOBase):
     """As in Octave, a script gets Enter, or q where its prompt offers that. A function gets nothing."""
 
-    def __init__(self, answers_prompts: bool) -> None:
-        self._answers_prompts = answers_prompts
-        self._prompt = ""
+    def __init__(self, answers_prompts: bool, printed: Printed) -> None:
+        self._answers_prompts, self._printed = answers_prompts, printed
 
     def readline(self, size: int | None = -1) -> str:  # type: ignore[override]
-        if not self._answers_prompts:
-            raise WaitsForInputError
-        return "q\n" if re.search(r"\bq\b", self._prompt) else "\n"
+        return self.input() + "\n"
 
     read = readline
 
     def input(self, prompt: object = "") -> str:
-        self._prompt = str(prompt)
-        return self.readline().rstrip("\n")
+        """With no prompt of its own, the prompt is what was printed last."""
+        if not self._answers_prompts:
+            raise WaitsForInputError
+        from octnn.runtime.builtins.console import offers_to_quit
+
+        return "q" if offers_to_quit(str(prompt) or self._printed.last) else ""
 
 
 def go_unattended(answers_prompts: bool) -> Printed:
     sys.stdout = sys.stderr = printed = Printed()
-    sys.stdin = keyboard = Keyboard(answers_prompts)
+    sys.stdin = keyboard = Keyboard(answers_prompts, printed)
     builtins.input = keyboard.input
     sys.breakpointhook = lambda *arguments, **options: None
     sys.dont_write_bytecode = True

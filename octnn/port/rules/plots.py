@@ -1,24 +1,84 @@
 """Drawing functions become matplotlib calls, by the plans of `octnn.runtime.plotting`."""
 
+import inspect
 import re
 from collections import Counter
 from typing import Any
 
 import numpy as np
 
+from octnn.compare.describe import count
+from octnn.port import flow
 from octnn.port.code import Code, sharing
-from octnn.port.kinds import TRUTH, UNKNOWN, Form
+from octnn.port.kinds import TRUTH, UNKNOWN, Form, Kind
 from octnn.port.rules.arguments import seen
 from octnn.port.rules.table import Call, rule
 from octnn.runtime import Error, Unsupported
 from octnn.runtime.forms import NeedsValue, Unknown
 from octnn.runtime.plotting import PLANS, plans
+from octnn.runtime.plotting.styles import UnsupportedProperty
+from octnn.syntax import nodes
 
 _OWNERS = {"plt": "plt", "axes": "plt.gca()", "plotting": "plotting"}
 _BLIND_TO_ORIENTATION = {"flat", "series", "levels", "surface", "label", "number"}
 _F_STRING_WITHOUT_TEX = re.compile(r"""f(['"])([^\\$^_{'"]|\{[^{}]*:[.\d]*[defg]\})*\1""")
 # Octave gives numbers for these, where a port has a drawing or nothing.
 _NO_OUTPUT = {"contour", "contourf", "colormap", "view", "set", "print", "close", "hold"}
+
+
+def _axes_variables(call: Call) -> set[str]:
+    """The variables that are given axes anywhere in this function or script."""
+    found = set()
+    for node in nodes.walk(*call.scope.body.statements):
+        match node:
+            case nodes.Assign(value=nodes.Name("gca") | nodes.Index(nodes.Name("gca" | "subplot"))):
+                found.add(next(flow.names(flow.root(node.target))))
+    return found
+
+
+def _is_axes(call: Call) -> bool:
+    """Whether the first argument is the axes to draw in, as in `plot(ax, x, y)`."""
+    if not call.args or call.types[0].kind is not Kind.UNKNOWN or not isinstance(call.node, nodes.Index):
+        return False
+    first = flow.root(call.node.arguments[0])
+    return isinstance(first, nodes.Name) and (first.name == "gca" or first.name in _axes_variables(call))
+
+
+def _obstacle(name: str, arguments: list[Any]) -> Error | Unsupported | None:
+    """What the plan would raise, whatever the values that are not known."""
+    try:
+        inspect.signature(PLANS[name]).bind(*arguments)
+    except TypeError:
+        return Unsupported(f"{name} with {count(len(arguments), 'argument')}")
+    try:
+        PLANS[name](*arguments)
+    except (Error, Unsupported) as error:
+        return error
+    except NeedsValue:
+        # Any property that is named further on has the same place if what stands before it is data.
+        data = [each._replace(kind="number") if isinstance(each, Unknown) else each for each in arguments]
+        if any(isinstance(each, Unknown) and each.kind != "number" for each in arguments):
+            found = _obstacle(name, data)
+            return found if isinstance(found, UnsupportedProperty) else None
+    except (TypeError, ValueError, IndexError):
+        pass  # a wrong call raises when it is reached, as in Octave
+    return None
+
+
+def _check_form(call: Call) -> None:
+    if any(each.spread for each in call.args):
+        return
+    arguments = list(map(seen, call.args))
+    if call.args and call.args[0].text == "plt.gcf()":
+        arguments[0] = arguments[0]._replace(kind="number")
+    if _is_axes(call):
+        arguments[:1] = [arguments[0]._replace(kind="axes")] * (call.name == "set")
+    found = _obstacle(call.name, arguments)
+    may_be_axes = call.args and call.types[0].kind is Kind.UNKNOWN and not _is_axes(call)
+    if found and may_be_axes and call.name != "set":
+        found = _obstacle(call.name, arguments[1:]) and found
+    if found:
+        raise call.refusal(found.cause)
 
 
 def _argument(code: Code) -> Any:
@@ -67,10 +127,8 @@ def _written_out(call: Call) -> Code | None:
         if [step.name for step in steps] == ["newplot", "imshow"]:
             return Code(writer.call(steps[1], owner=writer.call(steps[0])))
         return Code(writer.call(steps[0])) if call.name in ("gca", "gcf") else None
-    except Unsupported as error:
-        raise call.refusal(error.cause) from None
-    except (NeedsValue, Error, TypeError, ValueError, IndexError):
-        return None  # a wrong call raises when it is reached, as in Octave
+    except (NeedsValue, Error, Unsupported, TypeError, ValueError, IndexError):
+        return None
 
 
 def _import(call: Call) -> None:
@@ -84,7 +142,8 @@ def drawing(call: Call) -> Code:
     most = 2 if call.name == "hist" else int(call.name not in _NO_OUTPUT)
     if call.nargout > most:
         raise call.refusal(f"octnn cannot port this output of '{call.name}'")
-    if code := _written_out(call):
+    _check_form(call)
+    if not _is_axes(call) and (code := _written_out(call)):
         return code
     told = [f"nargout={call.nargout}"] * (call.name == "hist" and call.nargout > 0)
     text = f"plotting.{call.name}({', '.join([*(each.accepted for each in call.args), *told])})"

@@ -1,7 +1,10 @@
 """The terminal and the clock. Nothing waits for a key unless a person is there to press it."""
 
+import re
+import select
 import sys
 import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,10 +17,36 @@ from octnn.runtime.values import Array, Value, number, text, vector
 
 _settings = {"pause": "on"}
 _started: list[float] = []
+_GLANCE_SECONDS = 0.02
+
+# What must go on while the program waits: a window is drawn, and answers the mouse, only when it is tended.
+WHILE_WAITING: list[Callable[[], None]] = []
 
 
 def _on_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _has_typed() -> bool:
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.kbhit()
+    return bool(select.select([sys.stdin], [], [], 0)[0])
+
+
+def wait_until(is_over: Callable[[], bool]) -> None:
+    """Only while there is something to tend; else the caller may as well block."""
+    while WHILE_WAITING:
+        for tend in WHILE_WAITING:
+            tend()
+        if is_over():
+            return
+        time.sleep(_GLANCE_SECONDS)
+
+
+def offers_to_quit(prompt: str) -> bool:
+    return bool(re.search(r"\bq\b", prompt))
 
 
 @builtin(outputs=0)
@@ -27,21 +56,29 @@ def pause(seconds: Value = None) -> None:
     elif _settings["pause"] == "on" and _on_terminal():
         sys.stdout.flush()
         if seconds is None or number(seconds) == np.inf:
+            wait_until(_has_typed)
             sys.stdin.readline()
         else:
-            time.sleep(max(number(seconds), 0))
+            end = time.monotonic() + number(seconds)
+            wait_until(lambda: time.monotonic() >= end)
+            time.sleep(max(end - time.monotonic(), 0))
 
 
 @builtin()
 def input_(prompt: Value, form: Value = None) -> Value:
     write(formatted("input", text(prompt).replace("%", "%%"), ()))
     sys.stdout.flush()
-    line = sys.stdin.readline()
-    if not line:
-        # Every further prompt would go unanswered too, so a loop that waits for "q" would never end.
+    wait_until(_has_typed)
+    try:
+        line = input().rstrip("\r")
+    except (EOFError, NotImplementedError) as end:
         write("\n")
-        raise EndOfInput
-    return line.rstrip("\r\n") if form is not None else str2num(line)
+        # A notebook that nobody attends takes the way out, where there is one. Any other answer would have
+        # to be given again and again, so a loop that waits for a certain one would never end.
+        if isinstance(end, EOFError) or form is None or not offers_to_quit(text(prompt)):
+            raise EndOfInput from None
+        line = "q"
+    return line if form is not None else str2num(line)
 
 
 @builtin("clc", "home", outputs=0)

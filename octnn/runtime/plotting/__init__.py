@@ -25,21 +25,20 @@ from octnn.runtime.plotting.figures import (
     ishold,
     legends,
     newplot,
-    pyplot,
-    redraw,
     set_colormap,
     set_hold,
     shaded,
-    show_after_each_cell,
+    tighten,
 )
 from octnn.runtime.plotting.plans import PLANS, Call
+from octnn.runtime.plotting.showing import pyplot, redraw, show_after_each_cell
 from octnn.runtime.plotting.styles import label
 from octnn.runtime.values import Value, number, row, value
 
 __all__ = [
     "PLANS", "charts", "close_figures", "drawn", "erase", "extent", "flat", "ishold", "label", "layout",
     "legends", "levels", "lowest", "newplot", "number", "pixels", "point_colours", "redraw", "series",
-    "set_colormap", "set_hold", "shaded", "show_after_each_cell", "surface",
+    "set_colormap", "set_hold", "shaded", "show_after_each_cell", "surface", "tighten",
 ]  # fmt: skip
 
 
@@ -66,8 +65,12 @@ def _drawing(name: str) -> Callable[..., Value]:
             counts, centres = map(value, histogram(*arguments))
             return (counts, centres) if nargout > 1 else counts
         if arguments and name != "set" and hasattr(arguments[0], "get_xlim"):
+            current = pyplot().gca()
             pyplot().sca(arguments[0])
-            arguments = arguments[1:]
+            result = draw(*arguments[1:], nargout=nargout)
+            if current is not arguments[0]:  # which a 3-D plot may have replaced
+                pyplot().sca(current)
+            return result
         result = next(reversed(_evaluate(PLANS[name](*arguments))), None)
         if type(result) is tuple:  # limits
             return row(list(result))

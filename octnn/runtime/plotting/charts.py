@@ -4,8 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.forms import Unknown, has_rank, is_word, known, word
+from octnn.runtime.errors import Unsupported
+from octnn.runtime.forms import (
+    NeedsValue,
+    Unknown,
+    has_rank,
+    is_surely_empty,
+    is_word,
+    known,
+    known_words,
+    word,
+)
 from octnn.runtime.plotting import data, styles
 from octnn.runtime.plotting.plans import Call, axes, flat, helper, plan, plt, split_data, spread
 from octnn.runtime.plotting.styles import keywords, take_spec
@@ -14,7 +23,7 @@ from octnn.runtime.values import Value, is_empty, matrix
 
 def _check_count(name: str, values: tuple[Value, ...], *counts: int) -> None:
     if len(values) not in counts:
-        raise Error(f"Invalid call to {name}", "Octave:invalid-fun-call")
+        raise Unsupported(f"this form of {name}")
 
 
 def _series(values: tuple[Value, ...]) -> tuple[Value, ...]:
@@ -42,10 +51,22 @@ def _line_style(name: str, words: tuple[Value, ...]) -> tuple[list[str], dict[st
     return [fmt] if fmt else [], style, words[count:]
 
 
+def _may_start_with_axes(arguments: tuple[Value, ...], width: int) -> bool:
+    """As in `plot(ax, x, y)`, where one argument is left over."""
+    first = arguments[0]
+    return (
+        isinstance(first, Unknown)
+        and first.kind == "any"
+        and len(split_data(arguments, width)[0]) == width + 1
+    )
+
+
 @plan("plot", "semilogx", "semilogy", "loglog", "plot3")
 def lines(name: str, *arguments: Value) -> list[Call]:
     _check_count(name, arguments[:1], 1)
     width = 3 if name == "plot3" else 2
+    if _may_start_with_axes(arguments, width):
+        raise NeedsValue
     calls = [helper.newplot("3d") if width == 3 else helper.newplot()]
     keyed = any(isinstance(each, str) and (styles.line_spec(each) or {}).get("label") for each in arguments)
     while arguments:
@@ -62,13 +83,24 @@ def lines(name: str, *arguments: Value) -> list[Call]:
 @plan()
 def line(*arguments: Value) -> list[Call]:
     values, words = split_data(arguments, 2)
-    _check_count("line", values, 2)
-    return [helper.newplot(keep=True), plt.plot(*_series(values), **keywords("line", words, styles.LINE))]
+    _check_count("line", values, 2, 3)
+    style = keywords("line", words, styles.LINE)
+    if len(values) == 3:
+        return [helper.newplot("3d", adding=True), plt.plot(*map(flat, values), **style)]
+    return [helper.newplot(adding=True), plt.plot(*_series(values), **style)]
+
+
+def _rgb(colour: Value) -> Value:
+    if matrix(known(colour)).shape != (1, 3):
+        raise Unsupported("fill with colours from the colour map")
+    return colour
 
 
 @plan("stairs", "stem", "area", "fill")
 def shapes(name: str, *arguments: Value) -> list[Call]:
     values, words = split_data(arguments)
+    if name == "fill" and len(values) == 3:
+        values, words = values[:2], ("facecolor", _rgb(values[-1]), *words)
     _check_count(name, values, 1, 2)
     words = tuple(each for each in words if not (isinstance(each, str) and each in ("fill", "filled")))
     if name == "stairs":
@@ -103,8 +135,7 @@ def points(name: str, *arguments: Value) -> list[Call]:
     _check_count(name, values, width, width + 1, width + 2)
     style: dict[str, Any] = {}
     for keyword, given in zip("sc", values[width:], strict=False):
-        constant = given.constant if isinstance(given, Unknown) else given
-        if constant is None or not is_empty(constant):
+        if not is_surely_empty(given):
             style[keyword] = flat(given) if keyword == "s" else helper.point_colours(given, values[0])
     words = tuple(each for each in words if not is_word(each) or word(each) not in ("fill", "filled"))
     while words and styles.line_spec(word(words[0])):
@@ -158,6 +189,8 @@ def _picture(image: Value, limits: Value, places: tuple[Value, ...] = (), **styl
 @plan()
 def imagesc(*arguments: Value) -> list[Call]:
     _check_count("imagesc", arguments, 1, 2, 3, 4)
+    if known_words(arguments):
+        raise Unsupported("an image with properties")
     places = arguments[:2] if len(arguments) > 2 else ()
     image, limits, *_ = *arguments[len(places) :], None
     return [helper.newplot(), _picture(image, limits, places, aspect="auto")]
@@ -177,20 +210,23 @@ def imshow(image: Value, limits: Value = None) -> list[Call]:
         limits = np.array([0, np.iinfo(dtype).max if dtype.kind in "iu" else 1], float)
     elif matrix(known(limits)).size not in (0, 2):
         raise Unsupported("imshow with a colour map or with properties")
-    return [helper.newplot(), _picture(image, limits, cmap="gray"), plt.axis("off")]
+    return [helper.newplot(), _picture(image, limits, cmap="gray"), axes.set_axis_off()]
+
+
+def _bar_style(name: str, words: tuple[Value, ...]) -> tuple[str, dict[str, Any]]:
+    layout = word(words[0]) if words and word(words[0]) in ("stacked", "grouped") else ""
+    spec, words = take_spec(words[bool(layout) :])
+    return layout, ({"color": spec["color"]} if "color" in spec else {}) | keywords(name, words, styles.PATCH)
 
 
 @plan("bar", "barh")
 def bars(name: str, *arguments: Value) -> list[Call]:
     values, words = split_data(arguments)
     _check_count(name, values, 1, 2, 3)
+    layout, style = _bar_style(name, words)
     width = 0.8
     if len(values) == 3 or (len(values) == 2 and _is_width(*values)):
         width, values = data.flat(known(values[-1])).item(), values[:-1]
-    layout = word(words[0]) if words and word(words[0]) in ("stacked", "grouped") else ""
-    spec, words = take_spec(words[bool(layout) :])
-    style = {"color": spec["color"]} if "color" in spec else {}
-    style |= keywords(name, words, styles.PATCH)
     draw = getattr(plt, name)
     if len(values) == 1 and has_rank(values[0], 1):
         return [helper.newplot(), draw(*_series(values), **style)]
@@ -217,7 +253,8 @@ def _is_width(first: Value, second: Value) -> bool:
 
 @plan()
 def hist(*arguments: Value) -> list[Call]:
-    values, words = split_data(tuple(map(known, arguments)))
+    values, words = split_data(arguments)
     _check_count("hist", values, 1, 2, 3)
-    counts, centres = data.histogram(*values)
+    _bar_style("hist", words)  # A property is refused whatever the data.
+    counts, centres = data.histogram(*map(known, values))
     return bars("bar", centres, counts, 1.0, *words, "edgecolor", "k")

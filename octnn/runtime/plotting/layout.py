@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.forms import Unknown, is_word, known, word
+from octnn.runtime.forms import Unknown, has_rank, is_word, known, only_options, word
 from octnn.runtime.plotting import data, styles
+from octnn.runtime.plotting.figures import DEFAULT_VIEW
 from octnn.runtime.plotting.plans import Call, axes, flat, helper, plan, plt, scalar, split_data
 from octnn.runtime.plotting.styles import caption, captions, keywords
 from octnn.runtime.values import Value, numeric, text, whole, wholes
@@ -16,7 +17,12 @@ _COLORMAPS = {
     *("winter", "ocean", "rainbow", "flag", "prism", "cubehelix", "turbo"),
 }
 _AXIS_WORDS = {
-    **{name: [plt.axis(name)] for name in ("on", "off", "tight", "auto", "image")},
+    # `plt.axis` works out the limits on each call, which a loop over images notices.
+    "on": [axes.set_axis_on()],
+    "off": [axes.set_axis_off()],
+    "auto": [plt.autoscale()],
+    "tight": [helper.tighten()],
+    "image": [axes.set_aspect("equal"), helper.tighten()],
     "equal": [axes.set_aspect("equal")],
     "square": [axes.set_aspect("auto"), axes.set_box_aspect(1)],
     "normal": [axes.set_aspect("auto"), axes.set_box_aspect(None)],
@@ -52,8 +58,8 @@ def _switch(name: str, state: Value) -> bool:
 @plan()
 def figure(*arguments: Value) -> list[Call]:
     values, words = split_data(arguments)
-    numbers = [each if hasattr(each, "number") else whole(each) for each in map(known, values)]
     style = keywords("figure", words, _FIGURE)
+    numbers = [each if hasattr(each, "number") else whole(each) for each in map(known, values)]
     return [plt.figure(*numbers), *([plt.setp(plt.gcf(), **style)] if style else [])]
 
 
@@ -82,8 +88,9 @@ def current(name: str) -> list[Call]:
 
 
 @plan("clf", "cla")
-def erase(name: str, *_options: Value) -> list[Call]:
-    return [helper.erase("figure" if name == "clf" else "axes")]
+def erase(name: str, *options: Value) -> list[Call]:
+    chosen, _ = split_data(options, 0)
+    return [*figure(*chosen)[: len(chosen)], helper.erase("figure" if name == "clf" else "axes")]
 
 
 @plan("drawnow", "refresh", "shg")
@@ -112,14 +119,14 @@ def texts(_name: str, *arguments: Value) -> list[Call]:
 
 @plan()
 def legend(*arguments: Value) -> list[Call]:
-    entries = list(map(known, arguments))
+    names = [isinstance(each, str) and each.lower() in styles.LEGEND for each in arguments[:-1]]
+    count = names.index(True) if any(names) else len(arguments)
+    style = keywords("legend", arguments[count:], styles.LEGEND)
+    entries = list(map(known, arguments[:count]))
     handles = _artists(entries.pop(0)) if entries and _artists(entries[0]) else []
-    if len(entries) == 1 and str(entries[0]) in ("off", "hide", "boxoff", "boxon", "show"):
+    if len(arguments) == len(entries) == 1 and str(entries[0]) in ("off", "hide", "boxoff", "boxon", "show"):
         return _legend_command(entries[0])
-    names = [isinstance(each, str) and each.lower() in styles.LEGEND for each in entries[:-1]]
-    count = names.index(True) if any(names) else len(entries)
-    shown = [line for each in entries[:count] for line in captions(each) or [""]]
-    style = keywords("legend", (*entries[count:],), styles.LEGEND)
+    shown = [line for each in entries for line in captions(each) or [""]]
     if not shown:
         return [plt.legend(**({"handles": handles} if handles else {}), **style)]
     return [plt.legend(handles or helper.drawn(len(shown)), shown, **style)]
@@ -139,14 +146,12 @@ def _artists(handles: Value) -> list[Any]:
 
 @plan()
 def axis(*arguments: Value) -> list[Call]:
+    only_options(*_AXIS_WORDS)("axis", arguments, 0)
     calls = [] if arguments else [plt.axis()]
     for argument in arguments:
-        if not is_word(argument):
-            calls += _limits("xyz", data.flat(known(argument)))
-        elif word(argument) in _AXIS_WORDS:
-            calls += _AXIS_WORDS[word(argument)]
-        else:
-            raise Unsupported(f"axis {word(argument)}")
+        calls += (
+            _AXIS_WORDS[word(argument)] if is_word(argument) else _limits("xyz", data.flat(known(argument)))
+        )
     return calls
 
 
@@ -179,7 +184,7 @@ def limits(name: str, ends: Value = None) -> list[Call]:
 
 @plan("xticks", "yticks")
 def ticks(name: str, places: Value) -> list[Call]:
-    return [getattr(plt, name)(flat(places))]
+    return [getattr(plt, name)(places if has_rank(places, 1) else helper.flat(places))]
 
 
 @plan("xticklabels", "yticklabels")
@@ -200,10 +205,12 @@ def box(state: Value = None) -> list[Call]:
 
 
 @plan()
-def view(*angles: Value) -> list[Call]:
-    numbers = [each for angle in angles for each in data.flat(known(angle)).tolist()]
-    azimuth, elevation = {(2,): (0, 90), (3,): (-37.5, 30)}.get(tuple(numbers), numbers)
-    return [helper.newplot("3d", keep=True), axes.view_init(elevation, azimuth - 90)]
+def view(first: Value, *others: Value) -> list[Call]:
+    numbers = [each for angle in (first, *others) for each in data.flat(known(angle)).tolist()]
+    if len(numbers) > 2:
+        raise Unsupported("view along a vector")
+    azimuth, elevation = {(2,): (0, 90), (3,): DEFAULT_VIEW}.get(tuple(numbers), numbers)
+    return [helper.newplot("3d", adding=True), axes.view_init(elevation, azimuth - 90)]
 
 
 @plan()
@@ -230,14 +237,29 @@ def shading(_kind: Value) -> list[Call]:
     return []  # a ported surface has no edges to take away
 
 
+_SETTABLE = {
+    "Axes": _AXES,
+    "Figure": _FIGURE,
+    "Line2D": styles.LINE,
+    "Text": styles.TEXT,
+    "Legend": styles.LEGEND,
+}
+
+
 @plan()
 def set_(handles: Value, *pairs: Value) -> list[Call]:
+    tables = (
+        [_AXES]
+        if isinstance(handles, Unknown) and handles.kind == "axes"
+        else [*_SETTABLE.values(), styles.PATCH]
+    )
+    styles.check_names("set", pairs, {name for table in tables for name in table})
     calls = []
     for artist in _artists(known(handles)):
         kinds = {kind.__name__ for kind in type(artist).__mro__}
-        tables = {"Axes": _AXES, "Figure": _FIGURE, "Line2D": styles.LINE, "Text": styles.TEXT}
-        tables["Legend"] = styles.LEGEND
-        style = keywords("set", pairs, next((tables[kind] for kind in kinds & set(tables)), styles.PATCH))
+        style = keywords(
+            "set", pairs, next((_SETTABLE[kind] for kind in kinds & set(_SETTABLE)), styles.PATCH)
+        )
         if "Axes" in kinds and "fontsize" in style:
             calls.append(plt.tick_params(labelsize=style.pop("fontsize")))
         if "Legend" in kinds and "fontsize" in style:
@@ -250,12 +272,12 @@ def set_(handles: Value, *pairs: Value) -> list[Call]:
 
 @plan("print", "saveas")
 def save(name: str, *arguments: Value) -> list[Call]:
-    given = list(map(known, arguments))
-    chosen = [each if hasattr(each, "number") else whole(each) for each in given if not isinstance(each, str)]
-    words = [each for each in given if isinstance(each, str)]
+    words = [text(known(each)) for each in arguments if is_word(each)]
     files = [each for each in words if not each.startswith("-")]
     if not files:
         raise Unsupported("print to a printer")
+    given = [known(each) for each in arguments if not is_word(each)]
+    chosen = [each if hasattr(each, "number") else whole(each) for each in given]
     formats = files[1:] if name == "saveas" else [each[2:] for each in words if each.startswith("-d")]
     extension = "".join(formats[:1]).replace("epsc", "eps").replace("jpeg", "jpg")
     file = files[0] if "." in files[0][1:] else f"{files[0]}.{extension or 'pdf'}"

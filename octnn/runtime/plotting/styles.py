@@ -1,11 +1,12 @@
 """Octave's line specifications, colours, properties and TeX, in matplotlib's terms."""
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Container
 from typing import Any
 
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.forms import Unknown, is_word, known, word
+from octnn.runtime.forms import Unknown, is_word, known, known_words, word
 from octnn.runtime.plotting.plans import flat, helper, scalar
 from octnn.runtime.values import Value, is_cell, is_text, numeric, text, text_rows, vector
 
@@ -17,11 +18,22 @@ _SPEC_PART = re.compile(
     re.DOTALL,
 )
 HOLLOW_MARKERS = set("osD^v<>h")
-_SYMBOLS = (
-    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|vartheta|iota|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|upsilon"
-    "|phi|chi|psi|omega|Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Upsilon|Phi|Psi|Omega|infty|partial|nabla|pm"
-    "|times|cdot|leq|geq|neq|approx|sim|propto|circ|rightarrow|leftarrow|int|in"
-)
+_GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
+phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
+_SIGNS = """vartheta infty partial nabla pm times cdot leq geq neq approx sim propto circ rightarrow leftarrow
+int in"""
+_LETTERS = {
+    name: unicodedata.lookup(
+        f"greek {'small' if name.islower() else 'capital'} letter {name}".replace("mbd", "md")
+    )
+    for name in _GREEK.split()
+} | dict(zip(_SIGNS.split(), "ϑ∞∂∇±×·≤≥≠≈∼∝°→←∫∈", strict=True))  # noqa: RUF001
+_SMALL = {
+    "_": str.maketrans("0123456789+-=()", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎"),
+    "^": str.maketrans("0123456789+-=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾"),
+}
+_SYMBOLS = "|".join(_LETTERS)
+_PLAIN = re.compile(rf"(?:\\({_SYMBOLS}))?(?:([_^])\{{?([0-9+\-=()]+)\}}?)?")
 _SCRIPT = rf"(?:\{{[A-Za-z0-9(),+\-= ]+\}}|\\(?:{_SYMBOLS})|[A-Za-z0-9])"
 _SCRIPTS = rf"(?:_{_SCRIPT}(?:\^{_SCRIPT})?|\^{_SCRIPT}(?:_{_SCRIPT})?)"
 # A name such as error_train is left as it is, though Octave would lower its t.
@@ -44,12 +56,18 @@ def line_spec(spec: str) -> dict[str, str] | None:
     return parts
 
 
+def _typeset(tex: re.Match[str]) -> str:
+    """Plain letters where there are any: matplotlib's mathematics takes as long as the rest of a figure."""
+    if plain := _PLAIN.fullmatch(tex[0]):
+        return _LETTERS.get(plain[1], "") + (plain[3].translate(_SMALL[plain[2]]) if plain[2] else "")
+    return {"$": r"\$", r"\_": "_"}.get(tex[0], f"${tex[0]}$")
+
+
 def label(words: Value) -> str:
-    """Text to show: several rows become lines, and TeX becomes matplotlib's mathematics."""
+    """Text to show: several rows become lines, and TeX is typeset."""
     if not is_text(words) and not is_cell(words):
         return "\n".join(f"{each:g}" for each in vector(numeric(words)))
-    plain = {"$": r"\$", r"\_": "_"}
-    return _TEX.sub(lambda tex: plain.get(tex[0], f"${tex[0]}$"), "\n".join(text_rows(words)))
+    return _TEX.sub(_typeset, "\n".join(text_rows(words)))
 
 
 def caption(words: Value) -> Value:
@@ -139,14 +157,23 @@ LEGEND: Properties = {
 }
 
 
+class UnsupportedProperty(Unsupported):
+    pass
+
+
+def check_names(function: str, pairs: tuple[Value, ...], names: Container[str]) -> None:
+    for name in known_words(pairs[::2]):
+        if name.lower() not in names:
+            raise UnsupportedProperty(f"{function}'s property '{name}'")
+
+
 def keywords(function: str, pairs: tuple[Value, ...], properties: Properties) -> dict[str, Any]:
     """matplotlib's keywords for Octave's pairs of a property and its value."""
+    check_names(function, pairs, properties)
     if len(pairs) % 2 or not all(map(is_word, pairs[::2])):
         raise Error(f"{function}: properties must come as pairs of a name and a value")
     found = {}
     for name, given in zip(pairs[::2], pairs[1::2], strict=True):
-        if word(name) not in properties:
-            raise Unsupported(f"{function}'s property '{text(known(name))}'")
         keyword, convert = properties[word(name)]
         if (converted := convert(given)) is not None:
             found[keyword] = converted
