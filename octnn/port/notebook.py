@@ -1,16 +1,33 @@
 """A ported script as a Jupyter notebook."""
 
+import ast
+
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
+
+from octnn.runtime import BUILTINS
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _SHOW_FIGURES = "plotting.show_after_each_cell()"
 _IMPORT = "from octnn.runtime import plotting"
+_GIVE_NOTHING = {"print", *(f"rt.{each.attribute}" for each in BUILTINS.values() if each.max_outputs == 0)}
+
+
+def _without_echo(section: str) -> str:
+    """A notebook shows the value of a cell's last call, unless a semicolon follows it."""
+    match ast.parse(section).body:
+        case [*_, ast.Expr(ast.Call(called), end_lineno=int(line), end_col_offset=int(column))] if (
+            ast.unparse(called) not in _GIVE_NOTHING
+        ):
+            lines = section.encode().split(b"\n")
+            lines[line - 1] = lines[line - 1][:column] + b";" + lines[line - 1][column:]
+            return b"\n".join(lines).decode()
+    return section
 
 
 def notebook_text(sections: list[str], draws: bool) -> str:
     """One cell for each section. The first holds the imports and the script's own functions."""
-    head, *others = (section.strip() for section in sections)
+    head, *others = (_without_echo(section.strip()) for section in sections)
     if draws:
         head = "\n\n".join(filter(None, [head, _IMPORT * (_IMPORT not in head), _SHOW_FIGURES]))
     # Fixed ids, so that the same script always gives the same file.
