@@ -29,6 +29,7 @@ IMPORTS = {
     "np": "import numpy as np",
     "rt": "from octnn import runtime as rt",
 }
+QUIET = 'np.seterr(all="ignore")  # Octave gives Inf and NaN without a warning'
 
 
 @dataclass
@@ -227,6 +228,7 @@ class Module:
                 definitions += (
                     statements.remark(node) if isinstance(node, nodes.Comment | nodes.Blank) else []
                 )
+        definitions[:0] = [QUIET, ""] * self.file.is_script
         texts = ["\n".join(rendered(each)) for each in (definitions, *sections)]
         used = self._names_used("\n".join(texts))
         lines = {name: line for name, line in self.imports.items() if name in used}

@@ -165,6 +165,9 @@ def _branches(
     for branch in branches:
         scope.statement = node
         header = f"{'elif' if lines else 'if'} {test(branch.test).text}:"
+        is_settled = header == "if True:" and "exist" in flow.names(branch.test)
+        if is_settled and len(branches) == 1 and not (otherwise or branch.comment):
+            return block(scope, branch.body)
         untaken = scope.state.copy()
         lines += [*commented(branch, [header]), Suite(suite(branch.body))]
         scope.state, scope.reachable = untaken, True

@@ -36,11 +36,14 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
         return mtimes(mtimes(x, y), *more)
     if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) * float(y))
-    if type(x) in REAL or type(y) in REAL or shape_of(x) == _ONE or shape_of(y) == _ONE:
+    if type(x) in REAL or type(y) in REAL:
         return times(x, y)
     if type(y) is Dense and y.ndim == 1:
         y = y[:, None]
-    if not (_is_ready(x) and _is_ready(y)):
+    is_ready = type(x) is Dense is type(y) and x.dtype is DOUBLE is y.dtype and x.ndim == 2 == y.ndim
+    if (x.size == 1 or y.size == 1) if is_ready else _ONE in (shape_of(x), shape_of(y)):
+        return times(x, y)
+    if not (is_ready or (_is_ready(x) and _is_ready(y))):
         x, y = _matrices("*", x, y)
     if x.shape[1] != y.shape[0]:
         raise nonconformant("operator *", x.shape, y.shape)

@@ -5,6 +5,7 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,9 @@ from octnn.runtime.values import DOUBLE, REAL, Dense, Double, Shape, Value, is_e
 _NOTATION = re.compile(
     r"(?:(float|int|any|function)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| not bool)?(?: in 1\.\.(.+))?"
 )
+_READY = {"": Dense, "any": Dense, "float": Double, "int": int}  # the type that each form takes as it is
+_TYPE_CODES = {"bool": "?", "not bool": "d" + np.dtype(int).char, "": "?d" + np.dtype(int).char}
+_is_quiet = ContextVar("is_quiet", default=False)
 
 
 class ShapeError(Unsupported, ValueError):
@@ -79,14 +83,18 @@ class Check:
             self.assumptions, {name: int(n) for name, n in (each.split(" >= ") for each in limits)}
         )
         self.plan = functools.lru_cache(maxsize=256)(self._plan)
+        self._steps: list[tuple[int, str, Assumption, Any]] = [
+            (place, name, each, None if each.only == "bool" else _READY.get(each.form))
+            for place, (name, each) in enumerate(self.assumptions.items())
+        ]
 
     def __call__(self, values: list[Value]) -> list[Value]:
         seen: list[Shape | int] = []
-        for place, (name, assumption) in enumerate(self.assumptions.items()):
+        for place, name, assumption, ready in self._steps:
             x = values[place]
-            if assumption.form or type(x) is not Dense or x.dtype is not DOUBLE or assumption.only == "bool":
+            if type(x) is not ready or (ready is Dense and (x.dtype is not DOUBLE or not x.ndim)):
                 x = values[place] = self._converted(name, assumption, x)
-            seen.append(x if assumption.form == "int" else getattr(x, "shape", ()))
+            seen.append(x.shape if assumption.sizes else x if assumption.form == "int" else ())
         for place, shape, highest in self.plan(tuple(seen)):
             x = values[place] = values[place].reshape(shape)
             if _is_narrow(shape):
@@ -106,10 +114,7 @@ class Check:
             return None
         if type(x) not in REAL or assumption.only == "bool" or not assumption.form:
             x = np.asarray(x)
-            kinds = {"bool": "?", "not bool": "d" + np.dtype(int).char}.get(
-                assumption.only, "?d" + np.dtype(int).char
-            )
-            if x.dtype.char not in kinds:
+            if x.dtype.char not in _TYPE_CODES[assumption.only]:
                 raise self._error(name, f"is of type {x.dtype}")
             if assumption.only != "bool" and x.dtype != DOUBLE:
                 x = x.astype(float)
@@ -200,9 +205,18 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         names = function.__code__.co_varnames[: function.__code__.co_argcount]
         required = len(names) - len(function.__defaults__ or ())
-        check, run = Check(function.__name__, limits, notations, names[required:]), quietly(function)
+        check = Check(function.__name__, limits, notations, names[required:])
         places = [names.index(name) for name in notations]
         needed, leads = max(places) + 1, places == list(range(len(places)))
+
+        @quietly
+        def outermost(*arguments: Value, **keywords: Value) -> Value:
+            """Only this call need turn NumPy's warnings off, which takes as long as a small function."""
+            token = _is_quiet.set(True)
+            try:
+                return function(*arguments, **keywords)
+            finally:
+                _is_quiet.reset(token)
 
         @functools.wraps(function)
         def checked(*arguments: Value, **keywords: Value) -> Value:
@@ -211,6 +225,7 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
                 if any(name not in keywords for name in names[len(values) : required]):
                     raise TypeError(f"{function.__name__} takes {', '.join(names)}")
                 values += [keywords.pop(name, None) for name in names[len(values) : needed]]
+            run = function if _is_quiet.get() else outermost
             if leads:
                 return run(*check(values), **keywords)
             for place, value in zip(places, check([values[place] for place in places]), strict=True):

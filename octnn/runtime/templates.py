@@ -80,7 +80,7 @@ def _is_character(item: Value) -> bool:
 def _take(items: list[list[Value]], letter: str) -> Value:
     """One number; or, as text, nothing for an empty argument and all the characters in a row for %s."""
     elements, codes = items[-1], []
-    while letter == "s" and elements and _is_character(elements[-1]):
+    while letter == "s" and elements and (type(elements[-1]) is int or _is_character(elements[-1])):
         codes.append(chr(int(elements.pop())))
     item = elements.pop() if elements and not codes else "".join(codes)
     if not elements:
@@ -90,7 +90,7 @@ def _take(items: list[list[Value]], letter: str) -> Value:
 
 def formatted(name: str, template: Value, arguments: tuple[Value, ...]) -> str:
     """The template is used again while data is left, and ends at the first conversion that gets none."""
-    if not is_text(template):
+    if type(template) is not str and not is_text(template):
         raise Error(f"{name}: format TEMPLATE must be a string")
     conversions, tail = _parsed(name, text(template))
     items, parts = _items(name, arguments), []

@@ -94,3 +94,10 @@ def test_a_notebook_has_a_cell_for_each_section_and_runs_from_top_to_bottom(tmp_
     assert shown == [[], ["picture"], ["picture"], ["15\n"]]
     assert lines["content"]["status"] == "ok"
     assert not list((tmp_path / "py").glob("*.png"))
+
+
+def test_a_script_is_as_silent_as_octave_about_inf_and_nan(tmp_path):
+    text = "x = [0; 1];\nif exist('OCTAVE_VERSION')\n  fprintf('%f ', x ./ x(1), exp(1000 * x));\nend"
+    port(lay_out(tmp_path / "m", main=text), tmp_path / "py", verify=False)
+    done = run_script(tmp_path / "py" / "main.py")
+    assert (done.stdout, done.stderr) == ("NaN Inf 1.000000 Inf ", "")

@@ -27,6 +27,8 @@ def exist(call: Call) -> Code | None:
     if kind in ("file", "dir", "builtin"):
         return whole(2) if kind == "file" and name and scope.surroundings.defines(name) else None
     name = _words(call)[0] if call.args else ""
+    if name == "OCTAVE_VERSION" and not kind and name not in scope.body.locals:
+        return replace(whole(5), made_by=("int", Code("True", TRUTH)))
     if name in scope.shared or not scope.state.variables.get(name, UNSET).unset:
         return as_number(Code("True", TRUTH))
     if name not in scope.body.locals:

@@ -66,10 +66,12 @@ def pinv(x: Value, tolerance: Value = None) -> Array:
 
 @builtin(fresh=True)
 def det(x: Value) -> Value:
+    a = square(_plane(x, "det"), "det")
+    if not np.tril(a, -1).any() and np.isfinite(product := a.diagonal().prod()) and product:
+        return product  # this spares the import of SciPy
     from scipy import linalg
 
     # NumPy goes through logarithms, which spoils whole results.
-    a = square(_plane(x, "det"), "det")
     return np.asarray(linalg.det(a, check_finite=False), a.dtype)
 
 
