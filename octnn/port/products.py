@@ -39,14 +39,9 @@ def product(scope: Scope, a: Code, b: Code) -> Code:
     if all(each.bits or each.kind is Kind.BOOL for each in (s, t)):
         a = as_float(a)
     result = replace(REALS, span=span)
-    if (
-        is_square(a, b)
-        and s.form is Form.ROW
-        and b.made_by
-        and b.made_by[0] == "ravel"
-        and not scope.to_the_bit
-    ):
-        return apply("np.vdot", *[as_float(b.made_by[1])] * 2, type=result.shaped(Form.SCALAR))
+    how, matrix = b.made_by or ("", b)
+    if how == "ravel" and s.form is Form.ROW and a.text == b.text and matrix.is_pure and not scope.to_the_bit:
+        return apply("np.vdot", *[as_float(matrix)] * 2, type=result.shaped(Form.SCALAR))
     if s.form is Form.COLUMN and t.form is Form.ROW:
         return apply("np.outer", a, b, type=result.shaped(Form.MATRIX, s.rows, t.columns))
     if s.form is Form.COLUMN or t.form is Form.ROW:
