@@ -208,7 +208,8 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
             if old is None:
                 new = Code(f"{{{field!r}: {value.accepted}}}", new.type)
         case _:
-            new = helper("assign_path", base, value or "rt.DELETE", *_path(scope, base, target))
+            how = "assign_path" if name in scope.shared else "put_path"
+            new = helper(how, base, value or "rt.DELETE", *_path(scope, base, target))
     scope.bind(name, new.type)
     return [f"{held} = {new.text}"]
 

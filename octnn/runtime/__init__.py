@@ -1,6 +1,6 @@
 """What ported code imports, as `rt`: Octave's indexing, operators and builtins on NumPy values.
 
-No helper changes an argument, except `put` and `put_content`. See docs/runtime.md.
+No helper changes an argument, except `put`, `put_content` and `put_path`. See docs/runtime.md.
 """
 
 # ruff: noqa: F401
@@ -37,7 +37,15 @@ from octnn.runtime.builtins import (
 from octnn.runtime.builtins.display import show
 from octnn.runtime.calling import handle, named
 from octnn.runtime.concatenation import block, cell_of, vertcat
-from octnn.runtime.containers import DELETE, assign_content, assign_field, assign_path, peek, put_content
+from octnn.runtime.containers import (
+    DELETE,
+    assign_content,
+    assign_field,
+    assign_path,
+    peek,
+    put_content,
+    put_path,
+)
 from octnn.runtime.control import each, matches, span, truth
 from octnn.runtime.entry import ShapeError, expect, not_negative, shapes
 from octnn.runtime.errors import Error, Unsupported, caught

@@ -1,8 +1,10 @@
 """Writing into cells and structs, at any depth."""
 
+import sys
+
 import numpy as np
 
-from octnn.runtime.assignment import assign, delete, put, with_fields
+from octnn.runtime.assignment import delete, put, with_fields
 from octnn.runtime.classes import type_name
 from octnn.runtime.errors import Error
 from octnn.runtime.indexing import contents, fields, index
@@ -67,20 +69,56 @@ def assign_field(struct: Value, new: Value, name: str) -> dict[str, Value]:
 
 def assign_path(x: Value, new: Value, *path: Step) -> Value:
     """What `x` is after `x.a(i, j){k} = new`, whose path is `".a", (i, j), [k]`."""
+    return put_path(copy(x), new, *path)
+
+
+def put_path(x: Value, new: Value, *path: Step) -> Value:
+    """As `assign_path`, but it writes into `x`, and into those of its parts that nothing else refers to."""
+    if slot := _slot(x, path):
+        holder, key, rest = slot
+        if not rest:
+            holder[key] = _stored(new)
+        elif _references(holder, key) == _SOLE and getattr(holder[key], "base", None) is None:
+            holder[key] = value(put_path(holder[key], new, *rest))
+        else:
+            holder[key] = value(assign_path(holder[key], new, *rest))
+        return x
     step, rest = path[0], path[1:]
     if rest:
         new = assign_path(_inside(x, step), new, *rest)
     if isinstance(step, str):
         return assign_field(x, new, step[1:])
     if isinstance(step, list):
-        return assign_content(x, new, *step)
+        return put_content(x, new, *step)
     if new is DELETE:
         return delete(x, *step)
     if rest and isinstance(new, dict) and x is not None and (kind_of(x) == "V" or is_empty(x)):
         # `s(i).name = v` may add a field to all elements, and may make a struct array of [].
         names = list(dict.fromkeys([*field_names(matrix(x)), *new]))
         x, new = with_fields(matrix(x), names), with_fields(matrix(new), names)
-    return assign(x, new, *step)
+    return put(x, new, *step)
+
+
+def _slot(x: Value, path: tuple[Step, ...]) -> tuple[Value, Value, tuple[Step, ...]] | None:
+    """The holder and the key of an existing field or cell where the path begins, and the rest of the path."""
+    match x, path:
+        case dict(), [str(name), *_] if name[1:] in x:
+            return x, name[1:], path[1:]
+        case np.ndarray(), [list(step), *_] if x.dtype.kind == "O":
+            place = one_element(x, tuple(step))
+            return (x, place, path[1:]) if place else None
+        case np.ndarray(), [tuple(step), str(name), *_] if name[1:] in field_names(x):
+            place = one_element(x, step)
+            return (x[name[1:]], place, path[2:]) if place else None
+    return None
+
+
+def _references(holder: Value, key: Value) -> int:
+    return sys.getrefcount(holder[key])
+
+
+# Copies of a container share a part until it is written into. A view of the part counts as a reference too.
+_SOLE = _references([np.zeros(1)], 0)
 
 
 def _inside(x: Value, step: Step) -> Value:

@@ -18,6 +18,7 @@ from octnn.runtime.values import (
     Array,
     Double,
     Value,
+    copy,
     is_cell,
     is_empty,
     kind_of,
@@ -88,7 +89,7 @@ def each(x: Value) -> Iterable[Value]:
     if type(x) is range:
         return map(Double, x)
     if isinstance(x, dict) or callable(x):
-        return [x]
+        return [copy(x)]
     a = matrix(x).copy()
     if not a.size:
         return []

@@ -53,6 +53,8 @@ def index(x: Value, i: Value = _ABSENT, j: Value = _ABSENT, *more: Value) -> Val
             if (block := one_block(x, subscripts)) is not None:
                 part = x[block]
                 return part[0, 0] if part.size == 1 else part if part.flags.owndata else part.copy(order="K")
+        elif x.dtype.names and (place := one_element(x, subscripts)):
+            return dict(zip(x.dtype.names, x.item(place), strict=True))
     elif type(x) is str and len(subscripts) == 1 and x.isascii():
         i = subscripts[0]
         if type(i) in REAL and 1 <= i <= len(x) and (k := int(i)) == i:
@@ -126,7 +128,7 @@ def fields(struct: Value, name: str) -> list[Value]:
 
 def field(struct: Value, name: str) -> Value:
     """`struct.name` where one value is needed."""
-    return _only(fields(struct, name))
+    return struct[name] if type(struct) is dict and name in struct else _only(fields(struct, name))
 
 
 def _only(values: list[Value]) -> Value:

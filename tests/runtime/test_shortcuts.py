@@ -1,5 +1,7 @@
 """The quick branches give what the general ones do."""
 
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -68,3 +70,30 @@ def test_sizes_may_have_brackets():
     assert length(np.ones(20), 2, 3) == 20
     with pytest.raises(rt.ShapeError):
         length(np.ones(19), 2, 3)
+
+
+PATHS = [(".v", (1,)), (".c", [1], (2,)), (".c", [2], ".v", (1,)), (".p", (2,), ".v", (2,))]
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.sampled_from([*PATHS, "copy", "view"])), max_size=12))
+def test_a_nested_write_changes_no_other_variable(steps):
+    row = np.array([[1.0, 2]])
+    first = {"v": row, "c": rt.cell_of([row, {"v": row}]), "p": rt.struct("v", rt.cell_of([row, row]))}
+    variables = [first, rt.copy(first), rt.copy(first)]
+    models, views = [copy.deepcopy(first) for _ in variables], []
+    for number, (which, step) in enumerate(steps):
+        if step == "copy":
+            variables[which], models[which] = rt.copy(variables[which - 1]), copy.deepcopy(models[which - 1])
+        elif step == "view":
+            views.append((variables[which]["v"].T, models[which]["v"].T.copy()))
+        else:
+            variables[which] = rt.put_path(variables[which], -number, *step)
+            models[which] = rt.assign_path(copy.deepcopy(models[which]), -number, *step)
+        assert all(map(rt.isequal, variables, models))
+    assert all(np.array_equal(*pair) for pair in views) and row.tolist() == [[1, 2]]
+
+
+def test_a_part_that_nothing_else_holds_is_written_in_place():
+    s = rt.put_path(None, np.zeros((1, 9)), ".v")
+    address = s["v"].ctypes.data
+    assert rt.put_path(s, 1, ".v", (3,))["v"].ctypes.data == address

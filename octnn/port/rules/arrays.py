@@ -134,6 +134,14 @@ def random(call: Call) -> Code | None:
     return sizes and arranged(call.by_runtime(elements), laid_out(elements, *sizes)[0])
 
 
+@rule("randi")
+def randi(call: Call) -> Code | None:
+    if len(call.args) != 1 or not call.types[0].whole:
+        return None
+    type = replace(POSITIONS, most=call.types[0].most, bits=call.types[0].bits, native=True)
+    return apply("int", call.by_runtime(), type=type.shaped(Form.SCALAR))
+
+
 @rule("randperm")
 def randperm(call: Call) -> Code | None:
     if not call.args or not all(each.whole for each in call.types):
