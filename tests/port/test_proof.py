@@ -101,6 +101,21 @@ def test_a_port_that_prints_something_else_is_not_verified(cli, tmp_path, monkey
     assert result["verdict"] == "unverified" and "'total 43.00'" in result["reason"]
 
 
+def test_long_output_is_compared_while_calls_are_recorded(cli, tmp_path, monkeypatch):
+    helpers = {f"f{k}": f"function y = f{k}(x)\ny = x;" for k in range(9)}
+    main = f"x = {'('.join(helpers)}(40{')' * 9};\nfprintf('line %d\\n', x + (1:350));"
+    script = lay_out(tmp_path / "m", main=main, **helpers) / "main.m"
+    result = ported(cli, script, tmp_path / "py", "--from", script)[1]["main"]
+    assert (result["verdict"], len(result["notes"])) == ("verified", 1)
+    spoil(monkeypatch, "line ", "lane ")
+    assert ported(cli, script, tmp_path / "py", "--from", script)[1]["main"]["verdict"] == "unverified"
+
+
+def test_the_title_over_a_diagonal_matrix_is_only_layout(cli, tmp_path):
+    script = lay_out(tmp_path / "m", main="x = eye(3)") / "main.m"
+    assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "verified"
+
+
 def test_effects_that_were_not_compared_are_named(cli, tmp_path):
     source = lay_out(tmp_path / "m", f="function r = f()\nglobal g; g = 1; csvwrite('out.csv', g); r = 1;")
     assert ported(cli, source, tmp_path / "py")[1]["f"]["notes"] == [
@@ -140,6 +155,12 @@ def test_an_optimisers_end_point_does_not_excuse_an_earlier_difference(cli, tmp_
     spoil(monkeypatch, "12)", "9)")
     spoil(monkeypatch, "+ 40", "+ 41")
     assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "different"
+
+
+def test_an_end_point_that_differs_by_rounding_is_verified(cli, tmp_path):
+    main = "[t, J] = fminunc(@(t) (t(1) - 5) ^ 2 + 3 * (t(2) - t(1)) ^ 2, [0; 0]);"
+    result = ported(cli, lay_out(tmp_path / "m", main=main) / "main.m", tmp_path / "py")[1]["main"]
+    assert result["verdict"] == "verified"
 
 
 def test_rounding_that_fminunc_magnifies_is_no_difference(cli, tmp_path):
@@ -197,3 +218,9 @@ def test_a_handle_that_cannot_be_passed_is_described_in_full(cli, tmp_path):
     )
     _, results = ported(cli, source, tmp_path / "py", "--from", "main.m")
     assert handle in results["apply"]["reason"]
+
+
+def test_both_sides_take_the_way_out_that_a_prompt_offers(cli, tmp_path):
+    code = "for k = 1:5, turns = k; s = input('Enter goes on, q ends: ', 's'); if s == 'q', break; end; end"
+    _, results = ported(cli, lay_out(tmp_path / "m", main=code), tmp_path / "py", "--from", "main.m")
+    assert verdicts(results) == {"main": ("verified", 1)}
