@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +23,11 @@ class Ratio:
     @property
     def speed_up(self) -> float:
         return self.peer_seconds / self.seconds
+
+
+def combined(job: str, ratios: Sequence[Ratio], goal: float | None, add: Callable[..., float] = sum) -> Ratio:
+    ours, theirs = add(each.seconds for each in ratios), add(each.peer_seconds for each in ratios)
+    return Ratio(job, ours, ratios[0].peer, theirs, goal)
 
 
 def best_seconds(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
