@@ -164,7 +164,7 @@ def _shown(scope: Scope, targets: list[nodes.Expression]) -> Lines:
 
 def show(scope: Scope, name: str, code: Code) -> str:
     scope.shows(code)
-    return helper("show", repr(name), code).text
+    return helper("show", repr(name), code, *["diagonal=True"] * code.type.diagonal).text
 
 
 def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place: bool = False) -> Lines:

@@ -196,6 +196,10 @@ def simplest(code: Code) -> Code:
     return code.view(f"{code.atom}.ravel()", type.along(form, type.count))
 
 
+def as_diagonal(code: Code) -> Code:
+    return replace(code, type=replace(code.type, diagonal=True))
+
+
 def column_major(code: Code) -> Code:
     return code.view(f"np.asfortranarray({code.text})", code.type)
 

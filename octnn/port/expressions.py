@@ -18,6 +18,7 @@ from octnn.port.code import (
 from octnn.port.evaluated import Evaluated
 from octnn.port.held import EndOf
 from octnn.port.kinds import UNKNOWN, Form, Kind, Type, joined, real_constant
+from octnn.port.rules import Call
 from octnn.port.scope import Scope
 from octnn.runtime import BUILTINS
 from octnn.syntax import SourceError, nodes, parse_expression
@@ -264,6 +265,9 @@ def all_outputs(scope: Scope, node: nodes.Expression) -> tuple[str, bool]:
     ):
         arguments = items(scope, node.arguments) if isinstance(node, nodes.Index) else []
         if name not in calls.TAKE_A_FUNCTION or not (arguments and arguments[0].type.kind is Kind.TEXT):
+            call = Call(scope, node, name, arguments, 1)
+            call.check_form()
+            call.by_runtime()  # for its refusals
             return helper(BUILTINS[name].attribute, *arguments, "nargout=nargout").text, True
     code = outputs(scope, node, 1)
     if code.text.endswith("nargout=1)") and code.type.form is not Form.ROW:

@@ -66,8 +66,9 @@ class Module:
         self.uses_handle_names = False
         if "func2str" in flow.names(self.file):
             self.name_handles()
-        if not project.is_seeded and rounding.seeds(self.file):
-            project.is_seeded, project.is_settled = True, False
+        was_at_stake = project.repeatability.is_at_stake
+        project.repeatability.note(self.file)
+        project.is_settled &= was_at_stake == project.repeatability.is_at_stake
 
     def name_handles(self) -> None:
         """From now on, anonymous functions carry their Octave text."""
@@ -159,7 +160,8 @@ class Module:
             summary, body = self._help(tree)
             body = Desugarer(self, body, [each.name for each in tree.parameters]).block(body)
             function = self.in_progress[name] = Function(self, Body(body, tree), function_name(name), summary)
-            function.to_the_bit = self.project.is_seeded or rounding.is_magnified(name, self.project.files)
+            is_magnified = rounding.is_magnified(name, self.project.files)
+            function.to_the_bit = is_magnified or self.project.repeatability.is_at_stake
             function.by_columns = name in rounding.OPTIMISING
             counts = map(len, self.project.examples.get(name, []) if name == self.name else [])
             function.required = min(
@@ -254,7 +256,7 @@ class Module:
             lessons.also_functions.update(filter(self.defines, body.locals))
         while True:
             scope, learnt = Scope(self, body, lessons), len(lessons)
-            scope.to_the_bit = self.project.is_seeded
+            scope.to_the_bit = self.project.repeatability.is_at_stake
             sections: list[Lines] = [[]]
             for node in body.statements:
                 if isinstance(node, nodes.Comment) and node.marker == "%%" and sections[-1]:

@@ -55,6 +55,7 @@ class Type:
     given: frozenset[str] = frozenset()  # the parameters whose class it has
     turns: Size | None = None  # in Octave this vector lies the other way if that size is 1; it is then empty
     unset: bool = False  # the variable may have no value yet
+    diagonal: bool = False  # Octave holds it as a diagonal matrix, and says so when it prints it
     gives_number: bool = False  # a handle that the entry check holds to that
 
     @property
@@ -102,6 +103,7 @@ class Type:
             columns=ONE if form in (Form.SCALAR, Form.COLUMN) else columns,
             native=self.native and form in (Form.SCALAR, Form.ANY),
             turns=None,
+            diagonal=False,
         )
 
     def along(self, form: Form, length: Size | None) -> Type:

@@ -8,6 +8,7 @@ from octnn.port.code import (
     Precedence,
     apply,
     arranged,
+    as_diagonal,
     as_float,
     as_matrix,
     as_number,
@@ -33,6 +34,9 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
     if operator == "*" and (diagonal := products.infinite_diagonal(a, b)):
         return diagonal
+    scales = (a.type.diagonal and b.type.scalar) or (operator == "*" and a.type.scalar and b.type.diagonal)
+    if scales and operator in ("*", "/"):
+        return as_diagonal(binary(scope, f".{operator}", a, b))
     if (operator in ("*", "/") and b.type.scalar) or (operator in ("*", "\\") and a.type.scalar):
         operator = f".{operator}"
     elif operator == "^" and a.type.scalar and b.type.scalar:

@@ -8,6 +8,7 @@ from collections.abc import Container
 from octnn.course import FUNCTIONS
 from octnn.syntax import nodes
 
+OPTIMISERS = {"fminunc", "fmincg"}
 # The catalogue gives a looser tolerance to outputs that come from an optimiser which stops short of its goal.
 OPTIMISING = {function.name for function in FUNCTIONS for each in function.outputs if each.tolerance}
 _LABELLING = {function.name for function in FUNCTIONS if function.outputs[0].kind == "labels"}
@@ -20,12 +21,25 @@ def is_magnified(name: str, folder: Container[str]) -> bool:
     return feeds or name in _BRANCHING
 
 
-def seeds(file: nodes.File) -> bool:
-    """Whether the code asks for a stream that the port shares, and so for the very same results."""
-    for node in nodes.walk(file):
-        match node:
-            case nodes.Index(nodes.Name("rand"), [nodes.String("state" | "twister"), _]):
-                return True
-            case nodes.Index(nodes.Name("rng"), [first, *_]) if getattr(first, "value", "") != "shuffle":
-                return True
-    return False
+class Repeatability:
+    """Code that seeds the stream which the port shares asks for Octave's very results.
+
+    Plain NumPy gives those to the last digits, unless an optimiser's line search lies on the way.
+    """
+
+    def __init__(self) -> None:
+        self._seeds = self._optimises = False
+
+    def note(self, file: nodes.File) -> None:
+        for node in nodes.walk(file):
+            match node:
+                case nodes.Index(nodes.Name("rand"), [nodes.String("state" | "twister"), _]):
+                    self._seeds = True
+                case nodes.Index(nodes.Name("rng"), [seed, *_]):
+                    self._seeds |= getattr(seed, "value", "") != "shuffle"
+                case nodes.Name(name):
+                    self._optimises |= name in OPTIMISERS
+
+    @property
+    def is_at_stake(self) -> bool:
+        return self._seeds and self._optimises

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from octnn.port.file_port import Module, Translation
+from octnn.port.rounding import Repeatability
 from octnn.runtime.entry import Assumption
 from octnn.syntax import SourceError, nodes
 
@@ -44,7 +45,8 @@ class Project:
         # What calls have shown that a function must admit. Each addition means another round.
         self.admitted: defaultdict[tuple[str, str], dict[str, Assumption | None]] = defaultdict(dict)
         self.fewest: dict[tuple[str, str], int] = {}
-        self.names_handles = self.is_seeded = False
+        self.names_handles = False
+        self.repeatability = Repeatability()
         self.is_settled = True
 
     def module(self, name: str) -> Module:

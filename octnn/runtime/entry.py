@@ -20,6 +20,7 @@ _NOTATION = re.compile(
 )
 _READY = {"": Dense, "any": Dense, "float": Double, "int": int}  # the type that each form takes as it is
 _TYPE_CODES = {"bool": "?", "not bool": "d" + np.dtype(int).char, "": "?d" + np.dtype(int).char}
+_REMEDY = "If the call is meant, port again with `--from SCRIPT.m` or `--args`"
 _is_quiet = ContextVar("is_quiet", default=False)
 
 
@@ -170,7 +171,7 @@ class Check:
         given = ", ".join(
             f"{name} {each}" for (name, _), each in zip(listed, seen, strict=True) if each != ()
         )
-        raise ShapeError(f"{self.place} was ported for {wanted}, but got {given}")
+        raise ShapeError(f"{self.place} was ported for {wanted}, but got {given}. {_REMEDY}")
 
     def _error(self, name: str, complaint: str) -> ShapeError:
         return ShapeError(

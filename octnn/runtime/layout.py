@@ -89,7 +89,7 @@ def gap() -> list[str]:
 
 
 def matrix_lines(a: Array, indent: int, whole: Array | None = None) -> list[str]:
-    """The rows, in as many runs of columns as the screen needs. Integers take the width of the `whole`."""
+    """The rows, in as many runs of columns as the screen needs. The numbers of `whole` set the width."""
     write = _writer(a if whole is None else whole)
     rows = [["  " + write(x) for x in row] for row in a.tolist()]
     count, fitting = a.shape[1], max((SCREEN_WIDTH - indent) // len(rows[0][0]), 1)

@@ -47,6 +47,8 @@ def python(tmp_path):
         ("[p, s] = polyfit(x, y, 1);", "at most 1 output"),
         ("circshift(x)", "at least 2 arguments"),
         ("round(x, 2)", "at most 1 argument"),
+        ("f = @(v) unique(v, 'legacy');", "'legacy'"),
+        ("f = @(v) max(v, 1, 2, 3);", "at most 3 arguments"),
     ],
 )
 def test_it_is_refused_at_its_line(python, code, cause):

@@ -86,16 +86,31 @@ def test_a_subscript_is_checked_before_it_is_trusted(port, read):
         pick(np.zeros(0))
 
 
-def test_a_seeded_script_trains_to_the_very_same_weights(octave, tmp_path):
-    script = """rand('state', 5);
-      X = rand(40, 3); w = rand(1, 3);
-      for step = 1:300
-        w = 3.9 * w .* (1 - w) - mean(X .* w) / 1e3;  % chaos: any other last bit would soon show
-        w = abs(w - sum(exp(-X(:) * w(1))) / 1e5);
-      end
-      save weights.mat w"""
-    source = lay_out(tmp_path / "m", training=script)
+TRAINING = """rand('state', 5);
+  X = rand(40, 3); y = rand(40, 1);
+  w = descend(@(w) misfit(w, X, y), rand(3, 1));"""
+MISFIT = """function g = misfit(w, X, y)
+  h = exp(-X * w); g = mean(X .* (y - h) .* h)' + sum(w) / 1e3;
+end"""
+# Its steps are chaotic, so any other last bit would soon show.
+DESCEND = """function w = descend(f, w)
+  step = 0.3;
+  for turn = 1:200
+    g = f(w); w = w - step * g; step = abs(3.99 * step * (1 - step) - abs(g(1)) / 1e3);
+  end
+end"""
+
+
+def test_a_seeded_script_trains_to_the_very_same_weights_through_an_optimiser(octave, tmp_path):
+    training, fmincg = (text.replace("descend", "fmincg") for text in (TRAINING, DESCEND))
+    source = lay_out(tmp_path / "m", training=f"{training}\nsave w.mat w", fmincg=fmincg, misfit=MISFIT)
     port_folder(source, tmp_path / "py", verify=False)
     run_script(tmp_path / "py" / "training.py")
-    expected = octave.run(script.rpartition("\n")[0]).variables["w"]
-    assert np.array_equal(octnn.load(tmp_path / "py" / "weights.mat")["w"], expected)
+    expected = octave.call(lay_out(source, trained=f"function w = trained\n{training}\nend") / "trained.m")
+    assert np.array_equal(octnn.load(tmp_path / "py" / "w.mat")["w"], expected)
+
+
+@pytest.mark.parametrize(("more", "is_plain"), [("", True), ("w = fminunc(@sumsq, w);", False)])
+def test_a_seed_alone_leaves_the_port_plain(port, more, is_plain):
+    script = port(main=f"rng(1); X = rand(4, 3); w = exp(X * rand(3, 1)); {more}").main
+    assert ("np.exp(X @ " in script.text) == is_plain

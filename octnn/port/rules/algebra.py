@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from octnn.port.code import Code, apply, arranged, as_float, infix
+from octnn.port.code import Code, apply, arranged, as_diagonal, as_float, infix
 from octnn.port.intervals import NOT_NEGATIVE, UNIT
 from octnn.port.kinds import REAL, REALS, Form, Kind
 from octnn.port.rules.table import Call, rule
@@ -55,6 +55,21 @@ def dot(call: Call) -> Code | None:
     return None
 
 
+@rule("svd")
+def svd(call: Call) -> Code | None:
+    """Of a real matrix that is not empty, the factors are real matrices."""
+    matrix = _only_matrix(call)
+    if matrix is None or call.nargout < 2:
+        return None
+    rows, columns = matrix.type.rows, matrix.type.columns
+    middle = replace(replace(REALS, span=NOT_NEGATIVE).shaped(Form.MATRIX, rows, columns), diagonal=True)
+    factors = REALS.shaped(Form.MATRIX, rows, rows), middle, REALS.shaped(Form.MATRIX, columns, columns)
+    code = call.by_runtime()
+    if not (call.scope.at_least(rows, 2) and call.scope.at_least(columns, 2)):  # 1x1 comes as a scalar
+        code = apply("map", "np.atleast_2d", code)
+    return replace(code, outputs=factors[: call.nargout])
+
+
 @rule("diag")
 def diag(call: Call) -> Code | None:
     if len(call.args) != 1 or call.types[0].kind is Kind.BOOL:
@@ -62,7 +77,8 @@ def diag(call: Call) -> Code | None:
     [array], [type] = call.args, call.types
     if type.vector:
         elements = as_float(array).type.holding(Kind.REAL, type.span.hull(UNIT))
-        return apply("np.diag", as_float(array), type=elements.shaped(Form.MATRIX, type.count, type.count))
+        square = elements.shaped(Form.MATRIX, type.count, type.count)
+        return as_diagonal(apply("np.diag", as_float(array), type=square))
     if type.form is Form.MATRIX and same(type.rows, type.columns) and call.scope.at_least(type.rows, 1):
         return replace(array.view(f"np.diag({array.text})", type.along(Form.COLUMN, type.rows)), fresh=False)
     return None

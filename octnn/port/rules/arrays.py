@@ -9,6 +9,7 @@ from octnn.port.code import (
     Code,
     apply,
     arranged,
+    as_diagonal,
     as_matrix,
     element_count,
     extent,
@@ -121,7 +122,7 @@ def eye(call: Call) -> Code | None:
         return None
     rows, columns = sizes
     type = replace(REALS, span=UNIT).shaped(Form.MATRIX, rows.type.value, columns.type.value)
-    code = apply("np.eye", *[rows, columns][: 1 + (rows.text != columns.text)], type=type)
+    code = as_diagonal(apply("np.eye", *[rows, columns][: 1 + (rows.text != columns.text)], type=type))
     return replace(code, made_by=("eye", code))
 
 

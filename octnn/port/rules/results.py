@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from octnn.port.code import Code
+from octnn.port.code import Code, as_diagonal
 from octnn.port.intervals import NOT_NEGATIVE
 from octnn.port.kinds import REAL, REALS, TRUTH, TRUTHS, Kind, mixed
 from octnn.port.rules.table import Call, rule
@@ -55,7 +55,7 @@ def made(call: Call) -> Code | None:
     if not all(each.numeric for each in call.types[-1:]) or Kind.TEXT in (each.kind for each in call.types):
         return None
     code = call.by_runtime(REALS if call.name == "randn" else replace(REALS, span=NOT_NEGATIVE))
-    return replace(code, made_by=("eye", code)) if call.name == "eye" else code
+    return replace(as_diagonal(code), made_by=("eye", code)) if call.name == "eye" else code
 
 
 @rule("sum", "sumsq", "mean", "median", "std", "var", "cumsum", "cumprod", "diff", "cov")

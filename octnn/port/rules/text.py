@@ -100,9 +100,10 @@ def disp(call: Call) -> Code | None:
     if shown.type.literal and shown.type.kind is Kind.TEXT and not shown.views:
         return Code(f"print({shown.text})", outputs=())
     tree = call.node.arguments[0] if isinstance(call.node, nodes.Index) else None
+    told = shown.accepted + ", diagonal=True" * shown.type.diagonal
     if call.name == "display" and isinstance(tree, nodes.Name) and call.scope.has(tree.name):
-        return Code(f"rt.show({tree.name!r}, {shown.accepted})", outputs=())
-    return Code(f"rt.disp({shown.accepted})", outputs=())
+        return Code(f"rt.show({tree.name!r}, {told})", outputs=())
+    return Code(f"rt.disp({told})", outputs=())
 
 
 @rule("strcmp")

@@ -115,9 +115,20 @@ def _sparse_lines(a: Array) -> list[str]:
     ]
 
 
-def show(name: str, x: Value) -> None:
+def _diagonal_lines(x: Value) -> list[str]:
+    """Nothing for a matrix that is written in one line, or is no longer diagonal."""
+    a = matrix(x)
+    if a.size < 2 or np.count_nonzero(a) > np.count_nonzero(a.diagonal()):
+        return []
+    return ["Diagonal Matrix", *gap(), *matrix_lines(a, 0, a.diagonal())]
+
+
+def show(name: str, x: Value, *, diagonal: bool = False) -> None:
     """Print what the statement `name = x` prints."""
-    lines = [f"{name} = {scalar_text(matrix(x))}"] if type(x) in REAL else _named(name, x)
+    if diagonal and (body := _diagonal_lines(x)):
+        lines = [f"{name} =", *gap(), *body, ""]
+    else:
+        lines = [f"{name} = {scalar_text(matrix(x))}"] if type(x) in REAL else _named(name, x)
     write("\n".join(lines) + "\n")
 
 
@@ -127,10 +138,10 @@ def displayed(x: Value) -> str:
 
 
 @builtin(bare=True)
-def disp(x: Value, *, nargout: int = 0) -> str | None:
+def disp(x: Value, *, nargout: int = 0, diagonal: bool = False) -> str | None:
     if nargout:
         return displayed(x)
-    write(displayed(x))
+    write("\n".join([*body, ""]) if diagonal and (body := _diagonal_lines(x)) else displayed(x))
     return None
 
 
