@@ -236,7 +236,7 @@ def _delete_linearly(a: Array, subscript: Value) -> Array:
     left = np.delete(vector(a), listed(where))
     # One element, or an unbroken range, leaves a row of all but a column; other subscripts leave a column.
     if type(where.positions) is slice:
-        is_run = where.positions.step in (None, 1)
+        is_run = where.positions.step in (None, 1) or where.length == 1
     else:
         is_run = shape_of(subscript) == (1, 1) or (kind_of(subscript) == "b" and where.top == where.length)
     if a.ndim - a.shape.count(1) == 1 and (a.ndim == 2 or not is_run):
