@@ -56,6 +56,8 @@ class Assumption(NamedTuple):
 
 
 def evaluate(size: str, values: Mapping[str, Any]) -> Any:
+    if size in values:
+        return values[size]
     while inner := re.search(r"\(([^()]*)\)", size):
         name = f"_{len(values)}_"
         values, size = {**values, name: evaluate(inner[1], values)}, size.replace(inner[0], name)
