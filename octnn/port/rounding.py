@@ -38,7 +38,7 @@ class Repeatability:
                 case nodes.Index(nodes.Name("rng"), [seed, *_]):
                     self._seeds |= getattr(seed, "value", "") != "shuffle"
                 case nodes.Name(name):
-                    self._optimises |= name in OPTIMISERS
+                    self._optimises |= name in OPTIMISERS or name in _BRANCHING
 
     @property
     def is_at_stake(self) -> bool:
