@@ -6,7 +6,7 @@ from pathlib import Path
 
 from octnn.compare.describe import count
 from octnn.compare.engine import compare
-from octnn.compare.inputs import case_from_expressions, cases_from_file, catalogue_cases, why_unusable
+from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases, why_unusable
 from octnn.compare.model import Case, Result
 from octnn.compare.octave_side import Calls, OctaveFunction, record_calls
 from octnn.compare.pairing import Reference, pair_up
@@ -100,12 +100,8 @@ def cases_for(
         notes.append(f"{inputs.script.name} never calls it, so it got generated inputs.")
     if reason := why_unusable(reference, cases):
         raise InputError(f"{reason}; compare code that calls it instead", reference.source.path)
-    if cases:
+    if cases := cases or default_cases(reference):
         return cases, notes
-    if reference.entry:
-        return catalogue_cases(reference.entry), notes
-    if not reference.parameters:
-        return [Case(label="no arguments")], notes
     example = " ".join(f"--arg {name}=..." for name in reference.parameters[:2])
     raise InputError(
         f"there are no inputs, as it is not one of the course's functions: "

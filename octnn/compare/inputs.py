@@ -9,7 +9,7 @@ import numpy as np
 
 import octnn
 from octnn.bridge.failures import OctaveError
-from octnn.bridge.opaque import Opaque
+from octnn.bridge.opaque import opaque_parts
 from octnn.compare.model import Case
 from octnn.compare.octave_side import OctaveFunction
 from octnn.compare.standard import namesakes
@@ -25,6 +25,13 @@ def catalogue_cases(entry: CourseFunction, seed: int = 0) -> list[Case]:
     return [
         Case(arguments, f"generated input {number}", number) for number, arguments in enumerate(inputs, 1)
     ]
+
+
+def default_cases(function: OctaveFunction) -> list[Case]:
+    """Where none were given or recorded: the catalogue's, or a call with no parameters."""
+    if function.entry:
+        return catalogue_cases(function.entry)
+    return [] if function.parameters else [Case(label="no arguments")]
 
 
 def variables_in(path: Path) -> dict[str, Any]:
@@ -72,8 +79,9 @@ def why_unusable(function: OctaveFunction, cases: Sequence[Case]) -> str | None:
         return "it uses global variables, which are no part of a recorded call"
     for case in cases:
         for name, value in zip(function.parameters, case.arguments, strict=False):
-            if isinstance(value, Opaque):
-                return f"its argument {name} is a {value.description}, which Python cannot be given"
+            for part in opaque_parts(value):
+                verb = "is" if part is value else "holds"
+                return f"its argument {name} {verb} a {part.description}, which Python cannot be given"
     return None
 
 

@@ -92,7 +92,7 @@ class Judge:
 def why_undecided(trials: list[Trial]) -> str | None:
     """Why these trials show neither that the sides agree nor that they differ, if so."""
     for trial in trials:
-        if (failure := trial.actual.failure) and failure.kind != "raised":
+        if (failure := trial.actual.failure) and failure.kind not in ("raised", "astray"):
             return str(failure)
         aspects = {each.difference.aspect for each in trial.mismatches}
         if trial.actual.unshared_draws and "values" in aspects and not aspects & {"shape", "type"}:

@@ -45,7 +45,8 @@ def with_same_choices(
                 for path, part in numeric_parts(name, value)
             }
     again = replace(standard, cases=[trial.case], expected=[rerun], allowances={0: allowances})
-    said = [_end_point_note(max(ends, key=lambda note: note["distance"]))] if ends else []
+    farthest = max(ends, key=lambda note: note["distance"], default=None)
+    said = [_end_point_note(farthest)] if farthest else []
     if len(ends) < len(notes):
         said.append(SIGNS_NOTE)
     return Trial(
@@ -54,6 +55,7 @@ def with_same_choices(
         trial.actual,
         again.mismatches(0, trial.actual),
         trial.notes + said,
+        end_distance=float(farthest["distance"]) if farthest else None,
         is_approximate=bool(ends),
     )
 

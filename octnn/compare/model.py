@@ -1,5 +1,6 @@
 """What the engine takes and gives."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -21,11 +22,14 @@ class Case:
     label: str = ""
     seed: int = 1
     is_from_script: bool = False
+    globals: dict[str, Any] = field(default_factory=dict)  # as they were when a script made this call
 
 
 @dataclass(frozen=True)
 class Failure:
-    kind: Literal["raised", "syntax", "timeout", "exit", "input", "missing"]
+    """Code is "astray" if it asks a handle what Octave did not, or "drifted" if rounding may be why."""
+
+    kind: Literal["raised", "syntax", "timeout", "exit", "input", "missing", "astray", "drifted"]
     message: str
     file: Path | None = None
     line: int | None = None
@@ -64,6 +68,7 @@ class Trial:
     mismatches: list[Mismatch]
     notes: list[str] = field(default_factory=list)  # what was judged by its meaning, and how
     end_point: str | None = None  # how the two optimisers' end points differ, where they do
+    end_distance: float | None = None  # how far apart they are, if Octave went on from Python's
     is_approximate: bool = False  # it agrees as far as a solver's results can
 
     @property
@@ -144,6 +149,12 @@ class Result:
     def agreeing_inputs(self) -> int:
         """On how many inputs both sides gave the same values."""
         return sum(trial.agrees and not trial.expected.failure for trial in self.trials)
+
+    @property
+    def differing(self) -> list[str]:
+        """The outputs, or a script's variables, of which any part differs."""
+        parts = (each.output for trial in self.trials for each in trial.mismatches)
+        return list(dict.fromkeys(re.split(r"[.{]", part)[0] for part in parts))
 
     @property
     def seconds(self) -> tuple[float, float]:

@@ -22,7 +22,7 @@ from octnn.files.values import NAME
 from octnn.locations import OCTAVE_FOLDER
 from octnn.syntax import signature
 
-_BRIDGE = OCTAVE_FOLDER / "bridge"
+BRIDGE = OCTAVE_FOLDER / "bridge"
 TRACED_VALUES_A_LINE = 12
 _SOLVERS = {"fminbnd", "fzero", "fsolve", "sqp", "lsqnonneg", "quad", "quadgk", "integral", "lsode", "ode45"}
 
@@ -43,7 +43,7 @@ class OctaveSide(Side):
         mirror = self.bench.new_mirror()
         hooks.note_assignments(self._copy_in(mirror), self.source.text)
         [(_, reply)] = self._run([case], nout, mirror, [TRACED_VALUES_A_LINE])
-        return [Assignment(int(line), name, value) for line, name, value in _rows(reply, "notes")]
+        return [Assignment(int(line), name, value) for line, name, value in rows(reply, "notes")]
 
     def run_like(
         self, cases: list[Case], nout: int, rivals: list[list[Any]]
@@ -101,7 +101,7 @@ class OctaveSide(Side):
         calls = [self._call(case, mirror) for case in cases]
         seeds = tuple(case.seed for case in cases)
         job = calls[0][0], tuple(call[1] for call in calls), nout, seeds, tuple(settings or [0] * len(cases))
-        folders = [folder, *path, _BRIDGE / "draws"] if self.records_draws else [folder, *path]
+        folders = [folder, *path, BRIDGE / "draws"] if self.records_draws else [folder, *path]
         try:
             octave = self.bench.start_octave()
             reply = octave.request("__octnn_cases__", job, 1, folders, self.bench.timeout, self.is_script)
@@ -113,7 +113,7 @@ class OctaveSide(Side):
         outcome = Outcome(
             list(reply["outputs"].flat), printed=reply["printed"], seconds=float(reply["seconds"])
         )
-        outcome.draws = [(generator, values) for generator, values in _rows(reply, "draws")]
+        outcome.draws = [(generator, values) for generator, values in rows(reply, "draws")]
         if isinstance(reply["failure"], dict):
             outcome.failure = self._failure(octave_error(reply["failure"], [mirror.root], self.name), mirror)
         return outcome
@@ -171,7 +171,7 @@ class OctaveScript(OctaveSide):
 
     def run_jittered(self, case: Case, times: int) -> list[Outcome]:
         runs = (
-            self._run([case], 1, self.bench.new_mirror(), [n + 1], [_BRIDGE / "jitter"]) for n in range(times)
+            self._run([case], 1, self.bench.new_mirror(), [n + 1], [BRIDGE / "jitter"]) for n in range(times)
         )
         return [outcome for [(outcome, _)] in runs]
 
@@ -181,9 +181,10 @@ class OctaveScript(OctaveSide):
         if failure := outcome.failure:
             raise OctaveError(failure.message, failure.file, failure.line)
         cases: dict[str, list[Case]] = {}
-        for name, number, arguments in _rows(reply, "notes"):
+        for name, number, arguments, shared in rows(reply, "notes"):
             label = f"call {number:.0f} by {self.source.path.name}"
-            cases.setdefault(name, []).append(Case(tuple(arguments.flat), label, is_from_script=True))
+            case = Case(tuple(arguments.flat), label, is_from_script=True, globals=shared)
+            cases.setdefault(name, []).append(case)
         return {name: Calls(each, int(reply["tally"][name])) for name, each in cases.items()}
 
     @cached_property
@@ -212,5 +213,5 @@ def record_calls(bench: Workbench, script: Path, functions: Sequence[Path]) -> d
     return OctaveScript(bench, script, functions).calls
 
 
-def _rows(reply: dict[str, Any], key: str) -> list[tuple[Any, ...]]:
+def rows(reply: dict[str, Any], key: str) -> list[tuple[Any, ...]]:
     return [tuple(row.flat) for row in reply[key].flat] if reply else []

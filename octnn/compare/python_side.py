@@ -68,10 +68,15 @@ class PythonSide(Side):
         return self.start().ask(self.bench.timeout + extra_seconds, job, *arguments)
 
     def run(self, cases: list[Case], nout: int, draws: list[Draws] | None = None) -> list[Outcome]:
+        draws = draws or [[] for _ in cases]
+        return self.outcomes(len(cases), jobs.run_cases, cases, nout, self.calling, draws)
+
+    def outcomes(self, count: int, job: Callable[..., list[Outcome]], *arguments: Any) -> list[Outcome]:
+        """The `count` outcomes of a job, which are failures if it hangs or dies."""
         try:
-            outcomes = self.ask(jobs.run_cases, cases, nout, self.calling, draws or [[] for _ in cases])
+            outcomes = self.ask(job, *arguments)
         except SandboxEndedError as ended:
-            return [Outcome(failure=replace(ended.failure, file=self.source.path)) for _ in cases]
+            return [Outcome(failure=replace(ended.failure, file=self.source.path)) for _ in range(count)]
         for outcome in outcomes:
             outcome.failure = outcome.failure and self._in_users_terms(outcome.failure)
         return outcomes

@@ -2,78 +2,22 @@
 
 import math
 import re
-from collections.abc import Iterable
-from itertools import dropwhile, zip_longest
+from itertools import zip_longest
 
 from octnn.compare.model import Trial
-from octnn.port import flow
-from octnn.port.sources import Sources
-from octnn.syntax import nodes
 
-OPTIMISERS = {"fminunc", "fmincg"}
-WRITERS = {"save", "csvwrite", "dlmwrite", "fputs", "saveas", "print"}
+WRITERS = {"save", "csvwrite", "dlmwrite", "fputs", "imwrite", "saveas", "print"}
 # With these, two right runs need not print the same.
 UNSTEADY = {"fmincg", "toc", "clock", "cputime", "time", "pwd", "input", "stderr", "warning", "svd", "eig"}
 SURELY_WHOLE = 3000  # each side keeps only the start of what it prints
-# Not the code's warnings: one is on the copies that record calls, one from an Octave built without qrupdate.
-_NOTICES = re.compile(
-    r"warning: (function name .*__octnn_original_|In this version of Octave, QR).*\n"
-    r"(warning: called from\n(    .* at line \d+.*\n)*(    .*\Z)?)?"
-)
-_LAYOUT_TITLE = re.compile(r"^(Diagonal|Permutation) Matrix$", re.MULTILINE)
+_LAYOUT_TITLE = re.compile(r"^Permutation Matrix$", re.MULTILINE)
 _WORD = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?|\S")
-
-
-def names_reached(sources: Sources, *roots: nodes.Node) -> set[str]:
-    """The names in these trees and in the files that they call; "global" too, if any is declared."""
-    found: set[str] = set()
-    pending = list(roots)
-    for root in pending:
-        new = set(_names(root)) - found
-        found |= new
-        pending += [tree for name in new & sources.keys() if isinstance(tree := sources[name], nodes.File)]
-    return found
-
-
-def _names(root: nodes.Node) -> Iterable[str]:
-    for node in nodes.walk(root):
-        match node:
-            case nodes.Name(name) | nodes.Handle(name) | nodes.String(name) | nodes.Declaration(name):
-                yield name
-
-
-def settled_before_optimising(sources: Sources, script: nodes.File) -> set[str]:
-    """The variables that no optimiser's end point can have a part in."""
-    if any(isinstance(each, nodes.Function | nodes.Declaration) for each in nodes.walk(script)):
-        return set()
-    rest = list(dropwhile(lambda each: OPTIMISERS.isdisjoint(names_reached(sources, each)), script.body))
-    inlines = any(
-        name in sources and getattr(sources[name], "is_script", False) for name in flow.names(*rest)
-    )
-    hides_assignments = inlines or names_reached(sources, *rest) & {"eval", "load"}
-    return set() if hides_assignments else flow.assigned(script) - flow.assigned(*rest)
-
-
-def sees_fminuncs_route(sources: Sources, names: set[str], root: nodes.File) -> bool:
-    """Whether values may depend on more than x and fval: on `info`, the counts, or the calls on the way."""
-    if names & {"global", "persistent", "nthargout", "eval"}:
-        return True
-    called = [tree for name in names & sources.keys() if isinstance(tree := sources[name], nodes.File)]
-    return any(
-        len(each.targets) > 2 or any(isinstance(target, nodes.CellIndex) for target in each.targets)
-        for each in nodes.walk(root, *called)
-        if isinstance(each, nodes.MultiAssign) and "fminunc" in _names(each.value)
-    )
 
 
 def prints_steadily(names: set[str], trial: Trial) -> bool:
     """Whether two right runs print the same. A trial that allowed for an optimiser holds a rerun's text."""
-    is_warned = any("warning: " in text for text in _printed(trial))
+    is_warned = any("warning: " in side.printed for side in (trial.expected, trial.actual))
     return names.isdisjoint(UNSTEADY) and not (is_warned or trial.is_approximate)
-
-
-def _printed(trial: Trial) -> tuple[str, str]:
-    return _NOTICES.sub("", trial.expected.printed), trial.actual.printed
 
 
 def not_compared(names: set[str], trials: list[Trial]) -> list[str]:
@@ -90,7 +34,7 @@ def not_compared(names: set[str], trials: list[Trial]) -> list[str]:
 
 def printed_difference(trial: Trial) -> str | None:
     """The first line that the two sides print differently, beyond spacing and rounding."""
-    texts = [_LAYOUT_TITLE.sub("", text) for text in _printed(trial)]
+    texts = [_LAYOUT_TITLE.sub("", side.printed) for side in (trial.expected, trial.actual)]
     if trial.expected.failure:
         return None
     sides = [

@@ -8,10 +8,11 @@ from typing import Any, Self
 
 from octnn.bridge.locate import find_octave
 from octnn.compare.engine import compare
-from octnn.compare.inputs import cases_from_file, catalogue_cases, why_unusable
+from octnn.compare.inputs import cases_from_file, default_cases, why_unusable
 from octnn.compare.model import Case, Result
 from octnn.compare.octave_side import OctaveFunction, OctaveScript
 from octnn.compare.python_side import PythonFunction, PythonScript
+from octnn.compare.replay import compare_in_context
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS, Workbench
 from octnn.errors import InputError, OctnnError
 from octnn.port import verdicts
@@ -111,17 +112,13 @@ class Proof:
         reference = OctaveFunction(self.bench, result.source)
         if not reference.outputs:
             return "it returns nothing to compare"
-        cases = self.cases[result.name]
-        if not cases and reference.entry:
-            cases = catalogue_cases(reference.entry, 0)
-        elif not cases and not reference.parameters:
-            cases = [Case()]
-        elif not cases:
+        cases = self.cases[result.name] or default_cases(reference)
+        if not cases:
             return (
                 "no script that ran calls it" if self.scripts else "no inputs for it: give --args or --from"
             )
-        if obstacle := why_unusable(reference, cases):
-            return obstacle
         self.bench.progress(f"Comparing {result.output.name} with {result.source.name}")
         candidate = PythonFunction(self.bench, result.output, function_name(result.name))
+        if why_unusable(reference, cases):
+            return compare_in_context(reference, candidate, cases)
         return compare(reference, candidate, cases, diagnose=False)

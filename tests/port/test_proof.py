@@ -209,17 +209,6 @@ def test_notices_about_pictures_are_not_taken_for_what_the_port_prints(cli, tmp_
     assert verdicts(results) == {"main": ("verified", 1), "shown": ("verified", 2)}
 
 
-def test_a_handle_that_cannot_be_passed_is_described_in_full(cli, tmp_path):
-    handle = "@(position) position + first_long_offset + second_long_offset + 12345"
-    source = lay_out(
-        tmp_path / "m",
-        apply="function y = apply(f)\n  y = f(1);\nend",
-        main=f"first_long_offset = 1; second_long_offset = 2;\ny = apply({handle});",
-    )
-    _, results = ported(cli, source, tmp_path / "py", "--from", "main.m")
-    assert handle in results["apply"]["reason"]
-
-
 def test_both_sides_take_the_way_out_that_a_prompt_offers(cli, tmp_path):
     code = "for k = 1:5, turns = k; s = input('Enter goes on, q ends: ', 's'); if s == 'q', break; end; end"
     _, results = ported(cli, lay_out(tmp_path / "m", main=code), tmp_path / "py", "--from", "main.m")

@@ -43,7 +43,9 @@ def _about_the_calls(result: Result, trials: list[Trial]) -> Iterator[Finding]:
         in_candidate = result.candidate and failure.file and failure.file.name == result.candidate.path.name
         yield Finding(
             "raises",
-            f"It raises where the reference does not: {failure}",
+            str(failure)
+            if failure.kind == "astray"
+            else f"It raises where the reference does not: {failure}",
             failure.line if in_candidate else None,
         )
     if failure := next((trial.expected.failure for trial in trials if trial.expected.failure), None):

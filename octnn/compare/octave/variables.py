@@ -33,10 +33,11 @@ def results_among(variables: dict[str, Any], source: Source) -> dict[str, Any]:
     return {
         name: variables[name]
         for name in dict.fromkeys([*last_role, *variables])
-        if name in variables and last_role.get(name, True) and not _is_handle(variables[name])
+        if name in variables and last_role.get(name, True) and not is_handle(variables[name])
     }
 
 
-def _is_handle(value: Any) -> bool:
+def is_handle(value: Any) -> bool:
+    """A function's or a drawing's. It has no value that the languages share."""
     is_float = isinstance(value, np.ndarray | np.generic) and value.dtype == float
     return isinstance(value, Opaque) or bool(is_float and value.size and np.all(value == HANDLE))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from octnn.bridge.opaque import Opaque
+from octnn.bridge.opaque import Opaque, with_parts
 from octnn.compare.differences import is_numeric
 from octnn.course import CourseFunction, Variable
 from octnn.errors import InputError
@@ -162,5 +162,7 @@ def from_python(value: Any, depth: int = 0) -> Any:
     try:
         value = normalise(value)
     except (InputError, ValueError, TypeError):
+        if isinstance(value, np.ndarray) and value.dtype.hasobject and depth < 50:
+            return with_parts(value, lambda part: from_python(part, depth + 1))
         return Opaque("None" if value is None else f"a Python {type(value).__name__}")
     return value.copy() if isinstance(value, np.ndarray) else value

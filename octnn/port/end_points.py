@@ -1,0 +1,68 @@
+"""An optimiser magnifies rounding errors on its way, so where it stops may prove nothing either way."""
+
+from itertools import dropwhile
+
+from octnn.compare.model import Result
+from octnn.port import flow
+from octnn.port.reach import files_named, names_in, names_reached
+from octnn.port.rounding import OPTIMISERS
+from octnn.port.sources import Sources
+from octnn.syntax import nodes
+
+_SAME_POINT = 1e-7  # finite differences scatter an end point by about this much
+# Their later outputs tell of the way: fminunc's `info` and counts, and fmincg's cost at each step.
+_OUTPUTS_OF_THE_END = {"fminunc": 2, "fmincg": 1}
+
+
+def doubt(comparison: Result, sources: Sources, tree: nodes.File) -> str | None:
+    """Why this comparison neither proves the port nor refutes it, if an optimiser is why."""
+    differing = [trial for trial in comparison.trials if not trial.agrees]
+    if comparison.verdict == "error" or not all(each.is_approximate or each.end_point for each in differing):
+        return None
+    if tree.is_script and not _settled_before_optimising(sources, tree).isdisjoint(comparison.differing):
+        return None
+    names = names_reached(sources, tree)
+    cause = f"{' and '.join(sorted(names & OPTIMISERS)) or 'An optimiser'} magnifies rounding"
+    sees_route = _sees_route(sources, names, tree)
+    complaints = [trial.end_point for trial in differing if trial.end_point]
+    if len(complaints) < len(differing) and not sees_route:
+        return None
+    if complaints:
+        return f"{cause}, and the two sides stop at different points. {complaints[0]}."
+    # `compare` accepts any point that is as good as Octave's, but a port must end at the same one.
+    distance = max(trial.end_distance or 0 for trial in comparison.trials)
+    if distance > _SAME_POINT:
+        return (
+            f"{cause}, and the port ends at another point, up to {distance:.2g} away, of a cost as low. "
+            "Octave was made to go on from that point."
+        )
+    return f"{cause}, which may be why the two sides reach one point by other ways." if differing else None
+
+
+def _settled_before_optimising(sources: Sources, script: nodes.File) -> set[str]:
+    """The variables that no optimiser's end point can have a part in."""
+    if any(isinstance(each, nodes.Function | nodes.Declaration) for each in nodes.walk(script)):
+        return set()
+    rest = list(dropwhile(lambda each: OPTIMISERS.isdisjoint(names_reached(sources, each)), script.body))
+    inlines = any(
+        name in sources and getattr(sources[name], "is_script", False) for name in flow.names(*rest)
+    )
+    hides_assignments = inlines or names_reached(sources, *rest) & {"eval", "load"}
+    return set() if hides_assignments else flow.assigned(script) - flow.assigned(*rest)
+
+
+def _sees_route(sources: Sources, names: set[str], root: nodes.File) -> bool:
+    """Whether values may depend on more than the end point: on later outputs, or the calls on the way."""
+    called = names & OPTIMISERS
+    # fmincg.m has an `eval` of its own.
+    if called and (
+        names & {"global", "persistent", "nthargout"} or ("eval" in names and "fminunc" in called)
+    ):
+        return True
+    return any(
+        len(each.targets) > _OUTPUTS_OF_THE_END[name]
+        or any(isinstance(target, nodes.CellIndex) for target in each.targets)
+        for each in nodes.walk(root, *files_named(sources, names))
+        if isinstance(each, nodes.MultiAssign)
+        for name in called.intersection(names_in(each.value))
+    )

@@ -1,0 +1,28 @@
+"""The names that code may come to use, in its own file and in those that it calls."""
+
+from collections.abc import Iterator
+
+from octnn.port.sources import Sources
+from octnn.syntax import nodes
+
+
+def names_reached(sources: Sources, *roots: nodes.Node) -> set[str]:
+    """The names in these trees and in the files that they call; "global" too, if any is declared."""
+    found: set[str] = set()
+    pending = list(roots)
+    for root in pending:
+        new = set(names_in(root)) - found
+        found |= new
+        pending += files_named(sources, new)
+    return found
+
+
+def files_named(sources: Sources, names: set[str]) -> list[nodes.File]:
+    return [tree for name in names & sources.keys() if isinstance(tree := sources[name], nodes.File)]
+
+
+def names_in(root: nodes.Node) -> Iterator[str]:
+    for node in nodes.walk(root):
+        match node:
+            case nodes.Name(name) | nodes.Handle(name) | nodes.String(name) | nodes.Declaration(name):
+                yield name
