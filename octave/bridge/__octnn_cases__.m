@@ -7,8 +7,6 @@ function outcomes = __octnn_cases__ (name, cases, count, seeds, settings)
   for k = 1:builtin ("numel", cases)
     builtin ("rand", "state", seeds{k});
     builtin ("randn", "state", seeds{k});
-    __octnn_state__ ("draws", {});
-    __octnn_state__ ("notes", {});
     __octnn_state__ ("tally", builtin ("struct"));
     __octnn_state__ ("setting", settings{k});
     if (builtin ("isstruct", settings{k}))
@@ -16,8 +14,8 @@ function outcomes = __octnn_cases__ (name, cases, count, seeds, settings)
     end
     printed = builtin ("evalc", "outcome = __octnn_attempt__ (name, cases{k}, count);");
     outcome.printed = printed(1:builtin ("min", end, 4000));
-    outcome.draws = __octnn_state__ ("draws");
-    outcome.notes = __octnn_state__ ("notes");
+    outcome.draws = __octnn_log__ ("draws");
+    outcome.notes = __octnn_log__ ("notes");
     outcome.tally = __octnn_state__ ("tally");
     outcomes{k} = outcome;
   end

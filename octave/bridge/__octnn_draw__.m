@@ -5,6 +5,6 @@ function outputs = __octnn_draw__ (generator, inputs, count)
     [outputs{1:count}] = builtin (generator, inputs{:});
   else
     outputs = {builtin(generator, inputs{:})};
-    __octnn_state__ ("draws", {generator, outputs{1}}, true);
+    __octnn_log__ ("draws", {generator, outputs{1}});
   end
 end

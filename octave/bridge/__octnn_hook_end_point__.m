@@ -27,7 +27,7 @@ function outputs = __octnn_hook_end_point__ (name, original, inputs, count)
     [~, least] = minimise (inputs{1}, merge (note.python < note.octave, rival, own), options);
     note.least = min (note.least, least);
   end
-  __octnn_state__ ("notes", note, true);
+  __octnn_log__ ("notes", note);
   outputs{1} = rival;
   if (count > 1 && ! strcmp (name, "fmincg"))
     outputs{2} = note.python;

@@ -16,7 +16,7 @@ function outputs = __octnn_hook_record__ (name, original, inputs, count)
   if (is_chosen || number <= 50)
     call = __octnn_map_handles__ ({inputs, global_values()}, @recipe);
     if (is_chosen || number * builtin ("sizeof", call) <= 2^23)
-      __octnn_state__ ("notes", {name, number, call{:}}, true);
+      __octnn_log__ ("notes", {name, number, call{:}});
     end
   end
   outputs = {};

@@ -16,7 +16,7 @@ function outputs = __octnn_hook_signs__ (name, original, inputs, count)
   end
   outputs{1}(:, left < 0) *= -1;
   if (any (left < 0) || (is_svd && any (right < 0)))
-    __octnn_state__ ("notes", struct ("hook", "signs"), true);
+    __octnn_log__ ("notes", struct ("hook", "signs"));
   end
 end
 

@@ -125,4 +125,5 @@ class _Answered(Side):
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:
         draws = [each.draws for each in self._reference.expected]
-        return self._port.outcomes(len(cases), run_answered, cases, nout, draws, self._reference.exchanges)
+        job = cases, nout, self._port.calling, draws, self._reference.exchanges
+        return self._port.outcomes(len(cases), run_answered, *job)

@@ -11,6 +11,7 @@ from octnn.compare.engine import compare
 from octnn.compare.inputs import cases_from_file, default_cases, why_unusable
 from octnn.compare.model import Case, Result
 from octnn.compare.octave_side import OctaveFunction, OctaveScript
+from octnn.compare.python.calling import Calling
 from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.replay import compare_in_context
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS, Workbench
@@ -119,6 +120,7 @@ class Proof:
             )
         self.bench.progress(f"Comparing {result.output.name} with {result.source.name}")
         candidate = PythonFunction(self.bench, result.output, function_name(result.name))
+        candidate.calling = Calling(only_columns_flat=True)
         if why_unusable(reference, cases):
             return compare_in_context(reference, candidate, cases)
         return compare(reference, candidate, cases, diagnose=False)

@@ -111,7 +111,7 @@ def test_long_output_is_compared_while_calls_are_recorded(cli, tmp_path, monkeyp
     assert ported(cli, script, tmp_path / "py", "--from", script)[1]["main"]["verdict"] == "unverified"
 
 
-def test_the_title_over_a_diagonal_matrix_is_only_layout(cli, tmp_path):
+def test_a_diagonal_matrix_is_printed_with_its_title(cli, tmp_path):
     script = lay_out(tmp_path / "m", main="x = eye(3)") / "main.m"
     assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "verified"
 
@@ -169,6 +169,61 @@ def test_rounding_that_fminunc_magnifies_is_no_difference(cli, tmp_path):
     code, results = ported(cli, script, tmp_path / "py")
     assert (code, results["main"]["verdict"]) == (0, "unverified")
     assert "hessian" in results["main"]["reason"]
+
+
+CG = """function [x, costs] = fmincg(f, x, steps)
+  costs = [];
+  for k = 1:steps
+    [J, grad] = f(x);
+    x = x - 0.25 * grad;
+    costs = [costs; J];
+  end"""
+BOWL = "function [J, grad] = bowl(t)\nJ = sum((t - 1) .^ 2) + 1;\ngrad = 2 * (t - 1);"
+
+
+@pytest.mark.parametrize(
+    ("outputs", "old", "new", "verdict", "reason"),
+    [
+        ("t", "", "", "verified", "on the 3 variables"),
+        ("t", "50", "51", "different", "y"),
+        ("t", "15", "16", "unverified", "fmincg magnifies rounding, and the port ends at another point"),
+        ("t", "15", "2", "unverified", "agrees on 1 of its 3 variables; not proven: t, y\nfmincg magnifies"),
+        ("[t, costs]", "15", "16", "unverified", "agrees on 3 of its 4 variables; not proven: costs"),
+    ],
+)
+def test_fmincg_must_end_where_octaves_does(cli, tmp_path, monkeypatch, outputs, old, new, verdict, reason):
+    main = f"x = 4; {outputs} = fmincg(@bowl, [0; 3], 15); y = t(1) + 50;"
+    source = lay_out(tmp_path / "m", main=main, fmincg=CG, bowl=BOWL)
+    spoil(monkeypatch, old, new)
+    results = ported(cli, source, tmp_path / "py", "--from", "main.m")[1]
+    assert results["main"]["verdict"] == verdict and reason in results["main"]["reason"]
+    assert results["fmincg"]["verdict"] == "verified"
+
+
+def test_a_port_is_given_rows_as_rows(cli, tmp_path):
+    files = {
+        "outer": "function s = outer(v)\ns = v' * v;",
+        "stack": "function s = stack(c, model)\ns = [c{1}; model.row] * rows(c);",
+        "main": "outer([1 2 3]); outer([1; 2]); s = stack({[1 2]; 0}, struct('row', [3 4]));",
+    }
+    _, results = ported(cli, lay_out(tmp_path / "m", **files), tmp_path / "py", "--from", "main.m")
+    assert verdicts(results) == {"main": ("verified", 1), "outer": ("verified", 2), "stack": ("verified", 1)}
+
+
+@pytest.mark.parametrize("late", ["v = v';", "v = [v v];", "v = [];", "n = 0.5;", "n = -1;"])
+def test_the_entry_check_admits_a_late_call_of_another_kind(cli, tmp_path, late):
+    files = {
+        "f": "function s = f(v, n)\ns = sum(v' * v) + isreal(v) + islogical(v);\nfor k = 1:n, s += k; end",
+        "main": f"for k = 1:90, v = ones(k + 1, 1); n = k; if k == 77, {late} end; c{{k}} = f(v, n); end",
+    }
+    _, results = ported(cli, lay_out(tmp_path / "m", **files), tmp_path / "py", "--from", "main.m")
+    assert (results["main"]["verdict"], results["f"]["verdict"]) == ("verified", "verified")
+
+
+def test_what_stands_beside_a_handle_is_compared(cli, tmp_path, monkeypatch):
+    spoil(monkeypatch, "40", "41")
+    script = lay_out(tmp_path / "m", main="x = 1; c = {@sin, 40};") / "main.m"
+    assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "different"
 
 
 def test_functions_of_an_added_folder_are_ported_beside_their_caller(cli, tmp_path):

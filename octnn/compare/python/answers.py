@@ -98,19 +98,25 @@ def _is_slight(mismatch: Mismatch) -> bool:
 
 
 def run_answered(
-    program: Program, cases: list[Case], nout: int, draws: list[Draws], exchanges: list[list[Exchange]]
+    program: Program,
+    cases: list[Case],
+    nout: int,
+    calling: Calling,
+    draws: list[Draws],
+    exchanges: list[list[Exchange]],
 ) -> list[Outcome]:
     """Run a port on recorded calls. Its handles check each question, and answer as Octave's did."""
-    return [_run(program, nout, *each) for each in zip(cases, draws, exchanges, strict=True)]
+    return [_run(program, nout, calling, *each) for each in zip(cases, draws, exchanges, strict=True)]
 
 
-def _run(program: Program, nout: int, case: Case, draws: Draws, exchanges: list[Exchange]) -> Outcome:
+def _run(
+    program: Program, nout: int, calling: Calling, case: Case, draws: Draws, exchanges: list[Exchange]
+) -> Outcome:
     from octnn.runtime import GLOBALS
 
     interview = _Interview(exchanges)
     arguments, shared = replacing_opaque((case.arguments, case.globals), interview.stand_in)
     GLOBALS.clear()
     GLOBALS.update(shared)
-    calling = Calling(two_dimensional=frozenset(range(len(arguments))))
     outcome = run_case(program, replace(case, arguments=arguments), nout, calling, draws)
     return replace(outcome, failure=interview.failure(outcome))

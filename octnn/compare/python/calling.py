@@ -23,6 +23,7 @@ class Calling:
     two_dimensional: frozenset[int] = frozenset()  # vectors that keep the shape they have in Octave
     numbers: Literal["python", "integer arrays", "numpy scalars"] = "python"
     as_matrix: bool = False
+    only_columns_flat: bool = False  # to octnn's ports a 1-D array is a column, and a list is a row
     rows: frozenset[int] = frozenset()  # columns that are passed as rows
     order: tuple[int, ...] | None = None  # which of Octave's arguments each Python parameter takes
     labels_in: Literal["from 1", "from 0", "one-hot"] = "from 1"
@@ -91,6 +92,8 @@ class Calling:
         elif self.numbers == "integer arrays" and is_whole(array):
             array = array.astype(int)
         if flat and array.ndim == 2 and 1 in array.shape and array.dtype.kind != "U":
+            if self.only_columns_flat and (array.shape[1] != 1 or array.dtype.hasobject):
+                return array
             return list(array.flat) if array.dtype == object else array.reshape(-1).copy()
         return np.matrix(array) if self.as_matrix and array.ndim == 2 else array
 
