@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import geometric_mean
 from typing import NamedTuple
 
 from benchmarks.exercise_folders import exercises, ported_scripts
@@ -15,6 +16,7 @@ from octnn.bridge.drawing import write_stand_ins
 from octnn.bridge.locate import find_octave
 
 # Both sides get the same seed, as the work that a script does may depend on its draws.
+# The translator does not see this seed, so a script with none of its own is timed as users get it.
 PYTHON = """
 import runpy, sys, time, octnn.runtime
 {}
@@ -35,15 +37,16 @@ rand('state', 1); setenv('STARTED', sprintf('%f', time)); source('{}');
 printf('\\nseconds %f', time - str2double(getenv('STARTED')))
 """
 SLOWING_SETTINGS = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
-SHORT = 3  # seconds; a run that is shorter is made three times
+SHORT = 3  # seconds; a script that takes Octave less is run three times
 
 
-class Seconds(NamedTuple):
-    program: float
+class Run(NamedTuple):
+    program: float  # seconds
     script: float
+    lines: int  # that it prints: a sign that both sides did the same work
 
 
-def run(words: list[object], folder: Path) -> Seconds:
+def run(words: list[object], folder: Path) -> Run:
     """A script that asks is told to quit."""
     # As after an installation, Python keeps what it has compiled; and it buffers its output.
     environment = {name: text for name, text in os.environ.items() if name not in SLOWING_SETTINGS}
@@ -51,27 +54,34 @@ def run(words: list[object], folder: Path) -> Seconds:
     done = subprocess.run(
         list(map(str, words)), cwd=folder, env=environment, input=b"q\n" * 9, capture_output=True, check=True
     )
-    return Seconds(time.perf_counter() - start, float(done.stdout.rpartition(b"\nseconds ")[2]))
+    seconds = time.perf_counter() - start
+    printed, _, inner = done.stdout.rpartition(b"\nseconds ")
+    return Run(seconds, float(inner), len(list(filter(None, printed.splitlines()))))
 
 
-def best_run(words: list[object], folder: Path) -> Seconds:
-    runs = [run(words, folder)]
-    runs += [run(words, folder) for _ in range(2 * (runs[0].program < SHORT))]
-    return Seconds(*map(min, zip(*runs, strict=True)))
+def best_runs(jobs: list[tuple[list[object], Path]]) -> list[Run]:
+    """The jobs take turns, and all run equally often."""
+    rounds = [[run(*job) for job in jobs]]
+    rounds += [[run(*job) for job in jobs] for _ in range(2 * (rounds[0][0].program < SHORT))]
+    return [Run(*map(min, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
 
 
 def script_times(script: Path, stand_ins: Path) -> list[Ratio]:
     """Alone; as a program; as a program that draws. Octave's drawing functions are empty stand-ins."""
-    words = [find_octave().executable, "-qfH", "-p", stand_ins, "--eval", OCTAVE.format(script.name)]
+    octave = [find_octave().executable, "-qfH", "-p", stand_ins, "--eval", OCTAVE.format(script.name)]
+    ports = [
+        ([sys.executable, "-c", PYTHON.format(prelude), f"{script.stem}.py"], script.parent / "py")
+        for prelude in (LIBRARIES + NO_DRAWING, NO_DRAWING, "")
+    ]
     try:
-        theirs = best_run(words, script.parent)
-    except subprocess.CalledProcessError:
+        theirs, alone, started, drawing = best_runs([(octave, script.parent), *ports])
+    except subprocess.CalledProcessError as error:
+        if error.cmd[0] == sys.executable:
+            raise
         print(f"{script.name} is left out, as Octave cannot run it", file=sys.stderr)
         return []
-    alone, started, drawing = (
-        best_run([sys.executable, "-c", PYTHON.format(prelude), f"{script.stem}.py"], script.parent / "py")
-        for prelude in (LIBRARIES + NO_DRAWING, NO_DRAWING, "")
-    )
+    if abs(alone.lines - theirs.lines) > theirs.lines / 20:
+        raise RuntimeError(f"{script.name} prints {theirs.lines} lines, but its port {alone.lines}")
     return [
         Ratio(f"`{script.name}`, without start-up or drawing", alone.script, "Octave", theirs.script, 1.0),
         Ratio(script.name, started.program, "Octave", theirs.program),
@@ -93,7 +103,6 @@ def measure() -> Iterator[Ratio]:
                     yield ratios[0]
     alone, started, drawing = zip(*timed, strict=True)
     yield combined(f"all {len(alone)} scripts, without start-up or drawing", alone, 2.0)
-    yield combined("the same as whole programs; neither side draws", started, 2.0)
-    yield combined(
-        "the same as whole programs; the ports draw and save figures, Octave does not", drawing, None
-    )
+    yield combined("the same, geometric mean", alone, None, geometric_mean)
+    yield combined("all as whole programs; neither side draws", started, 2.0)
+    yield combined("all as whole programs; the ports draw and save figures, Octave does not", drawing, None)
