@@ -14,7 +14,7 @@ from octnn.runtime.registry import Function
 from octnn.runtime.values import DOUBLE, Array
 
 LARGE = 100  # rows and columns from which gesdd pays
-NOISE = 1e-8  # for a singular value below this share of the largest, rounding picks the vectors
+MOST_SPREAD = 1e3  # of the rows' or the columns' sizes; past it, only gesvd keeps the small values' digits
 
 
 def decomposed(a: Array, full: bool) -> tuple[Array, Array, Array]:
@@ -38,18 +38,22 @@ def _by_gesdd(a: Array) -> tuple[Array, Array, Array] | None:
     """None where more than signs differ, as they may for a repeated singular value."""
     from scipy.linalg import svd
 
-    left, singular, right = svd(a, check_finite=False)
+    for axis in 0, 1:
+        sizes = abs(a).max(axis)
+        if sizes.max() > MOST_SPREAD * sizes.min(initial=np.inf, where=sizes > 0):
+            return None
+    left, _, right = svd(a, check_finite=False)
     probes = np.sin(np.outer(np.arange(1, len(a) + 1) ** 2, [1, 2]))
-    ours, theirs = left.T @ probes, _in_basis_of_gesvd(a, probes)
+    ours, (singular, theirs) = left.T @ probes, _as_by_gesvd(a, probes)
     signs = np.copysign(1.0, (ours * theirs).sum(axis=1, keepdims=True))
-    settled = singular > NOISE * singular[0]
+    settled = singular > len(a) * np.finfo(float).eps * singular[0]  # rounding picks the other vectors
     if not np.allclose((signs * ours)[settled], theirs[settled], rtol=0, atol=1e-6):
         return None
     return left * signs.T, singular, right * signs
 
 
-def _in_basis_of_gesvd(a: Array, probes: Array) -> Array:
-    """`U.T @ probes` for gesvd's U. These are its own steps, with the probes turned in place of U."""
+def _as_by_gesvd(a: Array, probes: Array) -> tuple[Array, Array]:
+    """The singular values and `U.T @ probes`, by gesvd's own steps with the probes turned in place of U."""
     a, turned = np.array(a, order="F"), np.array(probes, order="F")
     n, count = turned.shape
     diagonal, above, left_scales, right_scales = np.empty((4, n))
@@ -57,7 +61,7 @@ def _in_basis_of_gesvd(a: Array, probes: Array) -> Array:
     _lapack("dgebrd", n, n, a, n, diagonal, above, left_scales, right_scales, work, work.size)
     _lapack("dormbr", b"Q", b"L", b"T", n, count, n, a, n, left_scales, turned, n, work, work.size)
     _lapack("dbdsqr", b"U", n, 0, 0, count, diagonal, above, work, 1, work, 1, turned, n, work)
-    return turned
+    return diagonal, turned
 
 
 def _lapack(name: str, *arguments: bytes | int | Array) -> None:

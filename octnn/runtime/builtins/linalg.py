@@ -66,12 +66,10 @@ def pinv(x: Value, tolerance: Value = None) -> Array:
 
 @builtin(fresh=True)
 def det(x: Value) -> Value:
-    a = square(_plane(x, "det"), "det")
-    if not np.tril(a, -1).any() and np.isfinite(product := a.diagonal().prod()) and product:
-        return product  # this spares the import of SciPy
     from scipy import linalg
 
     # NumPy goes through logarithms, which spoils whole results.
+    a = square(_plane(x, "det"), "det")
     return np.asarray(linalg.det(a, check_finite=False), a.dtype)
 
 
@@ -155,7 +153,8 @@ def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
         return np.linalg.svd(a, compute_uv=False)
     if not a.size:
         raise Unsupported("the singular vectors of an empty matrix")
-    left, singular, right = decomposed(a, full=economy is None)
+    is_full = economy is None or (type(economy) in REAL and economy == 0 and len(a) <= a.shape[1])
+    left, singular, right = decomposed(a, full=is_full)
     middle = np.zeros((left.shape[1], len(right)), singular.dtype)
     middle.flat[: singular.size * (len(right) + 1) : len(right) + 1] = singular
     return left, middle, right.conj().T
