@@ -235,3 +235,8 @@ def test_a_loop_that_redraws_saves_only_some_pictures(tmp_path):
     port(lay_out(tmp_path / "m", main="for k = 1:30, imagesc(eye(k)); end"), tmp_path, verify=False)
     run_script(tmp_path / "main.py")
     assert len(list(tmp_path.glob("*.png"))) == showing.MAX_ERASED_PICTURES + 1
+
+
+def test_a_colour_map_leaves_contours_of_a_given_colour_alone(draw):
+    [lines] = draw("contour(x, y, Z, [9 9], 'LineColor', 'r'); colormap(gray)").collections
+    assert lines.to_rgba(lines.get_array()).tolist() == [[1, 0, 0, 1]]

@@ -86,8 +86,8 @@ def line(*arguments: Value) -> list[Call]:
     _check_count("line", values, 2, 3)
     style = keywords("line", words, styles.LINE)
     if len(values) == 3:
-        return [helper.newplot("3d", adding=True), plt.plot(*map(flat, values), **style)]
-    return [helper.newplot(adding=True), plt.plot(*_series(values), **style)]
+        return [helper.newplot("3d", keep=True), plt.plot(*map(flat, values), **style)]
+    return [helper.newplot(keep=True), plt.plot(*_series(values), **style)]
 
 
 def _rgb(colour: Value) -> Value:

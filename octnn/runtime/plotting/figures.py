@@ -26,10 +26,10 @@ def set_hold(on: bool | None = None) -> None:
     _current_figure().gca().octave_hold = not ishold() if on is None else on
 
 
-def newplot(projection: str = "rectilinear", adding: bool = False) -> Any:
+def newplot(projection: str = "rectilinear", keep: bool = False) -> Any:
     """The axes for the next plot: the current ones, which are emptied unless `hold` is on."""
     figure = _current_figure()
-    axes, held = figure.gca(), adding or ishold()
+    axes, held = figure.gca(), keep or ishold()
     _remove_covered(axes)
     if axes.has_data() and not held:
         keep_before_erasing(figure)
@@ -104,7 +104,8 @@ def set_colormap(colours: Any) -> None:
         figure.octave_colormap = colours
         for axes in figure.axes:
             for shaded in (*axes.images, *axes.collections):
-                if shaded.get_array() is not None:
+                # Contours of a given colour hold it as a colour map of their own.
+                if shaded.get_array() is not None and getattr(shaded, "colors", None) is None:
                     shaded.set_cmap(colours)
 
 

@@ -210,7 +210,7 @@ def view(first: Value, *others: Value) -> list[Call]:
     if len(numbers) > 2:
         raise Unsupported("view along a vector")
     azimuth, elevation = {(2,): (0, 90), (3,): DEFAULT_VIEW}.get(tuple(numbers), numbers)
-    return [helper.newplot("3d", adding=True), axes.view_init(elevation, azimuth - 90)]
+    return [helper.newplot("3d", keep=True), axes.view_init(elevation, azimuth - 90)]
 
 
 @plan()
