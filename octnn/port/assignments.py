@@ -59,6 +59,8 @@ def multiple(scope: Scope, node: nodes.MultiAssign) -> Lines:
     types = code.outputs or (code.type,)
     if len(types) < count:
         raise scope.refusal(f"this gives fewer than the {count} values that are assigned", node.value)
+    if count > 1 and code.views & set(flow.changes(node)):  # a write must not reach the other outputs
+        code = replace(code, text=f"copy.deepcopy({code.text})")
     ignored = scope.unused("_")
     holders: list[str] = []
     after: Lines = []
@@ -175,7 +177,7 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
     name, held = variable.name, scope.spelling(variable.name)
     old = UNKNOWN if name in scope.shared else scope.state.variables.get(name)
     base = _target_variable(scope, name)
-    is_own = old is not None and not old.unset and name not in scope.shared
+    is_own = old is not None and not old.unset
     sized = base if old and not old.unset else helper("peek", base)
     is_kept_whole = not (isinstance(target, nodes.Index) and old and old.numeric)  # as in a cell or a struct
     if (
@@ -184,11 +186,18 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
         and (scope.changed_later(value) or name in value.views or _outlives_its_source(scope, name, value))
     ):
         value = _copy(value, deep=True)
+    if name in scope.shared:
+        table = held.rpartition("[")[0]
+        path = repr(f".{name}"), *_path(scope, base, target)
+        return [helper("put_path", table, value or "rt.DELETE", *path).text]
     match target:
         case nodes.Index(nodes.Name(), arguments):
             codes = expressions.subscripts(scope, sized, arguments)
+            if value and value.type.kind is not Kind.BOOL and value.type.constant not in (0, 1):
+                scope.needs_class(base)  # a logical array would make 1 of it
             if value and is_own and (place := indexing.write(scope, base, codes, value)):
-                changed = replace(base.type, span=base.type.span.hull(value.type.span))
+                stays = base.type.diagonal and codes[0].type.scalar and codes[1:] == codes[:1]
+                changed = replace(base.type, span=base.type.span.hull(value.type.span), diagonal=stays)
                 scope.bind(name, changed)
                 return [_line(place, value, in_place)]
             where = indexing.runtime_subscripts(scope, codes)
@@ -196,11 +205,10 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
                 new = helper("delete", base, *where, type=base.type.from_runtime())
             else:
                 type = indexing.after_put(old or value.type, value.type)
-                new = helper("assign" if name in scope.shared else "put", base, value, *where, type=type)
+                new = helper("put", base, value, *where, type=type)
         case nodes.CellIndex(nodes.Name(), arguments) if value:
             where = indexing.runtime_subscripts(scope, expressions.subscripts(scope, sized, arguments))
-            how = "assign_content" if name in scope.shared else "put_content"
-            new = helper(how, base, value, *where, type=Type(Kind.CELL))
+            new = helper("put_content", base, value, *where, type=Type(Kind.CELL))
         case nodes.Field(nodes.Name(), field) if value:
             if is_own and base.type.kind is Kind.STRUCT:
                 return [f"{held}[{field!r}] = {value.accepted}"]
@@ -208,8 +216,7 @@ def _write(scope: Scope, target: nodes.Expression, value: Code | None, in_place:
             if old is None:
                 new = Code(f"{{{field!r}: {value.accepted}}}", new.type)
         case _:
-            how = "assign_path" if name in scope.shared else "put_path"
-            new = helper(how, base, value or "rt.DELETE", *_path(scope, base, target))
+            new = helper("put_path", base, value or "rt.DELETE", *_path(scope, base, target))
     scope.bind(name, new.type)
     return [f"{held} = {new.text}"]
 

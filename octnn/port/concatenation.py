@@ -27,7 +27,7 @@ def matrix(scope: Scope, rows: list[list[Code]]) -> Code:
         return EMPTY
     items = [item for row in rows for item in row]
     if len(items) == 1 and items[0].type.numeric:
-        return items[0]
+        return replace(items[0], type=replace(items[0].type, diagonal=False))
     if (
         all(item.type.scalar for item in items)
         and len(rows) > 1
@@ -84,7 +84,9 @@ def _along(items: list[Code], form: Form) -> Code | None:
     type = mixed(types).along(form, added(*(each.count for each in types)))
     if all(each.scalar for each in types):
         code = _literal(items, type)
-        return replace(code, parts=tuple(items)) if len(items) <= MOST_PARTS else code
+        # A rule that takes one part drops the others, and with them any check that they make.
+        is_loose = len(items) <= MOST_PARTS and all(each.is_pure for each in items)
+        return replace(code, parts=tuple(items)) if is_loose else code
     pieces = [Code(_list([item])) if item.type.scalar else item for item in items]
     return apply("np.concatenate", _list(pieces), type=type)
 

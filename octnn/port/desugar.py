@@ -54,6 +54,20 @@ def _with_assignment_first(node: nodes.If) -> nodes.Block:
     ]
 
 
+def _runs_in_octave(test: nodes.Expression) -> bool | None:
+    """For a test that tells Octave from MATLAB, whose side of the code may call what Octave lacks."""
+    match test:
+        case nodes.Index(nodes.Name("exist"), [nodes.String("OCTAVE_VERSION")]):
+            return True
+        case nodes.Index(nodes.Name("exist"), [nodes.String("OCTAVE_VERSION"), nodes.String("builtin")]):
+            return True
+        case nodes.Paren(inner) | nodes.Binary("!=" | ">", inner, nodes.Number(0)):
+            return _runs_in_octave(inner)
+        case nodes.Unary("!", inner) | nodes.Binary("==", inner, nodes.Number(0)):
+            return None if (runs := _runs_in_octave(inner)) is None else not runs
+    return None
+
+
 def _reads_any(variables: set[str], or_end: bool, subscript: nodes.Expression) -> bool:
     has_end = any(isinstance(each, nodes.End) for each in nodes.walk(subscript))
     return (or_end and has_end) or not variables.isdisjoint(flow.names(subscript))
@@ -64,6 +78,16 @@ class Desugarer:
         self._context, self._body, self._parameters = context, body, parameters
         self._locals = flow.assigned(*body) | set(parameters)
         self._inlined: list[str] = []
+
+    @cached_property
+    def _handles(self) -> set[str]:
+        """The variables that are given a function outright."""
+        return {
+            name
+            for each in nodes.walk(*self._body)
+            if isinstance(each, nodes.Assign) and isinstance(each.value, nodes.Lambda | nodes.Handle)
+            for name in flow.names(each.target)
+        }
 
     @cached_property
     def _evals(self) -> Candidates:
@@ -87,6 +111,9 @@ class Desugarer:
                 return [nodes.While(nodes.Number(1.0, "1"), [*self.block(body, leave), leave], **notes)]
             case nodes.Continue() if until:
                 return [placed(until, until), node]
+            case nodes.If([top, *others], otherwise) if (runs := _runs_in_octave(top.test)) is not None:
+                rest: nodes.Block = [replace(node, branches=others)] if others else otherwise or []
+                return self.block(top.body if runs else rest, until)
             case nodes.If(branches) if any(_assigns_part(each.test) for each in branches):
                 return self.block(_with_assignment_first(node), until)
             case nodes.If(branches, otherwise) | nodes.Switch(_, branches, otherwise):
@@ -108,7 +135,7 @@ class Desugarer:
             ):
                 first = nodes.Assign(inner, value, operator, line=node.line, column=node.column)
                 return self.block([first, replace(node, value=replace(inner))], until)
-            case nodes.Assign(operator=str()) | nodes.MultiAssign():
+            case nodes.Assign() | nodes.MultiAssign() if self._has_subscripts_to_hold(node):
                 return [self._with_evals(each) for each in self._with_subscripts_held(node)]
             case nodes.ExpressionStatement(nodes.Index(nodes.Name(name), arguments) as call) if (
                 self._is_builtin(name)
@@ -129,13 +156,22 @@ class Desugarer:
         return name not in self._locals and not self._context.defines(name)
 
     def _may_vary(self, subscript: nodes.Expression) -> bool:
-        called = set(flow.names(subscript)) - self._locals
-        return bool(flow.assigned(subscript)) or any(
-            name.startswith("rand") or self._context.defines(name) for name in called
+        names = set(flow.names(subscript))
+        return bool(flow.assigned(subscript) or names & self._handles) or any(
+            name.startswith("rand") or self._context.defines(name) for name in names - self._locals
+        )
+
+    def _has_subscripts_to_hold(self, node: nodes.Assign | nodes.MultiAssign) -> bool:
+        is_plain = isinstance(node, nodes.Assign) and not node.operator
+        return not is_plain or (
+            isinstance(flow.targets(node)[0], flow.ACCESSES) and self._may_vary(node.value)
         )
 
     def _with_subscripts_held(self, node: nodes.Assign | nodes.MultiAssign) -> nodes.Block:
-        """`x(randi(3)) += 1` must draw once, and `[i, x(i)] = f()` must take the old `i`."""
+        """Octave computes a target's subscripts once, and first.
+
+        So `x(randi(3)) += rand` draws the place before the value, and `[i, x(i)] = f()` takes the old `i`.
+        """
         holder = Holder(self._locals)
         if isinstance(node, nodes.Assign):
             held: nodes.Statement = replace(node, target=holder.target(node.target, self._may_vary))
@@ -144,7 +180,8 @@ class Desugarer:
             targets = []
             for target in node.targets:
                 variable = set(flow.names(flow.root(target)))
-                targets.append(holder.target(target, partial(_reads_any, earlier, bool(variable & earlier))))
+                reads_earlier = partial(_reads_any, earlier, bool(variable & earlier))
+                targets.append(holder.target(holder.target(target, self._may_vary), reads_earlier))
                 earlier |= variable
             held = replace(node, targets=targets)
         return [*(placed(node, each) for each in holder.steps), held] if holder.steps else [node]

@@ -12,12 +12,14 @@ from octnn.port import data, flow, rounding, signatures, statements
 from octnn.port.code import Code
 from octnn.port.desugar import Desugarer
 from octnn.port.functions import Function, Ported, help_text, prologue
+from octnn.port.kinds import Kind
 from octnn.port.lines import Lines, rendered
 from octnn.port.modules import module_name
 from octnn.port.names import function_name
 from octnn.port.rules import is_builtin
 from octnn.port.scope import Body, Callee, DataFile, Lessons, Scope
 from octnn.port.signatures import Signature, Weakening
+from octnn.port.traits import OTHER_CLASSES, traits
 from octnn.syntax import SourceError, nodes
 
 if TYPE_CHECKING:
@@ -66,9 +68,7 @@ class Module:
         self.uses_handle_names = False
         if "func2str" in flow.names(self.file):
             self.name_handles()
-        was_at_stake = project.repeatability.is_at_stake
-        project.repeatability.note(self.file)
-        project.is_settled &= was_at_stake == project.repeatability.is_at_stake
+        project.note(traits(self.file))
 
     def name_handles(self) -> None:
         """From now on, anonymous functions carry their Octave text."""
@@ -148,7 +148,9 @@ class Module:
             if assumption is None or (arguments is not None and place >= len(arguments)):
                 continue
             argument = Code("") if arguments is None else arguments[place]
-            for weaker in signatures.admitting(assumption, argument, place >= ported.required):
+            is_doubted = OTHER_CLASSES in self.project.traits and argument.type.kind is Kind.UNKNOWN
+            is_optional = place >= ported.required
+            for weaker in [None] if is_doubted else signatures.admitting(assumption, argument, is_optional):
                 if self.project.admitted[key].get(parameter, assumption) is not None:
                     self.project.admitted[key][parameter] = weaker
                     self.project.is_settled = False
@@ -161,7 +163,7 @@ class Module:
             body = Desugarer(self, body, [each.name for each in tree.parameters]).block(body)
             function = self.in_progress[name] = Function(self, Body(body, tree), function_name(name), summary)
             is_magnified = rounding.is_magnified(name, self.project.files)
-            function.to_the_bit = is_magnified or self.project.repeatability.is_at_stake
+            function.to_the_bit = is_magnified or self.project.asks_for_octaves_bits
             function.by_columns = name in rounding.OPTIMISING
             counts = map(len, self.project.examples.get(name, []) if name == self.name else [])
             function.required = min(
@@ -256,7 +258,7 @@ class Module:
             lessons.also_functions.update(filter(self.defines, body.locals))
         while True:
             scope, learnt = Scope(self, body, lessons), len(lessons)
-            scope.to_the_bit = self.project.repeatability.is_at_stake
+            scope.to_the_bit = self.project.asks_for_octaves_bits
             sections: list[Lines] = [[]]
             for node in body.statements:
                 if isinstance(node, nodes.Comment) and node.marker == "%%" and sections[-1]:

@@ -45,6 +45,8 @@ def binary(scope: Scope, operator: str, a: Code, b: Code) -> Code:
         return products.product(scope, a, b)
     if operator in ("/", "\\", "^"):
         return products.matrix_operation(scope, FUNCTIONS[operator], a, b)
+    if operator == ".\\" and not (a.is_pure or b.is_pure):  # to swap them would swap their random draws
+        return helper("ldivide", a, b, type=_loose("./", b, a))
     if operator == ".\\":
         operator, a, b = "./", b, a
     if a.made_by and a.made_by[0] == "ravel" and b.type.scalar:  # so that sum(X(:) .^ 2) needs no ravel

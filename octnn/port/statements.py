@@ -113,6 +113,8 @@ def _expression(scope: Scope, node: nodes.ExpressionStatement) -> Lines:
             return [assignments.show(scope, tree.name, scope.read(tree.name))]
         may_raise = tree.name not in scope.shared and scope.state.variables.get(tree.name, UNSET).unset
         return [scope.read(tree.name).text] if may_raise and not scope.may_be_call(tree.name) else []
+    if isinstance(tree, nodes.Number) and not (node.prints or "ans" in scope.body.mentioned):
+        return []  # the `1;` that marks a file as a script
     if isinstance(tree, nodes.Field | nodes.DynamicField):
         [code] = expressions.items(scope, [tree])
     else:
@@ -165,9 +167,6 @@ def _branches(
     for branch in branches:
         scope.statement = node
         header = f"{'elif' if lines else 'if'} {test(branch.test).text}:"
-        is_settled = header == "if True:" and "exist" in flow.names(branch.test)
-        if is_settled and len(branches) == 1 and not (otherwise or branch.comment):
-            return block(scope, branch.body)
         untaken = scope.state.copy()
         lines += [*commented(branch, [header]), Suite(suite(branch.body))]
         scope.state, scope.reachable = untaken, True

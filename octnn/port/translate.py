@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from octnn.port.file_port import Module, Translation
-from octnn.port.rounding import Repeatability
+from octnn.port.traits import MAGNIFIES, OTHER_CLASSES, SEEDS
 from octnn.runtime.entry import Assumption
 from octnn.syntax import SourceError, nodes
 
@@ -46,8 +46,18 @@ class Project:
         self.admitted: defaultdict[tuple[str, str], dict[str, Assumption | None]] = defaultdict(dict)
         self.fewest: dict[tuple[str, str], int] = {}
         self.names_handles = False
-        self.repeatability = Repeatability()
+        self.traits: set[str] = set()
         self.is_settled = True
+
+    @property
+    def asks_for_octaves_bits(self) -> bool:
+        """A seed asks for Octave's results. Plain NumPy gives those, unless its last bits are magnified."""
+        return {SEEDS, MAGNIFIES} <= self.traits
+
+    def note(self, traits: Iterable[str]) -> None:
+        before = self.asks_for_octaves_bits, OTHER_CLASSES in self.traits
+        self.traits.update(traits)
+        self.is_settled &= before == (self.asks_for_octaves_bits, OTHER_CLASSES in self.traits)
 
     def module(self, name: str) -> Module:
         if name not in self.modules:

@@ -39,10 +39,14 @@ def assign_content(cell: Value, new: Value, *subscripts: Value) -> Value:
 
 def put_content(cell: Value, new: Value, *subscripts: Value) -> Value:
     """As `assign_content`, but it writes into `cell` where it can."""
+    return _with_content(cell, _stored(new), subscripts)
+
+
+def _with_content(cell: Value, new: Value, subscripts: tuple[Value, ...]) -> Value:
     if type(cell) is np.ndarray and cell.dtype.char == "O":
         place = one_element(cell, subscripts)
         if place is not None:
-            cell[place] = _stored(new)
+            cell[place] = new
             return cell
     if cell is not None and not is_cell(cell):
         if not is_empty(cell):
@@ -51,45 +55,52 @@ def put_content(cell: Value, new: Value, *subscripts: Value) -> Value:
     extents = folded((0, 0) if cell is None else shape_of(cell), len(subscripts))
     if any(resolve(each, extent).length > 1 for each, extent in zip(subscripts, extents, strict=True)):
         raise Error("invalid number of output arguments for expression X{...} = VAL")
-    return put(cell, cell_array([_stored(new)]), *subscripts)
+    return put(cell, cell_array([new]), *subscripts)
 
 
 def assign_field(struct: Value, new: Value, name: str) -> dict[str, Value]:
     """What `struct` is after `struct.name = new`."""
+    return _with_field(struct, _stored(new), name)
+
+
+def _with_field(struct: Value, new: Value, name: str) -> dict[str, Value]:
     if not isinstance(name, str):
         raise Error("dynamic structure field names must be strings")
     if not isinstance(struct, dict):
         struct = value(struct)
     if isinstance(struct, dict):
-        return {**struct, name: _stored(new)}
+        return {**struct, name: new}
     if struct is None or (is_empty(struct) and kind_of(struct) != "V"):
-        return {name: _stored(new)}
+        return {name: new}
     raise Error(f"invalid use of a {type_name(struct)} in an assignment to a field")
 
 
 def assign_path(x: Value, new: Value, *path: Step) -> Value:
     """What `x` is after `x.a(i, j){k} = new`, whose path is `".a", (i, j), [k]`."""
-    return put_path(copy(x), new, *path)
+    return put_path(copy(x), copy(new), *path)
 
 
 def put_path(x: Value, new: Value, *path: Step) -> Value:
-    """As `assign_path`, but it writes into `x`, and into those of its parts that nothing else refers to."""
+    """As `assign_path`, but it writes into `x`, and into those of its parts that nothing else refers to.
+
+    It stores `new` itself, not a copy.
+    """
     if slot := _slot(x, path):
         holder, key, rest = slot
         if not rest:
-            holder[key] = _stored(new)
+            holder[key] = value(new)
         elif _references(holder, key) == _SOLE and getattr(holder[key], "base", None) is None:
             holder[key] = value(put_path(holder[key], new, *rest))
         else:
-            holder[key] = value(assign_path(holder[key], new, *rest))
+            holder[key] = value(put_path(copy(holder[key]), new, *rest))
         return x
     step, rest = path[0], path[1:]
     if rest:
-        new = assign_path(_inside(x, step), new, *rest)
+        new = put_path(copy(_inside(x, step)), new, *rest)
     if isinstance(step, str):
-        return assign_field(x, new, step[1:])
+        return _with_field(x, value(new), step[1:])
     if isinstance(step, list):
-        return put_content(x, new, *step)
+        return _with_content(x, value(new), tuple(step))
     if new is DELETE:
         return delete(x, *step)
     if rest and isinstance(new, dict) and x is not None and (kind_of(x) == "V" or is_empty(x)):

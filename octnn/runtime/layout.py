@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from octnn.runtime.classes import is_single
+from octnn.runtime.registry import QUIET
 from octnn.runtime.values import Array, Value
 
 SCREEN_WIDTH = 80
@@ -49,10 +50,12 @@ def _field(a: Array) -> tuple[int, str]:
     if STYLE.notation == "g":
         return precision + 6, f".{precision}g"
     if not STYLE.notation:
-        if all(map(float.is_integer, sizes)):
+        # In a matrix, Octave takes for whole what is so in single precision.
+        rounded = QUIET().run(np.array, sizes, np.float32).tolist() if a.size > 1 else sizes
+        if all(map(float.is_integer, rounded)):
             digits = max(most, 1 if len(sizes) == len(parts) else 3)
             if digits + (a.size > 1) <= room:
-                return digits + 1, ".0f"
+                return digits + 1, f".{digits + 1}g"
         else:
             left, right = map(max, _places(most, precision), _places(least, precision))
             if left + right <= room:

@@ -4,7 +4,7 @@ import functools
 import importlib
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import ModuleType
 
 import numpy as np
@@ -174,9 +174,9 @@ def both(left: Value, right: Callable[[], Value]) -> Value:
     return and_(left, right())
 
 
-def each_field(struct: Value) -> Iterator[tuple[Value, str]]:
+def each_field(struct: Value) -> list[tuple[Value, str]]:
     """For `for [value, key] = struct`."""
-    return ((copy(field(struct, name)), name) for name in field_names(matrix(struct)))
+    return [(copy(field(struct, name)), name) for name in field_names(matrix(struct))]
 
 
 def show_answers(*values: Value) -> None:

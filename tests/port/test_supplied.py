@@ -114,3 +114,17 @@ def test_a_seeded_script_trains_to_the_very_same_weights_through_an_optimiser(oc
 def test_a_seed_alone_leaves_the_port_plain(port, more, is_plain):
     script = port(main=f"rng(1); X = rand(4, 3); w = exp(X * rand(3, 1)); {more}").main
     assert ("np.exp(X @ " in script.text) == is_plain
+
+
+RATINGS = "function Y = normalizeRatings(Y, R)\n Y(R == 0) = -1;\nend"
+
+
+@pytest.mark.parametrize(("Y", "expected"), [("uint8([1 2])", [[1, 0]]), ("[1 2] > 1", [[False, True]])])
+def test_a_call_in_the_folder_with_another_class_drops_the_assumption(port, Y, expected):
+    caller = f"function Y = caller()\n Y = normalizeRatings({Y}, [1 0]);\nend"
+    assert port(normalizeRatings=RATINGS, caller=caller).caller().tolist() == expected
+
+
+def test_a_logical_is_refused_where_octave_would_keep_it_logical(port):
+    with pytest.raises(rt.ShapeError, match="Y is of type bool"):
+        port(normalizeRatings=RATINGS).normalizeRatings(np.eye(2) > 0, np.eye(2))

@@ -8,6 +8,7 @@ from octnn.port.code import Code, Precedence, as_number, helper, listed, whole
 from octnn.port.kinds import TRUTH, UNSET, Kind
 from octnn.port.rules.table import Call, rule
 from octnn.port.scope import DataFile
+from octnn.runtime.plotting import PLANS
 
 READERS = ("load", "fopen", "csvread", "dlmread", "imread", "fileread")
 
@@ -19,20 +20,24 @@ def _words(call: Call) -> list[str]:
     return words
 
 
+def _is_function_file(call: Call, name: str) -> bool:
+    return call.scope.surroundings.defines(name) or name in PLANS
+
+
 @rule("exist")
 def exist(call: Call) -> Code | None:
     scope = call.scope
     kind = call.types[1].literal if len(call.args) == 2 else ""
     name = call.types[0].literal if call.args else None
+    if kind in ("file", "") and name and name.endswith(".m") and scope.surroundings.defines(name[:-2]):
+        return whole(2)
     if kind in ("file", "dir", "builtin"):
-        return whole(2) if kind == "file" and name and scope.surroundings.defines(name) else None
+        return whole(2) if kind == "file" and name and _is_function_file(call, name) else None
     name = _words(call)[0] if call.args else ""
-    if name == "OCTAVE_VERSION" and not kind and name not in scope.body.locals:
-        return replace(whole(5), made_by=("int", Code("True", TRUTH)))
     if name in scope.shared or not scope.state.variables.get(name, UNSET).unset:
         return as_number(Code("True", TRUTH))
     if name not in scope.body.locals:
-        if kind == "var" or scope.surroundings.defines(name):
+        if kind == "var" or _is_function_file(call, name):
             return whole(0 if kind == "var" else 2)
         return None
     if name not in scope.body.parameters:
