@@ -1,5 +1,6 @@
 """The data files that code loads. Their shapes are read now, and checked again when the port runs."""
 
+import math
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,9 +11,11 @@ from octnn.errors import OctnnError
 from octnn.port.code import Code, helper
 from octnn.port.kinds import UNKNOWN
 from octnn.port.names import python_name
+from octnn.port.rounding import OPTIMISING
 from octnn.port.scope import Scope
 from octnn.port.signatures import Signature, type_of
 from octnn.runtime.entry import Assumption
+from octnn.runtime.support import LARGEST_REORDERED
 
 TABLE = ""  # the key of a file that is one plain table
 Layout = dict[str, tuple[tuple[int, ...], str]]  # each variable's shape and type code
@@ -57,10 +60,12 @@ def known_layout(scope: Scope, file: str) -> Layout:
 
 def unpacked(scope: Scope, file: str, arguments: list[Code], names: list[str]) -> Code:
     """For `load file`."""
-    return checked(helper("load", *arguments), known_layout(scope, file), {name: name for name in names})
+    return checked(
+        scope, helper("load", *arguments), known_layout(scope, file), {name: name for name in names}
+    )
 
 
-def checked(call: Code, known: Layout, keys: dict[str, str]) -> Code:
+def checked(scope: Scope, call: Code, known: Layout, keys: dict[str, str]) -> Code:
     """A table may gain or lose rows after the translation; its columns stay."""
     symbols: dict[int, str] = {}
     assumptions = {}
@@ -84,5 +89,8 @@ def checked(call: Code, known: Layout, keys: dict[str, str]) -> Code:
         f"{name}={text!r}" if python_name(name) == name else f"**{{{name!r}: None}}"
         for name, text in notations.items()
     ]
-    code = helper("expect", call, *written, type=types[0] if len(types) == 1 else UNKNOWN)
+    keeps_rounding = scope.to_the_bit or any(map(scope.surroundings.defines, OPTIMISING))
+    is_large = any(math.prod(shape) > LARGEST_REORDERED for shape, _ in known.values())
+    order = ['"F"'] * (keeps_rounding and is_large)
+    code = helper("expect", call, *order, *written, type=types[0] if len(types) == 1 else UNKNOWN)
     return Code(code.text, outputs=types) if len(types) > 1 else code

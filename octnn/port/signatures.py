@@ -178,7 +178,10 @@ def from_examples(
         arrays = [_array(case[place]) for case in cases]
         if not all(each.dtype.char in "?d" + np.dtype(int).char for each in arrays):
             continue
-        only = "bool" if all(each.dtype == bool for each in arrays) else ""
+        logical = {each.dtype == bool for each in arrays}
+        if len(logical) > 1:  # the class may matter, and no one assumption would then admit both
+            continue
+        only = "bool" * logical.pop()
         if any(each.ndim != 2 or not each.size for each in arrays):
             assumptions[name] = ANY._replace(only=only)
             continue

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextvars import ContextVar
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -248,8 +248,11 @@ def not_negative(base: Double) -> Double:
     return base
 
 
-def expect(loaded: Value, **notations: str | None) -> Value:
-    """The named variables of a data file, or its one table, checked as `shapes` checks arguments."""
+def expect(loaded: Value, order: Literal["C", "F"] = "C", /, **notations: str | None) -> Value:
+    """The named variables of a data file, or its one table, checked as `shapes` checks arguments.
+
+    NumPy makes its arrays in C order, and is slow to combine two orders. Octave's rounding needs "F".
+    """
     variables: dict[str, Value] = (
         dict(loaded) if isinstance(loaded, dict) else dict.fromkeys(notations, loaded)
     )
@@ -259,9 +262,8 @@ def expect(loaded: Value, **notations: str | None) -> Value:
     variables.update(
         zip(known, Check("this code", (), known)([variables[name] for name in known]), strict=True)
     )
-    # NumPy makes its arrays in C order, and is slow to combine two orders.
     for name in known:
         if (shape := np.shape(variables[name])) and not _is_narrow(shape):
-            variables[name] = np.ascontiguousarray(variables[name])
+            variables[name] = np.asarray(variables[name], order=order)
     values = tuple(variables[name] for name in notations)
     return values if len(values) > 1 else values[0]

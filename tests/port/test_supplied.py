@@ -128,3 +128,17 @@ def test_a_call_in_the_folder_with_another_class_drops_the_assumption(port, Y, e
 def test_a_logical_is_refused_where_octave_would_keep_it_logical(port):
     with pytest.raises(rt.ShapeError, match="Y is of type bool"):
         port(normalizeRatings=RATINGS).normalizeRatings(np.eye(2) > 0, np.eye(2))
+
+
+def test_calls_with_logicals_and_with_doubles_are_both_admitted(port):
+    text = "function r = kind(v)\n r = islogical(v) + v(1);\nend"
+    kind = port({"kind": [(np.ones((2, 1)),), (np.ones((2, 1), bool),)]}, kind=text).kind
+    assert [kind(np.ones(2)), kind(np.ones(2, bool))] == [1, 2]
+
+
+def test_large_data_stays_column_major_where_octaves_rounding_is_kept(port, tmp_path, monkeypatch):
+    octnn.save(tmp_path / "data.mat", X=np.ones((2100, 10)), order=1.0)
+    monkeypatch.chdir(tmp_path)
+    for more, by_columns in ("", False), ("rng(1); w = fminunc(@sumsq, 1);", True):
+        exec(port(main=f"load data.mat\n{more}").main.text, variables := {})
+        assert variables["X"].flags.f_contiguous == by_columns

@@ -138,7 +138,7 @@ def read_file(call: Call) -> Code | None:
         and len(call.args) == 1
         and data.TABLE in (known := data.known_layout(scope, file))
     ):
-        return data.checked(call.by_runtime(), known, {"table": data.TABLE})
+        return data.checked(scope, call.by_runtime(), known, {"table": data.TABLE})
     return None
 
 
