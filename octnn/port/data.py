@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from octnn import files
-from octnn.errors import OctnnError
 from octnn.port.code import Code, helper
 from octnn.port.kinds import UNKNOWN
 from octnn.port.names import python_name
@@ -44,7 +43,7 @@ def _layout(path: Path, changed: int) -> Layout:
 
 
 def known_layout(scope: Scope, file: str) -> Layout:
-    """Empty for a file that is missing, or that the code writes."""
+    """Empty for a file that is missing, or that the code writes. Raises for one that cannot be read."""
     path = located(scope.surroundings.folder, file)
     if (
         path is None
@@ -52,10 +51,7 @@ def known_layout(scope: Scope, file: str) -> Layout:
         or scope.body.asks_for("save", "csvwrite", "dlmwrite")
     ):
         return {}
-    try:
-        return layout(path)
-    except OctnnError:
-        return {}
+    return layout(path)
 
 
 def unpacked(scope: Scope, file: str, arguments: list[Code], names: list[str]) -> Code:

@@ -14,9 +14,15 @@ class Error(OctnnError):
         self.message, self.identifier = message, identifier
 
 
-class EndOfInput(Error, SystemExit):
+class BadInput(Error, SystemExit):
     """If no ported `catch` takes it, the program ends as Octave does: with the message and status 1."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.code = f"error: {message}"
+
+
+class EndOfInput(BadInput):
     def __init__(self) -> None:
         super().__init__("input: reading user-input failed!")
         self.code = "The script stopped here: it asks for input, and there is no more."

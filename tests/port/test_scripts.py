@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -109,3 +110,14 @@ def test_a_port_that_an_earlier_release_wrote_still_runs(tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "stored" / "0.1.0", tmp_path / "py")
     assert run_script(folder / "tour.py").stdout == "0.000 2.000\n"
     assert len(list(folder.glob("*.png"))) == 4  # the contours are kept before the scatter replaces them
+
+
+def test_a_bad_data_file_is_named_when_porting_and_when_running(tmp_path):
+    files = {"main": "disp(1)\nA = load('table.txt');", "careful": "try, A = load('table.txt'); end"}
+    source = lay_out(tmp_path / "m", **files, table_txt="1 2\n3 n/a\n")
+    careful, main = port(source, tmp_path / "py", verify=False).results
+    assert careful.output and main.refusal.line == 2 and "table.txt:2" in main.refusal.cause
+    port(lay_out(source, table_txt="1 2\n"), tmp_path / "py", verify=False)
+    lay_out(tmp_path / "py", table_txt="1 2\n3 n/a\n")
+    done = subprocess.run([sys.executable, "main.py"], cwd=tmp_path / "py", capture_output=True, text=True)
+    assert done.returncode == 1 and done.stderr.startswith("error: load: table.txt:2: column 2 holds 'n/a'")

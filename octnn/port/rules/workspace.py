@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from octnn.errors import OctnnError
 from octnn.port import data, search_path
 from octnn.port.code import Code, Precedence, as_number, helper, listed, whole
 from octnn.port.kinds import TRUTH, UNSET, Kind
@@ -133,13 +134,17 @@ def read_file(call: Call) -> Code | None:
         scope.surroundings.saved[file] = []
         return None
     scope.surroundings.data_files.append(DataFile(file, call.node.line, call.node.column))
-    if (
-        call.name in ("load", "csvread")
-        and len(call.args) == 1
-        and data.TABLE in (known := data.known_layout(scope, file))
-    ):
-        return data.checked(scope, call.by_runtime(), known, {"table": data.TABLE})
-    return None
+    if call.name not in ("load", "csvread") or len(call.args) > 1:
+        return None
+    try:
+        known = data.known_layout(scope, file)
+    except OctnnError as error:
+        if call.name == "load" and not scope.guarded:
+            raise call.refusal(f"cannot read the data file: {error}") from None
+        return None
+    return (
+        data.checked(scope, call.by_runtime(), known, {"table": data.TABLE}) if data.TABLE in known else None
+    )
 
 
 @rule("csvwrite", "dlmwrite")

@@ -11,7 +11,7 @@ from octnn import files
 from octnn.errors import InputError
 from octnn.runtime.builtins.numerals import UNSIGNED, to_float
 from octnn.runtime.builtins.streams import fileread
-from octnn.runtime.errors import Error
+from octnn.runtime.errors import BadInput, Error
 from octnn.runtime.forms import known_words, only_options
 from octnn.runtime.registry import BUILTINS, builtin
 from octnn.runtime.templates import formatted, unescaped
@@ -74,11 +74,11 @@ def load(first: Value, *words: Value) -> Value:
         (each for each in map(os.path.expanduser, (name, name + ".mat")) if os.path.isfile(each)), None
     )
     if path is None:
-        raise Error(f"load: unable to find file {name}")
+        raise BadInput(f"load: unable to find file {name}")
     try:
         content = files.load(path)
     except InputError as error:
-        raise Error(f"load: {error}") from None
+        raise BadInput(f"load: {error}") from None
     return _chosen(content, patterns) if isinstance(content, dict) else value(content)
 
 
