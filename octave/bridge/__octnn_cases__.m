@@ -9,7 +9,7 @@ function outcomes = __octnn_cases__ (name, cases, count, seeds, settings)
     builtin ("randn", "state", seeds{k});
     __octnn_state__ ("tally", builtin ("struct"));
     __octnn_state__ ("setting", settings{k});
-    if (builtin ("isstruct", settings{k}))
+    if (builtin ("isfield", settings{k}, "room"))
       cases{k} = __octnn_restore__ (cases{k}, settings{k});
     end
     printed = builtin ("evalc", "outcome = __octnn_attempt__ (name, cases{k}, count);");

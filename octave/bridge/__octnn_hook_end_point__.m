@@ -2,7 +2,7 @@ function outputs = __octnn_hook_end_point__ (name, original, inputs, count)
   % An optimiser that ends where Python's did. It notes Octave's cost at both end points, which Python judges.
   [outputs{1:max (count, 1)}] = original (inputs{:});
   own = outputs{1};
-  rivals = __octnn_state__ ("setting");
+  rivals = __octnn_state__ ("setting").rivals;
   rivals = [rivals{cellfun(@rows, rivals) == numel(own)}];
   if (isempty (rivals))
     return;

@@ -1,7 +1,12 @@
 function outputs = __octnn_hook_signs__ (name, original, inputs, count)
   % svd or eig, with each vector given the sign that the same vector has in Python. Either sign is right.
+  % Where Python's whole decomposition is offered and is as right, that is taken.
   [outputs{1:max (count, 1)}] = original (inputs{:});
   if (count < 2)
+    return;
+  end
+  [outputs, is_adopted] = __octnn_adopt__ (name, inputs, outputs);
+  if (is_adopted && ! __octnn_state__ ("setting").turns_again)
     return;
   end
   is_svd = strcmp (name, "svd") && count == 3;
@@ -23,12 +28,15 @@ end
 function signs = rival_signs (vectors)
   % For each column, the sign of the first of Python's vectors that is parallel to it, or 0.
   signs = zeros (1, columns (vectors));
-  for rivals = __octnn_state__ ("setting")
+  for rivals = __octnn_state__ ("setting").rivals
     if (rows (rivals{1}) == rows (vectors) && isreal (vectors))
       cosines = (rivals{1} ./ sqrt (sumsq (rivals{1}, 1)))' * vectors ./ sqrt (sumsq (vectors, 1));
       [~, nearest] = max (abs (cosines), [], 1);
       cosines = cosines(sub2ind (size (cosines), nearest, 1:columns (cosines)));
       signs += sign (cosines) .* (abs (cosines) > 1 - 1e-6 & signs == 0);
+      if (all (signs))
+        return;
+      end
     end
   end
 end

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -51,6 +52,11 @@ def is_numeric(value: Any) -> bool:
     return (isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufc") or is_sparse(value)
 
 
+def is_caught_error(value: Any) -> bool:
+    """The `err` of `catch err`. Its stack tells of files and lines, which no two programs share."""
+    return isinstance(value, dict) and value.keys() == {"message", "identifier", "stack"}
+
+
 def dense(value: Any) -> np.ndarray:
     """A numeric value as an array of two or more dimensions."""
     return value.toarray() if is_sparse(value) else np.atleast_2d(value)
@@ -98,6 +104,10 @@ def mismatches(name: str, expected: Any, actual: Any, allowances: Allowances) ->
     found = None
     if is_numeric(expected) and is_numeric(actual):
         found = _numeric_difference(dense(expected), dense(actual), allowances.get(name, 0))
+    elif is_caught_error(expected) and is_caught_error(actual):
+        parts = (mismatches(key, expected[key], actual[key], {}) for key in ("message", "identifier"))
+        if part := next(chain(*parts), None):
+            found = Difference("type", f"the error's {part.output} differs: {part.difference.summary}")
     elif isinstance(expected, dict) and isinstance(actual, dict) and expected.keys() == actual.keys():
         for key in expected:
             yield from mismatches(f"{name}.{key}", expected[key], actual[key], allowances)

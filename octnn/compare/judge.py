@@ -2,10 +2,11 @@
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from octnn.compare import meanings, rounding
-from octnn.compare.model import Outcome, Trial
+from octnn.compare.model import Choices, Outcome, Trial
 from octnn.compare.python import profiling
 from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python_side import PythonSide
@@ -59,20 +60,38 @@ class Judge:
         return trial
 
     def _with_same_choices(self, candidate: PythonSide, trials: list[Trial]) -> list[Trial]:
-        nout = len(self.standard.outputs)
-        open_ones = [
-            index
+        """Octave follows Python no more than it must: in signs and end points, then in decompositions."""
+        choices: dict[int, Choices] = {
+            index: self._watch(candidate, profiling.free_choices, trial)
             for index, trial in enumerate(trials)
-            if any(each.difference.aspect == "values" for each in trial.mismatches)
-        ]
-        if not open_ones:
-            return trials
-        cases = [trials[index].case for index in open_ones]
-        rivals = [self._watch(candidate, profiling.free_choices, trials[index]) for index in open_ones]
-        reruns = self.reference.run_like(cases, nout, rivals)
-        for index, (rerun, notes) in zip(open_ones, reruns, strict=True):
-            trials[index] = meanings.with_same_choices(self.standard, index, trials[index], rerun, notes)
-        return trials
+            if _differs_in_values(trial)
+        }
+        best = dict(enumerate(trials))
+        best |= self._rerun(trials, {index: Choices(each.rivals) for index, each in choices.items()})
+        if self.reference.free_choices.isdisjoint({"svd", "eig"}):
+            return list(best.values())
+        for turns_again in False, True:
+            choices = {
+                index: replace(each, turns_again=turns_again)
+                for index, each in choices.items()
+                if each.decompositions and _differs_in_values(best[index])
+            }
+            for index, trial in self._rerun(trials, choices).items():
+                if trial.decomposition_distance is None:
+                    del choices[index]
+                elif _wrong_entries(trial) < _wrong_entries(best[index]):
+                    best[index] = trial
+        return list(best.values())
+
+    def _rerun(self, trials: list[Trial], choices: dict[int, Choices]) -> dict[int, Trial]:
+        if not choices:
+            return {}
+        cases = [trials[index].case for index in choices]
+        reruns = self.reference.run_like(cases, len(self.standard.outputs), list(choices.values()))
+        return {
+            index: meanings.with_same_choices(self.standard, index, trials[index], rerun, notes)
+            for index, (rerun, notes) in zip(choices, reruns, strict=True)
+        }
 
     def _allowing_for_solvers(self, candidate: PythonSide, trial: Trial) -> Trial:
         """For a solver that no hook can follow: a root finder, an integrator, or one on a single side."""
@@ -87,6 +106,15 @@ class Judge:
         return candidate.ask(
             job, trial.case, len(self.standard.outputs), candidate.calling, trial.expected.draws
         )
+
+
+def _differs_in_values(trial: Trial) -> bool:
+    return any(each.difference.aspect == "values" for each in trial.mismatches)
+
+
+def _wrong_entries(trial: Trial) -> int:
+    masks = (each.difference.wrong for each in trial.mismatches)
+    return sum(1 if mask is None else int(mask.sum()) for mask in masks)
 
 
 def why_undecided(trials: list[Trial]) -> str | None:

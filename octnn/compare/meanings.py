@@ -1,4 +1,4 @@
-"""Results that have more than one right value: singular vectors' signs, and optimisers' end points."""
+"""Results that have more than one right value: singular vectors, eigenvectors, and optimisers' end points."""
 
 from dataclasses import replace
 from typing import Any
@@ -19,6 +19,10 @@ from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
 
 SIGNS_NOTE = "The signs of singular vectors and eigenvectors are free, so they were matched before comparing."
+DECOMPOSITION_NOTE = (
+    "Python's singular vectors or eigenvectors decompose Octave's matrix to within rounding, "
+    "so Octave went on from them."
+)
 
 # Shares of the least cost (of 1, if that is more; of the descent to it, if that is less). Within the first
 # a point is at the minimum, and within the second an optimiser has merely stopped by its tolerance.
@@ -47,7 +51,10 @@ def with_same_choices(
     again = replace(standard, cases=[trial.case], expected=[rerun], allowances={0: allowances})
     farthest = max(ends, key=lambda note: note["distance"], default=None)
     said = [_end_point_note(farthest)] if farthest else []
-    if len(ends) < len(notes):
+    distances = [float(note["distance"]) for note in notes if note["hook"] == "decomposition"]
+    if distances:
+        said.append(DECOMPOSITION_NOTE)
+    if any(note["hook"] == "signs" for note in notes):
         said.append(SIGNS_NOTE)
     return Trial(
         trial.case,
@@ -56,6 +63,7 @@ def with_same_choices(
         again.mismatches(0, trial.actual),
         trial.notes + said,
         end_distance=float(farthest["distance"]) if farthest else None,
+        decomposition_distance=max(distances, default=None),
         is_approximate=bool(ends),
     )
 

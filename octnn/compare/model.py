@@ -58,6 +58,17 @@ class Outcome:
         return dict(zip(names, self.outputs, strict=False))
 
 
+@dataclass(frozen=True)
+class Choices:
+    """What a Python run made of the results that are not unique, for Octave's hooks to follow."""
+
+    # Matrices whose columns may be its vectors and end points. Its outputs come first, as the code may have
+    # turned a vector after it got it.
+    rivals: tuple[Any, ...] = ()
+    decompositions: tuple[dict[str, Any], ...] = ()  # `left`, `values` and `right`, in the order of the calls
+    turns_again: bool = False  # whether a decomposition that Octave takes over then gets the rivals' signs
+
+
 @dataclass
 class Trial:
     """One case on both sides."""
@@ -69,6 +80,8 @@ class Trial:
     notes: list[str] = field(default_factory=list)  # what was judged by its meaning, and how
     end_point: str | None = None  # how the two optimisers' end points differ, where they do
     end_distance: float | None = None  # how far apart they are, if Octave went on from Python's
+    # How far Python's decompositions are from Octave's, apart from signs, if Octave went on from them.
+    decomposition_distance: float | None = None
     is_approximate: bool = False  # it agrees as far as a solver's results can
 
     @property

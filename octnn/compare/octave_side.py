@@ -10,7 +10,7 @@ from typing import Any
 from octnn.bridge.failures import OctaveError, octave_error
 from octnn.compare.describe import count
 from octnn.compare.mirror import Mirror, is_submission
-from octnn.compare.model import Assignment, Case, Failure, Outcome, Source
+from octnn.compare.model import Assignment, Case, Choices, Failure, Outcome, Source
 from octnn.compare.octave import hooks
 from octnn.compare.octave.variables import results_among
 from octnn.compare.side import Side
@@ -46,13 +46,14 @@ class OctaveSide(Side):
         return [Assignment(int(line), name, value) for line, name, value in rows(reply, "notes")]
 
     def run_like(
-        self, cases: list[Case], nout: int, rivals: list[list[Any]]
+        self, cases: list[Case], nout: int, choices: list[Choices]
     ) -> list[tuple[Outcome, list[Any]]]:
+        self.bench.progress(f"Running {self.source.path.name} again, with Python's free choices")
         mirror = self.bench.new_mirror()
         folder = self._copy_in(mirror).parent
         for name in self.free_choices:
             hooks.install(folder, name, hooks.FREE_CHOICES[name])
-        runs = self._run(cases, nout, mirror, [tuple(each) for each in rivals])
+        runs = self._run(cases, nout, mirror, list(map(vars, choices)))
         return [(outcome, list(reply["notes"].flat) if reply else []) for outcome, reply in runs]
 
     @property
@@ -170,10 +171,11 @@ class OctaveScript(OctaveSide):
         return [self._first_run[0] for _ in cases]
 
     def run_jittered(self, case: Case, times: int) -> list[Outcome]:
-        runs = (
-            self._run([case], 1, self.bench.new_mirror(), [n + 1], [BRIDGE / "jitter"]) for n in range(times)
-        )
-        return [outcome for [(outcome, _)] in runs]
+        runs = []
+        for turn in range(1, times + 1):
+            self.bench.progress(f"Measuring the rounding error of {self.source.path.name}: {turn} of {times}")
+            runs += self._run([case], 1, self.bench.new_mirror(), [turn], [BRIDGE / "jitter"])
+        return [outcome for outcome, _ in runs]
 
     @property
     def calls(self) -> dict[str, Calls]:

@@ -85,6 +85,7 @@ class _Watched(OctaveFunction):
 
     def __init__(self, function: OctaveFunction, cases: list[Case]) -> None:
         super().__init__(function.bench, function.source.path)
+        self.bench.progress(f"Making {count(len(cases), 'call')} of {self.name} again in Octave")
         self._room = [MOST_QUESTIONS // len(cases), MOST_BYTES // len(cases)]
         self.cases: list[Case] = []
         self.expected: list[Outcome] = []
@@ -124,6 +125,7 @@ class _Answered(Side):
         self._port, self._reference = port, reference
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:
+        self._port.bench.progress(f"Making {count(len(cases), 'call')} of {self.name} in Python")
         draws = [each.draws for each in self._reference.expected]
         job = cases, nout, self._port.calling, draws, self._reference.exchanges
         return self._port.outcomes(len(cases), run_answered, *job)

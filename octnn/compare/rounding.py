@@ -28,12 +28,14 @@ _CANCELLED = 1e4
 _AMPLIFIED = 1e-5
 
 
-def could_be_rounding(mismatch: Mismatch, case: Case, others: list[Any]) -> bool:
+def could_be_rounding(
+    mismatch: Mismatch, case: Case, others: list[Any], amplified: float = _AMPLIFIED
+) -> bool:
     if mismatch.difference.aspect != "values" or dense(mismatch.expected).dtype.kind not in "fc":
         return False
     expected, actual = dense(mismatch.expected), dense(mismatch.actual)
     limit = max(
-        _AMPLIFIED * magnitude(expected), _CANCELLED * _unit(expected) * _scale([*case.arguments, *others])
+        amplified * magnitude(expected), _CANCELLED * _unit(expected) * _scale([*case.arguments, *others])
     )
     return gaps(expected, actual.reshape(expected.shape)).max() <= _MARGIN * limit
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from octnn.compare.model import Assignment, Case, Outcome, Source
+from octnn.compare.model import Assignment, Case, Choices, Outcome, Source
 from octnn.course import CourseFunction
 
 
@@ -33,13 +33,13 @@ class Side(ABC):
         return []
 
     def run_jittered(self, case: Case, times: int) -> list[Outcome]:
-        """Runs of a script in which the data that it loads is moved by a rounding error or two."""
+        """Runs of a script in which the data that it loads or draws is moved by a rounding error or two."""
         return []
 
     def run_like(
-        self, cases: list[Case], nout: int, rivals: list[list[Any]]
+        self, cases: list[Case], nout: int, choices: list[Choices]
     ) -> list[tuple[Outcome, list[Any]]]:
-        """Run with singular vectors' signs and optimisers' end points taken from the columns of `rivals`.
+        """Run with Python's singular vectors, eigenvectors and end points, wherever they are as right.
 
         Each outcome comes with the notes of the hooks that did so.
         """

@@ -20,6 +20,8 @@ class _Replay:
             if np.size(values):
                 self.queues.setdefault(generator, deque()).append(np.atleast_2d(values))
         self.problem: str | None = None
+        # Past Octave's draws the numbers must go on changing, or code that draws until it is content hangs.
+        self.spare = np.random.Generator(np.random.PCG64(0))
 
     def take(self, generator: str, shape: tuple[int, ...], order: Any = "F") -> np.ndarray:
         """Octave's next numbers: its very matrix where the shape is the same, else its stream in `order`."""
@@ -34,7 +36,9 @@ class _Replay:
             needed -= parts[-1].size
         if needed:
             self.problem = f"Python asks for more {generator} numbers than Octave drew"
-            parts.append(np.random.Generator(np.random.PCG64(0)).random(needed))
+            parts.append(
+                self.spare.normal(size=needed) if generator == "randn" else self.spare.random(needed)
+            )
         return np.concatenate(parts).reshape(shape, order=order)
 
     def permutation(self, length: int, count: int) -> np.ndarray:
@@ -43,10 +47,13 @@ class _Replay:
         if queue and queue[0].size >= count and queue[0].max() <= length:
             return queue.popleft().ravel()[:count].copy()
         self.problem = f"Python asks for a permutation of {length} that Octave did not draw"
-        return np.arange(1.0, count + 1)
+        return self.spare.permutation(length)[:count] + 1.0
 
     def source(self, generator: str, shape: tuple[int, ...]) -> np.ndarray:
-        return self.permutation(*shape) if generator == "randperm" else self.take(generator, tuple(shape))
+        """Column-major, like a port's own draws: the layout can decide how a product rounds."""
+        if generator == "randperm":
+            return self.permutation(*shape)
+        return np.asfortranarray(self.take(generator, tuple(shape)))
 
     def unshared(self) -> str | None:
         left = [generator for generator, queue in self.queues.items() if queue]

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.model import Case, Draws, Outcome
+from octnn.compare.model import Case, Choices, Draws, Outcome
 from octnn.compare.python.calling import Calling, from_python
 from octnn.compare.python.jobs import call, run_case
 from octnn.compare.python.program import Program
 
 _DECOMPOSITIONS = {"svd", "eig", "eigh"}
+_LINEAR_ALGEBRA = "numpy.linalg", "scipy.linalg", "octnn.runtime"
 _OPTIMISERS = {"minimize", "fmincg", "fminunc", "fmin", "fmin_bfgs", "fmin_cg", "fmin_l_bfgs_b", "fmin_ncg"}
 _OPTIMISERS |= {"fmin_powell", "fmin_tnc", "least_squares", "leastsq", "minimize_scalar"}
 _SOLVERS = _OPTIMISERS | {
@@ -74,19 +75,27 @@ def _watched(watch: Callable[[FrameType, str, Any], None], *job: Any) -> Outcome
         sys.setprofile(None)
 
 
-def free_choices(program: Program, case: Case, nout: int, calling: Calling, draws: Draws) -> list[np.ndarray]:
-    """Matrices whose columns may be one call's singular vectors, eigenvectors and end points.
-
-    Its outputs come first, as the code may have turned a vector after it got it.
-    """
+def free_choices(program: Program, case: Case, nout: int, calling: Calling, draws: Draws) -> Choices:
+    """What one call made of the results that are not unique."""
     found: list[Any] = []
+    decompositions: list[dict[str, np.ndarray]] = []
     open_optimisers = 0  # One may call another, whose end is only a stop on the way.
+    starts: list[int] = []  # Likewise: how many decompositions there were when each open one began.
 
     def watch(frame: FrameType, event: str, result: Any) -> None:
         nonlocal open_optimisers
-        if event == "return" and frame.f_code.co_name in _DECOMPOSITIONS and isinstance(result, tuple):
-            found.extend(map(from_python, result))
-        elif event in ("call", "return") and frame.f_code.co_name in _OPTIMISERS:
+        name = frame.f_code.co_name
+        if event == "call" and name in _DECOMPOSITIONS:
+            starts.append(len(decompositions))
+        elif event == "return" and name in _DECOMPOSITIONS:
+            start, module = starts.pop(), frame.f_globals.get("__name__", "")
+            if isinstance(result, tuple):
+                found.extend(map(from_python, result))
+                if module.startswith(_LINEAR_ALGEBRA) and all(
+                    _is_plain(each) and each.ndim for each in result
+                ):
+                    decompositions[start:] = [_as_decomposition(result, module.startswith("octnn."))]
+        elif event in ("call", "return") and name in _OPTIMISERS:
             open_optimisers += 1 if event == "call" else -1
             if not open_optimisers:
                 found.append(
@@ -95,12 +104,23 @@ def free_choices(program: Program, case: Case, nout: int, calling: Calling, draw
 
     outputs = _watched(watch, program, case, nout, calling, draws).outputs
     values: Sequence[Any] = list(outputs[0].values()) if program.is_script and outputs else outputs
-    matrices = [
-        np.atleast_2d(each)
-        for each in [*values, *found]
-        if isinstance(each, np.ndarray | np.generic) and each.dtype == float
-    ]
-    matrices = [
-        each for each in matrices if each.ndim == 2 and each.size <= 2**21 and np.isfinite(each).all()
-    ]
-    return [view for each in matrices for view in (each, each.T, each.reshape(-1, 1, order="F"))]
+    matrices = [np.atleast_2d(each) for each in [*values, *found] if _is_plain(each) and each.dtype == float]
+    views = [view for each in matrices for view in (each, each.T, each.reshape(-1, 1, order="F"))]
+    return Choices(tuple(views), tuple(decompositions))
+
+
+def _is_plain(value: Any) -> bool:
+    is_real = isinstance(value, np.ndarray | np.generic) and value.dtype.kind == "f"
+    return is_real and value.ndim <= 2 and value.size <= 2**21 and bool(np.isfinite(value).all())
+
+
+def _as_decomposition(result: tuple[Any, ...], is_as_in_octave: bool) -> dict[str, np.ndarray]:
+    """A copy of what `svd`, `eig` or `eigh` gave, with the largest value first."""
+    if len(result) == 3:
+        left, values, right = map(np.array, result)
+        values, right = (values.diagonal(), right) if is_as_in_octave else (values, right.T)
+        return {"left": left, "values": values, "right": right}
+    values, vectors = (np.diagonal(result[1]), result[0]) if is_as_in_octave else result
+    order = np.argsort(values, kind="stable")[::-1]
+    vectors = np.asarray(vectors)[:, order]
+    return {"left": vectors, "values": values[order], "right": vectors}
