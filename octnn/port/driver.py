@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from octnn.errors import InputError
-from octnn.port import data_files
+from octnn.port import data_files, heartbeat, seeds
 from octnn.port.modules import module_name
 from octnn.port.report import Ported, Report
 from octnn.port.sources import Sources
@@ -37,7 +37,8 @@ def port(
     """Port a `.m` file, with the files that it calls, or a folder, to the folder `out`.
 
     `args` is a file with a variable for each parameter. `scripts` are run in Octave, to record the calls that
-    the functions get and to prove their own ports. `force` overwrites files that were edited.
+    the functions get and to prove their own ports. `force` overwrites files that were edited. `progress` is
+    told each step, and is told again from another thread while a step lasts long.
     """
     sources = Sources(Path(source))
     destination = Destination(Path(out), force)
@@ -48,6 +49,7 @@ def port(
         if verify or args or scripts:
             from octnn.port.proof import Proof
 
+            progress = cleanups.enter_context(heartbeat.repeating(progress))
             proof = cleanups.enter_context(Proof(sources, report, timeout, progress))
             for refusal in translations.values():
                 if scripts and isinstance(refusal, SourceError):
@@ -99,6 +101,7 @@ def _write(
 ) -> None:
     ports = {name: each for name, each in translations.items() if isinstance(each, Translation)}
     cells = {name: each.sections for name, each in ports.items() if notebook and each.is_script}
+    draws_apart = seeds.other_numbers(sources, ports)
     texts = iter(formatted([text for name in ports for text in (ports[name].text, *cells.get(name, ()))]))
     for name, translation in translations.items():
         result = Ported(name, sources.paths[name], reason="not compared with Octave")
@@ -113,6 +116,9 @@ def _write(
         contents = {file: next(texts)}
         if file != f"{name}.py":
             result.notes.append(f"it is written as {file}, since Python has a use for the name {name}")
+        if note := draws_apart.get(name):
+            result.notes.append(note)
+            result.draws_other_numbers = True
         if name in cells:
             from octnn.port.notebook import notebook_text
 

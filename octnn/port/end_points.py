@@ -1,10 +1,7 @@
 """An optimiser magnifies rounding errors on its way, so where it stops may prove nothing either way."""
 
-from itertools import dropwhile
-
 from octnn.compare.model import Result
-from octnn.port import flow
-from octnn.port.reach import files_named, names_in, names_reached
+from octnn.port.reach import files_named, names_in, names_reached, settled_before
 from octnn.port.rounding import OPTIMISERS
 from octnn.port.sources import Sources
 from octnn.syntax import nodes
@@ -19,7 +16,7 @@ def doubt(comparison: Result, sources: Sources, tree: nodes.File) -> str | None:
     differing = [trial for trial in comparison.trials if not trial.agrees]
     if comparison.verdict == "error" or not all(each.is_approximate or each.end_point for each in differing):
         return None
-    if tree.is_script and not _settled_before_optimising(sources, tree).isdisjoint(comparison.differing):
+    if tree.is_script and not settled_before(OPTIMISERS, sources, tree).isdisjoint(comparison.differing):
         return None
     names = names_reached(sources, tree)
     cause = f"{' and '.join(sorted(names & OPTIMISERS)) or 'An optimiser'} magnifies rounding"
@@ -37,18 +34,6 @@ def doubt(comparison: Result, sources: Sources, tree: nodes.File) -> str | None:
             "Octave was made to go on from that point."
         )
     return f"{cause}, which may be why the two sides reach one point by other ways." if differing else None
-
-
-def _settled_before_optimising(sources: Sources, script: nodes.File) -> set[str]:
-    """The variables that no optimiser's end point can have a part in."""
-    if any(isinstance(each, nodes.Function | nodes.Declaration) for each in nodes.walk(script)):
-        return set()
-    rest = list(dropwhile(lambda each: OPTIMISERS.isdisjoint(names_reached(sources, each)), script.body))
-    inlines = any(
-        name in sources and getattr(sources[name], "is_script", False) for name in flow.names(*rest)
-    )
-    hides_assignments = inlines or names_reached(sources, *rest) & {"eval", "load"}
-    return set() if hides_assignments else flow.assigned(script) - flow.assigned(*rest)
 
 
 def _sees_route(sources: Sources, names: set[str], root: nodes.File) -> bool:

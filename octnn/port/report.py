@@ -20,6 +20,7 @@ class Ported:
     reason: str = ""
     output: Path | None = None
     is_script: bool = False
+    draws_other_numbers: bool = False  # than Octave does, though the code seeds them
     inputs: int = 0  # on how many the port and Octave agreed
     notes: list[str] = field(default_factory=list)
     refusal: OctnnError | None = None

@@ -1,0 +1,144 @@
+"""Differences that prove nothing either way, beside real ones that look like them."""
+
+import threading
+
+import pytest
+
+from octnn.port import heartbeat
+from tests.port.folders import lay_out, ported
+from tests.port.test_proof import spoil
+
+
+@pytest.fixture
+def prove(cli, tmp_path):
+    def run(*options, **files):
+        options = options or ("--from", "main.m", "--timeout", "20")
+        return ported(cli, lay_out(tmp_path / "m", **files), tmp_path / "py", *options)[1]
+
+    return run
+
+
+PCA = """rand('state', 1); X = rand({}, 120); X = X - mean(X); early = 1 + 40;
+  [U, S, V] = svd(X' * X / 77); Z = X * U(:, 1:8) + 50;"""
+
+
+@pytest.mark.parametrize(("examples", "verdict"), [(400, "verified"), (30, "unverified")])
+def test_pca_is_no_difference(prove, examples, verdict):
+    result = prove(main=PCA.format(examples))["main"]
+    assert result["verdict"] == verdict
+    assert verdict == "verified" or "svd is right to within rounding" in result["reason"]
+
+
+@pytest.mark.parametrize(("old", "new"), [("+ 40", "+ 41"), ("+ 50", "+ 50.000001"), ("/ 77", "/ 77.000001")])
+def test_a_free_null_space_excuses_nothing_else(prove, monkeypatch, old, new):
+    spoil(monkeypatch, old, new)
+    assert prove(main=PCA.format(30))["main"]["verdict"] == "different"
+
+
+def test_each_decomposition_of_one_matrix_has_its_own_signs(prove):
+    main = """rand('state', 1); X = rand(400, 120); X = X - mean(X); C = X' * X;
+      [U, S, V] = svd(C); Z = X * U(:, 1:8); [U, S] = svd(C); [U, S, V] = svd(X, 'econ');"""
+    assert prove(main=main)["main"]["verdict"] == "verified"
+
+
+@pytest.mark.parametrize(
+    ("main", "verdict"),
+    [
+        ("try, error('boom'); catch err, disp(err.message); end", "verified"),
+        ("try, error('a:b', 'boom'); catch err, kept = {1, err}; s.last = err; end", "verified"),
+        ("try, error('bang'); catch err, end", "unverified"),
+        ("try, error('bang'); catch err, text = err.message; end", "different"),
+        ("s.message = 'm'; s.stack = 'bang';", "different"),
+    ],
+)
+def test_a_caught_error_is_compared_without_its_stack(prove, monkeypatch, main, verdict):
+    spoil(monkeypatch, "bang", "bong")
+    assert prove(main=main)["main"]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("data", "new", "verdict"),
+    [
+        ("0.7", "1e-16", "unverified"),
+        ("rand()", "1e-12", "different"),
+        ("0.7", "1e-12", "different"),
+    ],
+)
+def test_the_last_bit_of_a_cancellation(prove, monkeypatch, data, new, verdict):
+    spoil(monkeypatch, "1e-99", new)
+    main = f"rand('state', 3); v = [{data}; 1]; w = [v(1) * 1.0000001; 2] - v + 1e-99;"
+    assert prove(main=main)["main"]["verdict"] == verdict
+
+
+WALK = """function model = walk(f, limit)
+  model.f = f; model.path = [];
+  for k = 1:12
+    if f(k) < limit + 0.25
+      j = 0;
+      while j < 0.7, j = rand(); end
+      model.path(end + 1) = j;
+    end
+  end"""
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict"),
+    [([], "verified"), (["0.25"], "unverified"), (["0.25", "40"], "different"), (["50"], "different")],
+)
+def test_draws_that_fall_out_of_step_prove_nothing(prove, monkeypatch, changes, verdict):
+    for old in changes:  # The port then needs more numbers than Octave drew, and must not hang on them.
+        spoil(monkeypatch, old, "7")
+    result = prove(walk=WALK, main="early = 40; m = walk(@(x) x, 3); late = m.path(1) + 50;")["main"]
+    assert result["verdict"] == verdict
+    assert verdict != "unverified" or "In walk a test decides" in result["reason"]
+    assert "m.f" not in result["reason"]
+
+
+def test_shared_draws_lie_in_memory_as_a_ports_own_do(prove, monkeypatch):
+    spoil(monkeypatch, "= 40", "= 40 * X.flags.f_contiguous")
+    assert prove(main="X = rand(3, 4); y = 40;")["main"]["verdict"] == "verified"
+
+
+@pytest.mark.parametrize(
+    ("main", "place"),
+    [
+        ("rand('seed', 1);\nx = rand(1, 2);", "line 2:"),
+        ("rand seed 1\n\nx = randperm(4);", "line 3:"),
+        ("rng(3);\nx = rand;\ny = randn;", "line 3:"),
+        ("rand('state', 1);\nx = rand(2, 'single');", "line 2:"),
+        ("randn('state', 1);\nx = noise(2);", "line 2 of noise.m:"),
+        ("start();\nx = randi(5);", "line 2:"),
+        ("if 1, rand('seed', 1); else, rand('state', 1); end\nx = rand;", "line 2:"),
+        ("x = randn(2); y = noise(1);", None),
+        ("rand('state', 1); x = rand(2) + randn(2);", None),
+        ("x = rand(2); rand('seed', 1);", None),
+        ("rand('seed', 1); rand('state', 1); x = rand;", None),
+        ("rng('shuffle'); x = randn;", None),
+    ],
+)
+def test_a_seeded_stream_that_is_not_octaves_gets_a_note(prove, main, place):
+    helpers = {"noise": "function y = noise(n)\ny = randn(n);", "start": "function start()\nrand('seed', 2);"}
+    notes = prove("--no-verify", main=main, **helpers)["main"]["notes"]
+    assert [note.partition(" the port draws other")[0] for note in notes] == ([place] if place else [])
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("seed", "unverified"), ("state", "verified")])
+def test_a_port_that_alone_draws_other_numbers_is_not_verified(prove, word, verdict):
+    result = prove(main=f"rand('{word}', 1);\nx = rand(1, 2)")["main"]
+    assert result["verdict"] == verdict
+    assert result["notes"][0].startswith("line 2:") == (verdict == "unverified")
+
+
+def test_a_long_step_is_told_again(monkeypatch):
+    monkeypatch.setattr(heartbeat, "SECONDS", 0.01)
+    told, is_repeated = [], threading.Event()
+
+    def progress(step):
+        told.append(step)
+        if len(told) > 1:
+            is_repeated.set()
+
+    with heartbeat.repeating(progress) as tell:
+        tell("Running")
+        assert is_repeated.wait(30)
+    assert told[0] == "Running" and told[1].startswith("Running (")
