@@ -5,6 +5,7 @@ import re
 from octnn.compare.diagnosis.numbers import findings_from_numbers
 from octnn.compare.differences import relative_gap
 from octnn.compare.judge import Judge, why_undecided
+from octnn.compare.meanings import DECOMPOSITIONS
 from octnn.compare.model import Finding, Result, Trial
 from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python.screen import Screen
@@ -66,7 +67,7 @@ def inquire(
 def _screen(judge: Judge, candidate: PythonSide, trials: list[Trial]) -> Screen:
     runnable = [index for index, trial in enumerate(trials) if not trial.expected.failure]
     variables = judge.entry.outputs if judge.entry else ()
-    optimises = judge.reference.free_choices - {"svd", "eig"} or any(
+    optimises = judge.reference.free_choices - DECOMPOSITIONS or any(
         variable.tolerance for variable in variables
     )
     solves = judge.reference.solver or re.search("optimize|integrate|fmin", candidate.source.text)
@@ -80,7 +81,7 @@ def _screen(judge: Judge, candidate: PythonSide, trials: list[Trial]) -> Screen:
         judge.standard,
         sorted(runnable, key=lambda index: trials[index].agrees_where_present),
         tolerance=min(3e-3, max(apart, default=1) / 20) if optimises or solves else 1e-9,
-        signs_are_free=bool(judge.reference.free_choices & {"svd", "eig"})
+        signs_are_free=bool(judge.reference.free_choices & DECOMPOSITIONS)
         or any(variable.sign_free for variable in variables),
         seconds_a_case=max(trial.actual.seconds or trial.expected.seconds for trial in trials),
     )

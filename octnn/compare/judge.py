@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from octnn.compare import meanings, rounding
+from octnn.compare.differences import relative_gap
 from octnn.compare.model import Choices, Outcome, Trial
 from octnn.compare.python import profiling
 from octnn.compare.python.sandbox import SandboxEndedError
@@ -13,6 +14,8 @@ from octnn.compare.python_side import PythonSide
 from octnn.compare.side import Side
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
+
+_TURNED = 1e-9  # of the largest entry: a wrong sign does more than this
 
 
 class Judge:
@@ -27,7 +30,8 @@ class Judge:
             outcomes = candidate.run(cases, nout, [expected.draws for expected in self.standard.expected])
         else:
             outcomes = candidate.run(cases, nout)
-        trials = [self.trial(index, outcome) for index, outcome in enumerate(outcomes)]
+        settled = self._settled_by_choices(candidate, outcomes)
+        trials = [settled.get(index) or self.trial(index, each) for index, each in enumerate(outcomes)]
         if not isinstance(candidate, PythonSide):
             return trials
         # Watching may be too slow; the strict trials then stand.
@@ -59,6 +63,19 @@ class Judge:
             return meanings.by_catalogue(self.entry, trial)
         return trial
 
+    def _settled_by_choices(self, candidate: Side, outcomes: list[Outcome]) -> dict[int, Trial]:
+        """Measuring rounding error takes many runs, so a large decomposition is first followed without it."""
+        if not (isinstance(candidate, PythonSide) and self.reference.free_choices & meanings.DECOMPOSITIONS):
+            return {}
+        standard, trials = self.standard, []
+        for index, (case, actual) in enumerate(zip(standard.cases, outcomes, strict=True)):
+            found = standard.mismatches(index, actual) if rounding.is_large(case) else []
+            trials.append(Trial(case, standard.expected[index], actual, found))
+        with contextlib.suppress(SandboxEndedError):
+            followed = enumerate(self._with_same_choices(candidate, trials))
+            return {index: each for index, each in followed if trials[index].mismatches and each.agrees}
+        return {}
+
     def _with_same_choices(self, candidate: PythonSide, trials: list[Trial]) -> list[Trial]:
         """Octave follows Python no more than it must: in signs and end points, then in decompositions."""
         choices: dict[int, Choices] = {
@@ -68,18 +85,18 @@ class Judge:
         }
         best = dict(enumerate(trials))
         best |= self._rerun(trials, {index: Choices(each.rivals) for index, each in choices.items()})
-        if self.reference.free_choices.isdisjoint({"svd", "eig"}):
+        if self.reference.free_choices.isdisjoint(meanings.DECOMPOSITIONS):
             return list(best.values())
         for turns_again in False, True:
             choices = {
                 index: replace(each, turns_again=turns_again)
                 for index, each in choices.items()
-                if each.decompositions and _differs_in_values(best[index])
+                if each.decompositions and _differs_in_values(best[index], by=_TURNED * turns_again)
             }
             for index, trial in self._rerun(trials, choices).items():
                 if trial.decomposition_distance is None:
                     del choices[index]
-                elif _wrong_entries(trial) < _wrong_entries(best[index]):
+                elif _wrong_entries(trial) <= _wrong_entries(best[index]):
                     best[index] = trial
         return list(best.values())
 
@@ -108,8 +125,9 @@ class Judge:
         )
 
 
-def _differs_in_values(trial: Trial) -> bool:
-    return any(each.difference.aspect == "values" for each in trial.mismatches)
+def _differs_in_values(trial: Trial, by: float = 0) -> bool:
+    found = (each for each in trial.mismatches if each.difference.aspect == "values")
+    return any(not by or relative_gap(each.expected, each.actual) > by for each in found)
 
 
 def _wrong_entries(trial: Trial) -> int:

@@ -18,6 +18,7 @@ from octnn.compare.model import Outcome, Trial
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
 
+DECOMPOSITIONS = {"svd", "eig"}
 SIGNS_NOTE = "The signs of singular vectors and eigenvectors are free, so they were matched before comparing."
 DECOMPOSITION_NOTE = (
     "Python's singular vectors or eigenvectors decompose Octave's matrix to within rounding, "

@@ -40,10 +40,14 @@ def could_be_rounding(
     return gaps(expected, actual.reshape(expected.shape)).max() <= _MARGIN * limit
 
 
+def is_large(case: Case) -> bool:
+    return sum(np.size(part) for each in case.arguments for _, part in numeric_parts("", each)) >= _LARGE
+
+
 def is_clearly_more(reference: Side, standard: Standard, index: int, found: list[Mismatch]) -> bool:
     """For large inputs, where a full measure is slow: whether one probe rules rounding out."""
     case = standard.cases[index]
-    if sum(np.size(part) for each in case.arguments for _, part in numeric_parts("", each)) < _LARGE:
+    if not is_large(case):
         return False
     probes = [group[0] for group in _probe_groups(case, 1)]
     moved = [_parts(standard, outcome) for outcome in reference.run(probes, len(standard.outputs))]

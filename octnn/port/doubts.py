@@ -1,6 +1,7 @@
 """Comparisons that neither prove a port nor refute it. Each function gives the reason, if it has one."""
 
 from octnn.compare.differences import Mismatch, dense, is_caught_error, relative_gap
+from octnn.compare.meanings import DECOMPOSITIONS
 from octnn.compare.model import Result, Trial
 from octnn.compare.rounding import could_be_rounding
 from octnn.port.reach import files_named, names_in, names_reached, settled_before
@@ -9,8 +10,7 @@ from octnn.port.sources import Sources
 from octnn.syntax import nodes
 
 _SAME_DECOMPOSITION = 1e-10  # of a vector's length, and of each value
-_LAST_BITS = 1e-14
-_DECOMPOSITIONS = {"svd", "eig"}
+_LAST_BITS = 1e-12  # of the largest entry: what a sum of some thousand terms may lose
 
 
 def of_draws(comparison: Result, sources: Sources, tree: nodes.File) -> str | None:
@@ -47,10 +47,10 @@ def of_decompositions(comparison: Result, sources: Sources, tree: nodes.File) ->
     differing = _differing(comparison)
     if not all(each.decomposition_distance is not None and _is_rounding(each) for each in differing):
         return None
-    if _differs_before(_DECOMPOSITIONS, comparison, sources, tree):
+    if _differs_before(DECOMPOSITIONS, comparison, sources, tree):
         return None
     distance = max((each.decomposition_distance or 0 for each in comparison.trials), default=0)
-    name = " or ".join(sorted(names_reached(sources, tree) & _DECOMPOSITIONS))
+    name = " or ".join(sorted(names_reached(sources, tree) & DECOMPOSITIONS))
     if distance > _SAME_DECOMPOSITION:
         return (
             f"The port's {name} is right to within rounding, but is not Octave's: rounding decides values "
@@ -63,7 +63,7 @@ def of_decompositions(comparison: Result, sources: Sources, tree: nodes.File) ->
 
 def _is_rounding(trial: Trial) -> bool:
     def is_slight(mismatch: Mismatch) -> bool:
-        return could_be_rounding(mismatch, trial.case, trial.expected.outputs, amplified=1e-12)
+        return could_be_rounding(mismatch, trial.case, trial.expected.outputs, amplified=_LAST_BITS)
 
     return not trial.actual.changed and all(map(is_slight, trial.mismatches))
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from octnn.compare import rounding
+
 REPEATED = "A=(@(Q) (@(B) B + B')(Q * diag([1 2 2 2 5 7]) * Q'))(orth(rand(6)))"
 EIG = "function [V, d, p] = f(A)\n  [V, D] = eig(A);\n  d = diag(D);\n  p = sum(V(:, 2:4));\nend"
 PCA = "function [U, s, Z] = f(X)\n  [U, S] = svd(X' * X);\n  s = diag(S);\n  Z = X * U(:, 1:2);\nend"
@@ -53,3 +55,10 @@ def test_small_rows_of_a_badly_scaled_matrix_still_count(check):
     octave = "function [U, S] = f(d)\n  [U, S] = svd(full(diag(d)));\nend"
     python = "def f(d):\n    U, s, _ = np.linalg.svd(np.diag(d[[0, 2, 1]]))\n    return U, np.diag(s)"
     assert check(octave, python, "d=[1e10, 2e-8, 1e-8]").verdict == "different"
+
+
+def test_a_large_decomposition_is_followed_before_rounding_is_measured(check, monkeypatch):
+    monkeypatch.delattr(rounding, "measure")
+    octave = "function U = f(X)\n  [U, S] = svd(X' * X);\nend"
+    python = "def f(X):\n    return np.linalg.eigh(X.T @ X)[1][:, ::-1]"
+    assert check(octave, python, "X=rand(1000, 100) - 0.5").verdict == "same"

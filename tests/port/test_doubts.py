@@ -60,8 +60,8 @@ def test_a_caught_error_is_compared_without_its_stack(prove, monkeypatch, main, 
     ("data", "new", "verdict"),
     [
         ("0.7", "1e-16", "unverified"),
-        ("rand()", "1e-12", "different"),
-        ("0.7", "1e-12", "different"),
+        ("rand()", "1e-10", "different"),
+        ("0.7", "1e-10", "different"),
     ],
 )
 def test_the_last_bit_of_a_cancellation(prove, monkeypatch, data, new, verdict):
