@@ -1,5 +1,5 @@
 function [outputs, is_adopted] = __octnn_adopt__ (name, inputs, outputs)
-  % Put one of Python's decompositions in the place of svd's or eig's outputs, if it is one of this matrix too.
+  % Put Python's vectors in the place of svd's or eig's, if they fit this matrix too. The values stay Octave's.
   % The vectors of a repeated value may turn within their subspace, and those of close values lose digits.
   is_adopted = false;
   offered = __octnn_state__ ("setting").decompositions;
@@ -36,10 +36,6 @@ function [outputs, is_adopted] = __octnn_adopt__ (name, inputs, outputs)
         distance = max (cellfun (@apart, vectors, own));
         outputs{1}(:, order) = vectors{1};
         outputs(3:end) = vectors(2:end);
-        if (numel (rival.values) == numel (values) && all (abs (rival.values(:) - values) <= tolerance))
-          distance = max ([distance; abs(rival.values(:) - values) ./ abs(values)]);
-          outputs{2} = with_diagonal (outputs{2}, order(1:numel (values)), rival.values);
-        end
         tally.adopted = place;
         __octnn_state__ ("tally", tally);
         __octnn_log__ ("notes", struct ("hook", "decomposition", "distance", distance));
@@ -71,11 +67,4 @@ end
 
 function distance = apart (vectors, own)
   distance = max (min (max (abs (vectors - own), [], 1), max (abs (vectors + own), [], 1)));
-end
-
-function middle = with_diagonal (middle, places, values)
-  % Assigned one by one, it stays a diagonal matrix.
-  for k = 1:numel (places)
-    middle(places(k), places(k)) = values(k);
-  end
 end

@@ -65,7 +65,7 @@ class Choices:
     # Matrices whose columns may be its vectors and end points. Its outputs come first, as the code may have
     # turned a vector after it got it.
     rivals: tuple[Any, ...] = ()
-    decompositions: tuple[dict[str, Any], ...] = ()  # `left`, `values` and `right`, in the order of the calls
+    decompositions: tuple[dict[str, Any], ...] = ()  # `left` and `right`, in the order of the calls
     turns_again: bool = False  # whether a decomposition that Octave takes over then gets the rivals' signs
 
 

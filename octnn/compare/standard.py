@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from octnn.compare.describe import count
-from octnn.compare.differences import Difference, Mismatch, is_caught_error, mismatches
+from octnn.compare.differences import Difference, Mismatch, mismatches
 from octnn.compare.model import Case, Outcome
 from octnn.course import name_key
 
@@ -82,7 +82,7 @@ def _variable_mismatches(
     for name, value in wanted.items():
         if name in twins:
             yield from mismatches(name, value, given[twins[name]], allowances)
-        elif not is_caught_error(value):  # Python unbinds the name of an `except`.
+        else:
             yield Mismatch(
                 name, value, "", Difference("absent", "no Python variable has this name or this value")
             )

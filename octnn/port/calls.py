@@ -108,7 +108,9 @@ def _outputs(callee: Callee, arguments: list[Code]) -> list[Type]:
     return [like.holding(each.kind, each.span) if each.form is Form.LIKE else each for each in types]
 
 
-def handle_call(handle: Code, arguments: list[Code], nargout: int) -> Code:
+def handle_call(scope: Scope, handle: Code, arguments: list[Code], nargout: int) -> Code:
+    for each in arguments:
+        scope.needs_class(each)
     if handle.type.gives_number and nargout == 1:
         code = apply(handle.atom, *(each.accepted for each in arguments), type=REAL)
         return replace(code, made_by=("function", handle))

@@ -204,7 +204,7 @@ def _indexed(scope: Scope, node: nodes.Index | nodes.CellIndex, nargout: int, se
         scope, scope.read(next(flow.names(node.base))) if is_variable else _value(scope, node.base)
     )
     if base.type.kind is Kind.HANDLE and isinstance(node, nodes.Index):
-        return calls.handle_call(base, items(scope, node.arguments), nargout)
+        return calls.handle_call(scope, base, items(scope, node.arguments), nargout)
     if is_variable:
         return _picked(scope, node, base, subscripts(scope, base, node.arguments), nargout, several)
     # `end` must not compute the base a second time.
@@ -225,7 +225,7 @@ def _picked(
         code = helper("contents" if spread else "content", base, *indexing.runtime_subscripts(scope, codes))
         return replace(code, fresh=False, spread=spread)
     if nargout > 1:
-        return calls.handle_call(base, codes, nargout)
+        return calls.handle_call(scope, base, codes, nargout)
     if nargout == 0 and base.type.kind is Kind.UNKNOWN:
         return replace(
             helper("index_or_call", base, *indexing.runtime_subscripts(scope, codes), "nargout=0"),

@@ -62,3 +62,10 @@ def test_a_large_decomposition_is_followed_before_rounding_is_measured(check, mo
     octave = "function U = f(X)\n  [U, S] = svd(X' * X);\nend"
     python = "def f(X):\n    return np.linalg.eigh(X.T @ X)[1][:, ::-1]"
     assert check(octave, python, "X=rand(1000, 100) - 0.5").verdict == "same"
+
+
+@pytest.mark.parametrize(("ridge", "verdict"), [("1e-5", "same"), ("0", "different")])
+def test_small_singular_values_are_never_taken_from_python(check, ridge, verdict):
+    octave = "function s = f(X)\n  [U, S] = svd(cov(X, 1) + 1e-5 * eye(3));\n  s = diag(S);\nend"
+    python = f"def f(X):\n    return np.linalg.svd(np.cov(X.T, ddof=0) + {ridge} * np.eye(3))[1]"
+    assert check(octave, python, "X=rand(50, 3) .* [5e5, 4, 0.01]").verdict == verdict

@@ -113,3 +113,22 @@ def test_a_call_is_made_again_with_the_globals_that_it_had(prove, monkeypatch, n
         scaled=scaled, main="global G F\nG = [1 2]; F = @sqrt; a = scaled([3; 4]); b = scaled(5);"
     )
     assert (results["scaled"]["verdict"], results["main"]["verdict"]) == (verdict, verdict)
+
+
+@pytest.mark.parametrize(
+    ("body", "call", "old", "new"),
+    [
+        ("e = [1e-8; 0]; y = f(x + e) - f(x - e);", "@(v) sum(log(v)), [2104; 3]", "x - e", "x + e"),
+        ("y = f(x');", "@(v) v * [1; 2], [4; 5]", "x[None, :]", "x"),
+        ("y = f(x > 0);", "@(k) [10 20](k), [4 5]", "x > 0", "1.0 * (x > 0)"),
+    ],
+)
+def test_a_question_that_is_nearly_octaves_proves_nothing(prove, monkeypatch, body, call, old, new):
+    spoil(monkeypatch, old, new)
+    result = prove(ask=f"function y = ask(f, x)\n{body}\nend", main=f"y = ask({call});")["ask"]
+    assert result["verdict"] != "verified" and "of a handle" in result["reason"]
+
+
+def test_an_error_that_the_port_never_raises_is_a_difference(prove, monkeypatch):
+    spoil(monkeypatch, "rt.error(", "max(")
+    assert prove(main="try, error('a:b', 'no'); catch err, end\nx = 1;")["main"]["verdict"] == "different"

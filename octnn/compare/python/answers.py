@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from octnn.bridge.opaque import Opaque, replacing_opaque
 from octnn.compare.describe import count
 from octnn.compare.differences import Mismatch, magnitude, mismatches, numeric_parts, relative_gap
@@ -12,8 +14,9 @@ from octnn.compare.model import Case, Draws, Failure, Outcome
 from octnn.compare.python.calling import Calling, from_python
 from octnn.compare.python.jobs import run_case
 from octnn.compare.python.program import Program
+from octnn.files.values import normalise
 
-_SAME_QUESTION = 1e-10  # of its largest entry
+_SAME_QUESTION = 1e-13  # of its largest entry; a finite difference asks two questions that are nearly alike
 _ROUNDING = 1e-7  # of the same: no larger step aside is put down to rounding, unless some came before it
 
 
@@ -77,9 +80,13 @@ class _Interview:
             if wrong := next(mismatches("", wanted, given, allowances), None):
                 self.has_drifted |= _is_slight(wrong)
                 return f"{call} differs in argument {place}: {wrong.difference.summary}"
-            self.has_drifted |= any(
-                relative_gap(parts[path], own[path]) for path in parts.keys() & own.keys()
-            )
+            for path in parts.keys() & own.keys():
+                if _form(parts[path]) != _form(own[path]):
+                    return f"{call} differs in the orientation or the class of argument {place}"
+                gap = relative_gap(parts[path], own[path])
+                self.has_drifted |= gap > 0
+                if gap > _SAME_QUESTION:
+                    return f"{call} differs in argument {place}, by {gap:.1e} of its largest entry"
         return ""
 
     def failure(self, outcome: Outcome) -> Failure | None:
@@ -90,6 +97,12 @@ class _Interview:
         if self.complaint and self.has_drifted:
             return Failure("drifted", f"rounding may be why {self.complaint}")
         return Failure("astray", self.complaint) if self.complaint else outcome.failure
+
+
+def _form(numbers: Any) -> tuple[tuple[int, ...], bool]:
+    """What a comparison of values lets pass, but a handle may not."""
+    array = np.asarray(normalise(numbers))
+    return array.shape if array.size else (), array.dtype == bool
 
 
 def _is_slight(mismatch: Mismatch) -> bool:

@@ -115,12 +115,11 @@ def _is_plain(value: Any) -> bool:
 
 
 def _as_decomposition(result: tuple[Any, ...], is_as_in_octave: bool) -> dict[str, np.ndarray]:
-    """A copy of what `svd`, `eig` or `eigh` gave, with the largest value first."""
+    """A copy of the vectors that `svd`, `eig` or `eigh` gave, with those of the largest value first."""
     if len(result) == 3:
-        left, values, right = map(np.array, result)
-        values, right = (values.diagonal(), right) if is_as_in_octave else (values, right.T)
-        return {"left": left, "values": values, "right": right}
+        left, _, right = map(np.array, result)
+        return {"left": left, "right": right if is_as_in_octave else right.T}
     values, vectors = (np.diagonal(result[1]), result[0]) if is_as_in_octave else result
     order = np.argsort(values, kind="stable")[::-1]
     vectors = np.asarray(vectors)[:, order]
-    return {"left": vectors, "values": values[order], "right": vectors}
+    return {"left": vectors, "right": vectors}

@@ -108,7 +108,7 @@ class Program:
             return Failure(
                 "input", "the code waits for someone to type, and this run is unattended", file, line
             )
-        if isinstance(error, SystemExit):
+        if isinstance(error, SystemExit) and not isinstance(error, Exception):  # a port's errors may be both
             return Failure("exit", "the code calls exit, which would end Python", file, line)
         detail = error.msg if isinstance(error, SyntaxError) else str(error)[:1000]
         message = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
