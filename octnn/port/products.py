@@ -61,6 +61,7 @@ def product(scope: Scope, a: Code, b: Code) -> Code:
     a, b = (
         column_major(each)
         if each.type.form is Form.MATRIX
+        and type.vector  # BLAS repacks two matrices, so that their order does not show
         and (each.fresh or ".T" in each.text)
         and not (told and each is operand)
         else each

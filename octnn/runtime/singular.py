@@ -38,13 +38,17 @@ def _by_gesdd(a: Array) -> tuple[Array, Array, Array] | None:
     """None where more than signs differ, as they may for a repeated singular value."""
     from scipy.linalg import svd
 
+    from octnn.lecture.blocks import single_threaded_blas
+
     for axis in 0, 1:
         sizes = abs(a).max(axis)
         if sizes.max() > MOST_SPREAD * sizes.min(initial=np.inf, where=sizes > 0):
             return None
-    left, _, right = svd(a, check_finite=False)
     probes = np.sin(np.outer(np.arange(1, len(a) + 1) ** 2, [1, 2]))
-    ours, (singular, theirs) = left.T @ probes, _as_by_gesvd(a, probes)
+    with single_threaded_blas(scipys_own=True):  # its threads would fight NumPy's, which are still spinning
+        left, _, right = svd(a, check_finite=False)
+        singular, theirs = _as_by_gesvd(a, probes)
+    ours = left.T @ probes
     signs = np.copysign(1.0, (ours * theirs).sum(axis=1, keepdims=True))
     settled = singular > len(a) * np.finfo(float).eps * singular[0]  # rounding picks the other vectors
     if not np.allclose((signs * ours)[settled], theirs[settled], rtol=0, atol=1e-6):
