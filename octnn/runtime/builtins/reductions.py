@@ -79,10 +79,15 @@ _total("cumsum", np.add.accumulate, cumulative=True)
 _total("cumprod", np.multiply.accumulate, cumulative=True)
 
 
-@builtin(fresh=True)
-def sumsq(x: Value, dim: Value = None) -> Array:
-    a, axis = reducible(floating(x), dim)
-    return summed((a * a.conj()).real, axis, keepdims=True)
+@builtin(fresh=True, bare=True)
+def sumsq(x: Value, dim: Value = None) -> Value:
+    if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
+        return QUIET().run(_squares, a, None)
+    return value(QUIET().run(_squares, *reducible(floating(x), dim), keepdims=True))
+
+
+def _squares(a: Array, axis: int | None, keepdims: bool = False) -> Value:
+    return summed((a * a.conj()).real, axis, keepdims)
 
 
 def _quantifier(name: str, function: Function) -> None:
