@@ -80,7 +80,7 @@ def _is_character(item: Value) -> bool:
 def _take(items: list[list[Value]], letter: str) -> Value:
     """One number; or, as text, nothing for an empty argument and all the characters in a row for %s."""
     elements, codes = items[-1], []
-    while letter == "s" and elements and (type(elements[-1]) is int or _is_character(elements[-1])):
+    while letter == "s" and elements and _is_character(elements[-1]):
         codes.append(chr(int(elements.pop())))
     item = elements.pop() if elements and not codes else "".join(codes)
     if not elements:
