@@ -15,7 +15,7 @@ _LAST_BITS = 1e-12  # of the largest entry: what a sum of some thousand terms ma
 
 def of_draws(comparison: Result, sources: Sources, tree: nodes.File) -> str | None:
     """Where values decide whether a number is drawn, their last bit can shift all the later draws."""
-    differing = _differing(comparison)
+    differing = differing_trials(comparison)
     if not differing or not all(
         each.actual.unshared_draws and not (each.actual.failure or each.expected.failure)
         for each in differing
@@ -24,7 +24,7 @@ def of_draws(comparison: Result, sources: Sources, tree: nodes.File) -> str | No
     names = names_reached(sources, tree) | {comparison.name}
     causes = {name for name in names if any(map(_draws_by_values, files_named(sources, {name})))}
     first_doubtful = set(GENERATORS) if comparison.name in causes else causes
-    if not causes or _differs_before(first_doubtful, comparison, sources, tree):
+    if not causes or differs_before(first_doubtful, comparison, sources, tree):
         return None
     return (
         f"The two sides fell out of step in their random draws. In {' and '.join(sorted(causes))} a test "
@@ -44,10 +44,10 @@ def _draws_by_values(tree: nodes.File) -> bool:
 
 def of_decompositions(comparison: Result, sources: Sources, tree: nodes.File) -> str | None:
     """`compare` accepts any right decomposition, but a port must give the same one, apart from signs."""
-    differing = _differing(comparison)
+    differing = differing_trials(comparison)
     if not all(each.decomposition_distance is not None and _is_rounding(each) for each in differing):
         return None
-    if _differs_before(DECOMPOSITIONS, comparison, sources, tree):
+    if differs_before(DECOMPOSITIONS, comparison, sources, tree):
         return None
     distance = max((each.decomposition_distance or 0 for each in comparison.trials), default=0)
     name = " or ".join(sorted(names_reached(sources, tree) & DECOMPOSITIONS))
@@ -90,17 +90,17 @@ def of_error_texts(comparison: Result, sources: Sources, tree: nodes.File) -> st
     return f"Both sides catch an error, but in {found[0].output} {found[0].difference.summary}."
 
 
-def _differing(comparison: Result) -> list[Trial]:
+def differing_trials(comparison: Result) -> list[Trial]:
     return [trial for trial in comparison.trials if not trial.agrees]
 
 
 def _only_mismatches(comparison: Result) -> list[Mismatch]:
     """None at all, if a trial differs in another way too."""
-    differing = _differing(comparison)
+    differing = differing_trials(comparison)
     if any(trial.actual.changed or not trial.mismatches for trial in differing):
         return []
     return [each for trial in differing for each in trial.mismatches]
 
 
-def _differs_before(causes: set[str], comparison: Result, sources: Sources, tree: nodes.File) -> bool:
+def differs_before(causes: set[str], comparison: Result, sources: Sources, tree: nodes.File) -> bool:
     return tree.is_script and not settled_before(causes, sources, tree).isdisjoint(comparison.differing)

@@ -1,7 +1,8 @@
 """An optimiser magnifies rounding errors on its way, so where it stops may prove nothing either way."""
 
 from octnn.compare.model import Result
-from octnn.port.reach import files_named, names_in, names_reached, settled_before
+from octnn.port.doubts import differing_trials, differs_before
+from octnn.port.reach import files_named, names_in, names_reached
 from octnn.port.rounding import OPTIMISERS
 from octnn.port.sources import Sources
 from octnn.syntax import nodes
@@ -13,10 +14,10 @@ _OUTPUTS_OF_THE_END = {"fminunc": 2, "fmincg": 1}
 
 def doubt(comparison: Result, sources: Sources, tree: nodes.File) -> str | None:
     """Why this comparison neither proves the port nor refutes it, if an optimiser is why."""
-    differing = [trial for trial in comparison.trials if not trial.agrees]
+    differing = differing_trials(comparison)
     if comparison.verdict == "error" or not all(each.is_approximate or each.end_point for each in differing):
         return None
-    if tree.is_script and not settled_before(OPTIMISERS, sources, tree).isdisjoint(comparison.differing):
+    if differs_before(OPTIMISERS, comparison, sources, tree):
         return None
     names = names_reached(sources, tree)
     cause = f"{' and '.join(sorted(names & OPTIMISERS)) or 'An optimiser'} magnifies rounding"

@@ -27,8 +27,9 @@ def translate(
     names = list(files if wanted is None else wanted)
     while True:
         project.modules.clear()
-        project.is_settled = True
-        for module in [project.module(name) for name in names]:
+        modules = [project.module(name) for name in names]
+        project.is_settled = True  # what these files have shown comes before any translation
+        for module in modules:
             module.finish()
         while unfinished := [each for each in project.modules.values() if each.result is None]:
             unfinished[0].finish()

@@ -87,12 +87,10 @@ def put_path(x: Value, new: Value, *path: Step) -> Value:
     """
     if slot := _slot(x, path):
         holder, key, rest = slot
-        if not rest:
-            holder[key] = value(new)
-        elif _references(holder, key) == _SOLE and getattr(holder[key], "base", None) is None:
-            holder[key] = value(put_path(holder[key], new, *rest))
-        else:
-            holder[key] = value(put_path(copy(holder[key]), new, *rest))
+        if rest:
+            is_sole = _references(holder, key) == _SOLE and getattr(holder[key], "base", None) is None
+            new = put_path(holder[key] if is_sole else copy(holder[key]), new, *rest)
+        holder[key] = value(new)
         return x
     step, rest = path[0], path[1:]
     if rest:
