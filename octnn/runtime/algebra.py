@@ -30,7 +30,7 @@ def _matrices(symbol: str, x: Value, y: Value) -> tuple[Array, Array]:
     return a.reshape(folded(a.shape, 2), order="F"), b.reshape(folded(b.shape, 2), order="F")
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real array", fresh=True, bare=True)
 def mtimes(x: Value, y: Value, *more: Value) -> Value:
     if more:
         return mtimes(mtimes(x, y), *more)
@@ -113,7 +113,7 @@ def _solved(a: Array, b: Array) -> Array:
     return np.linalg.lstsq(a, b, rcond=np.finfo(dtype).eps / 2)[0]
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real array", fresh=True, bare=True)
 def mldivide(x: Value, y: Value) -> Value:
     if shape_of(x) == _ONE:
         return rdivide(y, x)
@@ -123,7 +123,7 @@ def mldivide(x: Value, y: Value) -> Value:
     return value(_solved(a, b))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real array", fresh=True, bare=True)
 def mrdivide(x: Value, y: Value) -> Value:
     if type(y) in REAL or shape_of(y) == _ONE:
         return rdivide(x, y)
@@ -133,7 +133,7 @@ def mrdivide(x: Value, y: Value) -> Value:
     return value(_solved(b.T, a.T).T)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="number array", fresh=True, bare=True)
 def mpower(x: Value, y: Value) -> Value:
     if (type(x) in REAL and type(y) in REAL) or shape_of(x) == _ONE == shape_of(y):
         return power(x, y)

@@ -20,7 +20,7 @@ def handle(function: Function, source: str) -> Function:
     return function
 
 
-@builtin(bare=True)
+@builtin(returns="char row", bare=True)
 def func2str(function: Value) -> str:
     if not callable(function):
         raise Error("func2str: FCN_HANDLE argument must be a valid function handle")
@@ -35,7 +35,7 @@ def check_callee(_name: str, arguments: tuple[Value, ...], _nargout: int) -> Non
         str2func(name)
 
 
-@builtin(bare=True, check=check_callee)
+@builtin(returns="handle scalar", bare=True, check=check_callee)
 def str2func(name: Value) -> Function:
     if text(name) in NAMED:
         return NAMED[name]
@@ -56,7 +56,7 @@ def outputs_of(function: Value, arguments: tuple[Value, ...], nargout: int) -> t
     return results
 
 
-@builtin(outputs=None, bare=True)
+@builtin(returns="any", effects=True, outputs=None, bare=True)
 def feval(function: Value, *arguments: Value, nargout: int = 1) -> Value:
     results = outputs_of(function, arguments, nargout)
     if nargout > 1:

@@ -42,7 +42,7 @@ def _of_doubles(parts: tuple[Value, ...], axis: int) -> Array | None:
         return None
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="closed array", fresh=True, bare=True)
 def horzcat(*parts: Value) -> Value:
     kinds = set(map(type, parts))
     if kinds == {str}:
@@ -66,12 +66,12 @@ def vertcat(*parts: Value) -> Value:
     return value(joined(parts, 0))
 
 
-@builtin("vertcat", fresh=True, attribute="vertcat_unpadded")
+@builtin("vertcat", returns="closed array", fresh=True, attribute="vertcat_unpadded")
 def vertcat_unpadded(*parts: Value) -> Value:
     return joined(parts, 0)
 
 
-@builtin(fresh=True)
+@builtin(returns="closed array", fresh=True)
 def cat(dim: Value, *parts: Value) -> Value:
     return joined(parts, axis_of(EMPTY, dim), skipped=())
 

@@ -32,7 +32,7 @@ from octnn.runtime.values import (
 _FALSE, _TRUE = TRUTH
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="closed row", fresh=True, bare=True)
 def colon(start: Value, second: Value, third: Value = None) -> Value:
     """`start:stop` or `start:step:stop`."""
     bounds = (start, 1, second) if third is None else (start, second, third)

@@ -82,7 +82,7 @@ def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -
 
 
 def _accumulating(name: str, symbol: str, called: str, function: Function) -> Function:
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="real broadcast", fresh=True, bare=True)
     def apply(x: Value, y: Value, *more: Value) -> Value:
         if type(x) in SUMMABLE and type(y) in SUMMABLE:
             result = Double(function(float(x), float(y)))
@@ -97,7 +97,7 @@ plus = _accumulating("plus", "+", "operator +", operator.add)
 times = _accumulating("times", ".*", "product", operator.mul)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real broadcast", fresh=True, bare=True)
 def minus(x: Value, y: Value) -> Value:
     if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) - float(y))
@@ -105,7 +105,7 @@ def minus(x: Value, y: Value) -> Value:
     return arithmetic(np.subtract, "-", "operator -", x, y) if result is None else result
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real broadcast", fresh=True, bare=True)
 def rdivide(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL and y:
         return Double(float(x) / float(y))
@@ -113,7 +113,7 @@ def rdivide(x: Value, y: Value) -> Value:
     return arithmetic(np.divide, "./", "quotient", x, y) if result is None else result
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real broadcast", fresh=True, bare=True)
 def ldivide(x: Value, y: Value) -> Value:
     return rdivide(y, x)
 
@@ -133,7 +133,7 @@ def _raised(a: Array, b: Array) -> Array:
     return np.float_power(a, b) if a.dtype == b.dtype == DOUBLE else np.power(a, b)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="number broadcast", fresh=True, bare=True)
 def power(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL:
         try:
@@ -154,7 +154,7 @@ def power(x: Value, y: Value) -> Value:
 def _comparison(name: str, symbol: str, function: Function) -> Function:
     is_equality = name in ("eq", "ne")
 
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="bool broadcast", fresh=True, bare=True)
     def compare(x: Value, y: Value) -> Value:
         if type(x) is Double and type(y) in REAL:
             return function(x, y)
@@ -189,7 +189,7 @@ ge = _comparison("ge", ">=", operator.ge)
 
 
 def _connective(name: str, function: Function) -> Function:
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="bool broadcast", fresh=True, bare=True)
     def connect(x: Value, y: Value, *more: Value) -> Value:
         if type(x) in LOGICAL and type(y) in LOGICAL:
             result = TRUTH[function(bool(x), bool(y))]
@@ -205,14 +205,14 @@ or_ = _connective("or", operator.or_)
 xor = _connective("xor", operator.xor)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="bool like", fresh=True, bare=True)
 def not_(x: Value) -> Value:
     if type(x) in LOGICAL or (type(x) in REAL and x == x):
         return TRUTH[not x]
     return value(~logical(matrix(x)))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real like", fresh=True, bare=True)
 def uminus(x: Value) -> Value:
     if type(x) in REAL:
         return Double(-float(x))
@@ -220,12 +220,12 @@ def uminus(x: Value) -> Value:
     return minus(0, a) if a.dtype.kind in "iu" else value(-a)
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def uplus(x: Value) -> Value:
     return numeric(x).copy()
 
 
-@builtin(bare=True)
+@builtin(returns="same transposed", bare=True)
 def transpose(x: Value) -> Value:
     if (a := plain(x)) is not None:
         return Double(a) if type(a) is float else a.T if a.size != 1 else a[0, 0]
@@ -237,7 +237,7 @@ def transpose(x: Value) -> Value:
     return value(a.T)
 
 
-@builtin(bare=True)
+@builtin(returns="same transposed", bare=True)
 def ctranspose(x: Value) -> Value:
     if type(x) is Double:
         return x

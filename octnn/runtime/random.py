@@ -97,23 +97,23 @@ def _random(name: str, arguments: tuple[Value, ...]) -> Value:
     return value(_draw(name, sizes(arguments)))
 
 
-@builtin(fresh=True, bare=True, check=_NO_SEED)
+@builtin(returns="real-default sized", effects=True, fresh=True, bare=True, check=_NO_SEED)
 def rand(*arguments: Value) -> Value:
     return _random("rand", arguments)
 
 
-@builtin(fresh=True, bare=True, check=_NO_SEED)
+@builtin(returns="real-default sized", effects=True, fresh=True, bare=True, check=_NO_SEED)
 def randn(*arguments: Value) -> Value:
     return _random("randn", arguments)
 
 
-@builtin(outputs=0, check=_TWISTER_ONLY)
+@builtin(returns="", effects=True, outputs=0, check=_TWISTER_ONLY)
 def rng(seed: Value, _generator: Value = "twister") -> None:
     for name in ("rand", "randn"):
         _seed(name, {"default": 0, "shuffle": "reset"}.get(seed, seed) if isinstance(seed, str) else seed)
 
 
-@builtin(fresh=True)
+@builtin(returns="whole row", effects=True, fresh=True)
 def randperm(n: Value, m: Value = None) -> Array:
     total = whole(n)
     count = total if m is None else whole(m)
@@ -131,7 +131,7 @@ def randperm(n: Value, m: Value = None) -> Array:
     return np.array([order], float)
 
 
-@builtin(fresh=True)
+@builtin(returns="real-default array", effects=True, fresh=True)
 def randi(bounds: Value, *arguments: Value) -> Array:
     dtype = DOUBLE
     if arguments and isinstance(arguments[-1], str):

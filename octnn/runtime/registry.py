@@ -11,6 +11,7 @@ import numpy as np
 
 from octnn.runtime.errors import Error
 from octnn.runtime.forms import Check
+from octnn.runtime.results import Result, parse_results
 from octnn.runtime.values import Value, value
 
 Function: TypeAlias = Callable[..., Any]
@@ -25,6 +26,13 @@ class Builtin(NamedTuple):
     takes_nargout: bool
     fresh: bool  # its result never shares memory with an argument
     check: Check | None  # for the forms that it lacks
+    returns: tuple[Result, ...]  # one to an output; those past the last are unknown
+    effects: (
+        bool  # it prints, raises, draws, calls a handle, or reads or changes the clock, files or other state
+    )
+    numpy: (
+        str  # the NumPy or SciPy function that gives the same for each element of a real double array, or ""
+    )
 
 
 BUILTINS: dict[str, Builtin] = {}
@@ -43,6 +51,9 @@ def takes_nargout(function: Function) -> bool:
 
 def builtin(
     *names: str,
+    returns: str,
+    effects: bool = False,
+    numpy: str = "",
     outputs: int | None = 1,
     fresh: bool = False,
     bare: bool = False,
@@ -53,6 +64,7 @@ def builtin(
 
     It may return any accepted form, or a tuple of outputs: callers get as many as they ask for, in canonical
     form. `check` runs first. A `bare` function sees to both itself, which saves a microsecond.
+    `returns` is in the notation of `results.py`.
     """
 
     def register(function: Function) -> Function:
@@ -64,7 +76,17 @@ def builtin(
             public.__name__ = name
             python_name = attribute or name + "_" * keyword.iskeyword(name)
             BUILTINS[name] = Builtin(
-                public, python_name, least, most, outputs, takes_nargout(public), fresh, check
+                public,
+                python_name,
+                least,
+                most,
+                outputs,
+                takes_nargout(public),
+                fresh,
+                check,
+                parse_results(returns),
+                effects,
+                numpy,
             )
         return public
 

@@ -2,6 +2,7 @@
 
 from octnn import runtime as rt
 from octnn.syntax import nodes, parse
+from tests.runtime.declarations import untrue_declarations
 
 BINARY = {
     "+": "plus",
@@ -100,7 +101,9 @@ class Evaluator:
         assert nargout <= (entry.max_outputs if entry.max_outputs is not None else nargout), name
         options = {"nargout": nargout} if entry.takes_nargout else {}
         result = self.watch(getattr(rt, entry.attribute), entry.fresh, *arguments, **options)
-        return list(result) if isinstance(result, tuple) else [] if result is None else [result]
+        outputs = list(result) if isinstance(result, tuple) else [] if result is None else [result]
+        assert not (faults := untrue_declarations(entry, arguments, outputs)), f"{name}: {faults}"
+        return outputs
 
     def values(self, node, nargout):
         match node:

@@ -5,6 +5,8 @@ import re
 import pytest
 
 from octnn import runtime as rt
+from octnn.runtime.results import parse_results
+from tests.runtime.declarations import untrue_declarations
 from tests.runtime.oracle import FOLDER, disagreement, disagreements, read_cases
 
 TABLES = sorted((FOLDER / "cases").glob("*.txt"))
@@ -35,3 +37,11 @@ def test_every_builtin_has_a_case():
     sources = [*TABLES, FOLDER / "evaluator.py", *FOLDER.glob("test_*.py")]
     words = {word for path in sources for word in re.findall(r"\w+", path.read_text(encoding="utf-8"))}
     assert [name for name, entry in rt.BUILTINS.items() if not {name, entry.attribute} & words] == []
+
+
+@pytest.mark.parametrize("wrong", ["real like", "number column", "bool array", "whole row", ""])
+def test_an_untrue_declaration_is_noticed(wrong):
+    entry, arguments = rt.BUILTINS["sqrt"], [rt.row([-1, 4])]
+    outputs = [rt.sqrt(*arguments)]
+    assert not untrue_declarations(entry, arguments, outputs)
+    assert untrue_declarations(entry._replace(returns=parse_results(wrong)), arguments, outputs)

@@ -31,7 +31,7 @@ from octnn.runtime.values import (
 )
 
 
-@builtin(bare=True)
+@builtin(returns="same array", bare=True)
 def reshape(x: Value, first: Value, *others: Value) -> Value:
     a = matrix(x)
     if not others:
@@ -53,19 +53,23 @@ def reshape(x: Value, first: Value, *others: Value) -> Value:
     return value(a.reshape(shape, order="F"))
 
 
-@builtin()
+@builtin(returns="same column")
 def vec(x: Value) -> Array:
     return vector(x)
 
 
-@builtin(fresh=True, check=lacks("with an empty count", lambda _, *counts: any(map(is_surely_empty, counts))))
+@builtin(
+    returns="same array",
+    fresh=True,
+    check=lacks("with an empty count", lambda _, *counts: any(map(is_surely_empty, counts))),
+)
 def repmat(x: Value, first: Value, *others: Value) -> Array:
     counts = [max(n, 0) for each in (first, *others) for n in wholes(each)] if others else sizes((first,))
     a = padded(matrix(x), len(counts))
     return np.tile(a, (*counts, *[1] * (a.ndim - len(counts))))
 
 
-@builtin(fresh=True)
+@builtin(returns="same array", fresh=True)
 def repelem(x: Value, first: Value, *others: Value) -> Array:
     a = matrix(x)
     if not others:
@@ -84,44 +88,44 @@ def _order(name: str, a: Array, order: Value) -> list[int]:
     return axes
 
 
-@builtin()
+@builtin(returns="same array")
 def permute(x: Value, order: Value) -> Array:
     axes = _order("permute", matrix(x), order)
     return padded(matrix(x), len(axes)).transpose(axes)
 
 
-@builtin()
+@builtin(returns="same array")
 def ipermute(x: Value, order: Value) -> Value:
     return permute(x, np.argsort(_order("ipermute", matrix(x), order)) + 1)
 
 
-@builtin()
+@builtin(returns="same array")
 def squeeze(x: Value) -> Array:
     a = matrix(x)
     return a if a.ndim == 2 else a.squeeze()
 
 
-@builtin()
+@builtin(returns="same like")
 def flip(x: Value, dim: Value = None) -> Array:
     return np.flip(*along(matrix(x), dim))
 
 
-@builtin()
+@builtin(returns="same like")
 def fliplr(x: Value) -> Array:
     return matrix(x)[:, ::-1]
 
 
-@builtin()
+@builtin(returns="same like")
 def flipud(x: Value) -> Array:
     return matrix(x)[::-1]
 
 
-@builtin()
+@builtin(returns="same array")
 def rot90(x: Value, turns: Value = 1) -> Array:
     return np.rot90(matrix(x), whole(turns))
 
 
-@builtin(fresh=True)
+@builtin(returns="same like", fresh=True)
 def circshift(x: Value, steps: Value, dim: Value = None) -> Array:
     counts = wholes(steps)
     a, axis = along(matrix(x), dim)
@@ -134,19 +138,19 @@ def _kept(a: Array, mask: Array) -> Array:
     return result
 
 
-@builtin(fresh=True)
+@builtin(returns="same like", fresh=True)
 def tril(x: Value, k: Value = 0) -> Array:
     rows, columns = shape_of(x)
     return _kept(matrix(x), np.tri(rows, columns, whole(k), bool))
 
 
-@builtin(fresh=True)
+@builtin(returns="same like", fresh=True)
 def triu(x: Value, k: Value = 0) -> Array:
     rows, columns = shape_of(x)
     return _kept(matrix(x), ~np.tri(rows, columns, whole(k) - 1, bool))
 
 
-@builtin(fresh=True)
+@builtin(returns="same matrix", fresh=True)
 def diag(x: Value, k: Value = 0) -> Array:
     a = matrix(x)
     if a.ndim > 2:
@@ -159,7 +163,7 @@ def diag(x: Value, k: Value = 0) -> Array:
     return a.copy() if a.shape == (0, 0) else a.diagonal(whole(k)).copy()
 
 
-@builtin(fresh=True)
+@builtin(returns="closed matrix", fresh=True)
 def blkdiag(first: Value, *others: Value) -> Array:
     blocks = [doubles(each, "blkdiag") for each in (first, *others)]
     ends = np.cumsum([block.shape for block in blocks], 0)
@@ -169,7 +173,7 @@ def blkdiag(first: Value, *others: Value) -> Array:
     return result
 
 
-@builtin(fresh=True)
+@builtin(returns="closed matrix", fresh=True)
 def kron(x: Value, y: Value, *more: Value) -> Value:
     a, b = floating(x), floating(y)
     product = convert(
@@ -178,7 +182,7 @@ def kron(x: Value, y: Value, *more: Value) -> Value:
     return kron(product, *more) if more else product
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(returns="whole array; whole array; any array", outputs=3, fresh=True)
 def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: int = 1) -> Value:
     a = matrix(x)
     elements = vector(a if a.dtype.kind == "b" else numeric(a))
@@ -201,12 +205,12 @@ def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: 
     )
 
 
-@builtin(fresh=True)
+@builtin(returns="any column", fresh=True)
 def nonzeros(x: Value) -> Array:
     return vector(x)[vector(numeric(x)) != 0]
 
 
-@builtin(fresh=True)
+@builtin(returns="whole like2", fresh=True)
 def sub2ind(size: Value, first: Value, *others: Value) -> Array:
     subscripts = (first, *others)
     if len(set(map(shape_of, subscripts))) > 1:
@@ -219,7 +223,7 @@ def sub2ind(size: Value, first: Value, *others: Value) -> Array:
     return positions.reshape(shape_of(first), order="F") + 1
 
 
-@builtin(outputs=None, fresh=True)
+@builtin(returns="whole like2; whole like2; whole like2", outputs=None, fresh=True)
 def ind2sub(size: Value, positions: Value, *, nargout: int = 1) -> Value:
     extents, where = folded(tuple(wholes(size)), max(nargout, 1)), resolve(numeric(positions), 0)
     if where.top > math.prod(extents):
@@ -229,7 +233,7 @@ def ind2sub(size: Value, positions: Value, *, nargout: int = 1) -> Value:
 
 
 def _padding(name: str, at_end: bool) -> None:
-    @builtin(name, fresh=True)
+    @builtin(name, returns="closed array", fresh=True)
     def pad(x: Value, length: Value, fill: Value = 0) -> Array:
         a, axis = along(doubles(x, name))
         extra = whole(length) - a.shape[axis]
@@ -242,6 +246,6 @@ _padding("postpad", at_end=True)
 _padding("prepad", at_end=False)
 
 
-@builtin(fresh=True)
+@builtin(returns="same like", fresh=True)
 def fftshift(x: Value) -> Array:
     return np.fft.fftshift(matrix(x))

@@ -118,7 +118,7 @@ def _check_cellfun(name: str, arguments: tuple[Value, ...], nargout: int) -> Non
         check_callee(name, arguments, nargout)
 
 
-@builtin(outputs=None, check=_check_cellfun)
+@builtin(returns="any", effects=True, outputs=None, check=_check_cellfun)
 def cellfun(function: Value, cells: Value, *more: Value, nargout: int = 1) -> Value:
     if isinstance(function, str) and function in _BY_NAME:
         # These take no options, and give an array whatever is asked.
@@ -129,12 +129,12 @@ def cellfun(function: Value, cells: Value, *more: Value, nargout: int = 1) -> Va
     return _mapped("cellfun", function, (cells, *more), nargout)
 
 
-@builtin(outputs=None, check=check_callee)
+@builtin(returns="any", effects=True, outputs=None, check=check_callee)
 def arrayfun(function: Value, x: Value, *more: Value, nargout: int = 1) -> Value:
     return _mapped("arrayfun", function, (x, *more), nargout)
 
 
-@builtin(outputs=None, check=check_callee)
+@builtin(returns="any", effects=True, outputs=None, check=check_callee)
 def structfun(function: Value, struct: Value, *options: Value, nargout: int = 1) -> Value:
     results = _mapped("cellfun", function, (struct2cell(struct), *options), nargout)
     return tuple([dict(zip(struct, each.flat, strict=True)) if is_cell(each) else each for each in results])
@@ -146,7 +146,7 @@ _BROADCASTING = {
 }  # fmt: skip
 
 
-@builtin(check=check_callee)
+@builtin(returns="any", effects=True, check=check_callee)
 def bsxfun(function: Value, x: Value, y: Value) -> Value:
     function = function if callable(function) else str2func(function)
     a, b = operators.aligned("bsxfun", matrix(x), matrix(y))
@@ -159,21 +159,21 @@ def bsxfun(function: Value, x: Value, y: Value) -> Value:
     return joined(tuple(columns), 1).reshape((-1, *rest), order="F")
 
 
-@builtin(outputs=None)
+@builtin(returns="any", outputs=None)
 def deal(first: Value, *others: Value, nargout: int = 1) -> Value:
     if others and len(others) + 1 != max(nargout, 1):
         raise Error("deal: nargin > 1 and nargin != nargout")
     return (first, *others) if others else tuple([copy(first) for _ in range(max(nargout, 1))])
 
 
-@builtin()
+@builtin(returns="cell array")
 def num2cell(x: Value, dims: Value = None) -> Value:
     if dims is None:
         return cell_array(elements(x), shape_of(x))
     return mat2cell(x, *[n if axis + 1 in wholes(dims) else np.ones(n) for axis, n in enumerate(shape_of(x))])
 
 
-@builtin()
+@builtin(returns="cell array")
 def mat2cell(x: Value, first: Value, *others: Value) -> Array:
     a = padded(matrix(x), len(others) + 1)
     counts = [wholes(each) for each in (first, *others, *a.shape[len(others) + 1 :])]
@@ -186,7 +186,7 @@ def mat2cell(x: Value, first: Value, *others: Value) -> Array:
     return cell_array(blocks, tuple(map(len, counts)))
 
 
-@builtin()
+@builtin(returns="any")
 def cell2mat(cells: Value) -> Array:
     if not is_cell(cells):
         raise Error("cell2mat: C must be a cell array")
@@ -200,7 +200,7 @@ def cell2mat(cells: Value) -> Array:
     return EMPTY if is_empty(cells) else merged(matrix(cells))
 
 
-@builtin()
+@builtin(returns="struct array")
 def struct(*pairs: Value) -> Value:
     if len(pairs) == 1 and (kind_of(pairs[0]) == "V" or shape_of(pairs[0]) == (0, 0)):
         return pairs[0] if kind_of(pairs[0]) == "V" else np.empty((0, 0), [])
@@ -221,24 +221,24 @@ def _names(name: str, struct: Value) -> list[str]:
     return list(struct if isinstance(struct, dict) else field_names(struct))
 
 
-@builtin(fresh=True)
+@builtin(returns="cellstr column", fresh=True)
 def fieldnames(struct: Value) -> Array:
     return cell_array([*_names("fieldnames", struct)]).T
 
 
-@builtin(fresh=True)
+@builtin(returns="whole scalar", fresh=True)
 def numfields(x: Value) -> int:
     return len(_names("numfields", x)) if kind_of(x) == "V" else 0
 
 
-@builtin(fresh=True)
+@builtin(returns="bool array", fresh=True)
 def isfield(x: Value, name: Value) -> Value:
     if kind_of(x) == "V" and is_cell(name):
         return np.array([isfield(x, each) for each in vector(name)], bool).reshape(shape_of(name), order="F")
     return kind_of(x) == "V" and isinstance(name, str) and name in _names("isfield", x)
 
 
-@builtin()
+@builtin(returns="struct array")
 def rmfield(struct: Value, names: Value) -> Array:
     present, unwanted = _names("rmfield", struct), text_rows(names)
     for name in set(unwanted) - set(present):
@@ -246,19 +246,19 @@ def rmfield(struct: Value, names: Value) -> Array:
     return with_fields(matrix(struct), [name for name in present if name not in unwanted])
 
 
-@builtin()
+@builtin(returns="struct array")
 def orderfields(struct: Value) -> Array:
     return with_fields(matrix(struct), sorted(_names("orderfields", struct)))
 
 
-@builtin()
+@builtin(returns="any")
 def getfield(x: Value, first: Value, *others: Value) -> Value:
     for step in (first, *others):
         x = index(x, *vector(step)) if is_cell(step) else field(x, step)
     return x
 
 
-@builtin()
+@builtin(returns="any")
 def setfield(x: Value, first: Value, second: Value, *others: Value) -> Value:
     *steps, new = first, second, *others
     return assign_path(
@@ -266,7 +266,7 @@ def setfield(x: Value, first: Value, second: Value, *others: Value) -> Value:
     )
 
 
-@builtin()
+@builtin(returns="cell array")
 def struct2cell(struct: Value) -> Array:
     names, records = _names("struct2cell", struct), matrix(struct)
     return cell_array(
@@ -274,7 +274,7 @@ def struct2cell(struct: Value) -> Array:
     )
 
 
-@builtin()
+@builtin(returns="struct array")
 def cell2struct(cells: Value, names: Value, dim: Value = 1) -> Value:
     a, axis = along(matrix(cells), dim)
     labels = [name.rstrip() for name in text_rows(names)]
@@ -285,7 +285,7 @@ def cell2struct(cells: Value, names: Value, dim: Value = 1) -> Value:
     return struct_value(columns, (*layers.shape[1:], 1))
 
 
-@builtin()
+@builtin(returns="any", effects=True)
 def nthargout(n: Value, function: Value, *arguments: Value) -> Value:
     count = max(wholes(n))
     if kind_of(function) not in "@U":

@@ -49,7 +49,7 @@ def offers_to_quit(prompt: str) -> bool:
     return bool(re.search(r"\bq\b", prompt))
 
 
-@builtin(outputs=0)
+@builtin(returns="", effects=True, outputs=0)
 def pause(seconds: Value = None) -> None:
     if isinstance(seconds, str):
         _settings["pause"] = seconds
@@ -64,7 +64,7 @@ def pause(seconds: Value = None) -> None:
             time.sleep(max(end - time.monotonic(), 0))
 
 
-@builtin()
+@builtin(returns="any", effects=True)
 def input_(prompt: Value, form: Value = None) -> Value:
     write(formatted("input", text(prompt).replace("%", "%%"), ()))
     sys.stdout.flush()
@@ -81,18 +81,18 @@ def input_(prompt: Value, form: Value = None) -> Value:
     return line if form is not None else str2num(line)
 
 
-@builtin("clc", "home", outputs=0)
+@builtin("clc", "home", returns="", effects=True, outputs=0)
 def clc() -> None:
     if sys.stdout.isatty():
         write("\033[H\033[2J")
 
 
-@builtin("more", "page_screen_output", "page_output_immediately", outputs=0)
+@builtin("more", "page_screen_output", "page_output_immediately", returns="", effects=True, outputs=0)
 def more(setting: Value = None) -> None:
     """There is no pager to set."""
 
 
-@builtin()
+@builtin(returns="uint64 scalar", effects=True)
 def tic(*, nargout: int = 0) -> Value:
     if nargout:
         return np.uint64(time.time() * 1e6)
@@ -100,7 +100,7 @@ def tic(*, nargout: int = 0) -> Value:
     return ()
 
 
-@builtin()
+@builtin(returns="double scalar", effects=True)
 def toc(start: Value = None, *, nargout: int = 1) -> Value:
     if start is None and not _started:
         raise Error("toc: function called before timer initialization with 'tic()'")
@@ -111,23 +111,23 @@ def toc(start: Value = None, *, nargout: int = 1) -> Value:
     return ()
 
 
-@builtin("time")
+@builtin("time", returns="double scalar", effects=True)
 def seconds_now() -> float:
     return time.time()
 
 
-@builtin()
+@builtin(returns="double scalar", effects=True)
 def cputime() -> float:
     return time.process_time()
 
 
-@builtin()
+@builtin(returns="double row", effects=True)
 def clock() -> Array:
     now = time.time()
     return np.array([time.localtime(now)[:6]]) + np.array([0, 0, 0, 0, 0, now % 1])
 
 
-@builtin()
+@builtin(returns="real array")
 def etime(stop: Value, start: Value) -> float:
     def seconds(moment: Value) -> float:
         year, month, day, hour, minute, second = vector(moment).tolist()
@@ -137,6 +137,6 @@ def etime(stop: Value, start: Value) -> float:
     return seconds(stop) - seconds(start)
 
 
-@builtin("exit", "quit", outputs=0)
+@builtin("exit", "quit", returns="", effects=True, outputs=0)
 def exit_(status: Value = 0) -> None:
     sys.exit(int(number(status)))

@@ -35,21 +35,22 @@ def _shape_and_class(arguments: tuple[Value, ...]) -> tuple[Shape, Class]:
     return sizes(arguments), DOUBLE
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real-default sized", fresh=True, bare=True)
 def zeros(*arguments: Value) -> Value:
     return value(np.zeros(*_shape_and_class(arguments), order="F"))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real-default sized", fresh=True, bare=True)
 def ones(*arguments: Value) -> Value:
     return value(np.ones(*_shape_and_class(arguments), order="F"))
 
 
 def _constant(names: str, double: Value, single: Value = None) -> None:
     scalar = value(double)
+    returns = {"b": "bool", "f": "real-default", "c": "any"}[scalar.dtype.kind] + " sized"
     for name in names.split():
 
-        @builtin(name, fresh=True, bare=True)
+        @builtin(name, returns=returns, fresh=True, bare=True)
         def constant(*arguments: Value) -> Value:
             if not arguments:
                 return scalar
@@ -71,13 +72,13 @@ _constant("realmax", np.finfo(float).max, np.finfo(np.float32).max)
 _constant("realmin", np.finfo(float).tiny, np.finfo(np.float32).tiny)
 
 
-@builtin()
+@builtin(returns="any scalar")
 def flintmax(name: Value = "double") -> Array:
     dtype = _class_of(name)
     return np.array(2.0 ** (np.finfo(dtype).nmant + 1), dtype)
 
 
-@builtin(fresh=True)
+@builtin(returns="real-default array", fresh=True)
 def eps(*arguments: Value) -> Array:
     if len(arguments) != 1 or isinstance(arguments[0], str):
         shape, dtype = _shape_and_class(arguments)
@@ -91,17 +92,17 @@ def _class_of(x: Value) -> Class:
     return class_named(x if isinstance(x, str) else class_name(x))
 
 
-@builtin()
+@builtin(returns="any scalar")
 def intmax(name: Value = "int32") -> Array:
     return np.array(np.iinfo(_class_of(name)).max, _class_of(name))
 
 
-@builtin()
+@builtin(returns="any scalar")
 def intmin(name: Value = "int32") -> Array:
     return np.array(np.iinfo(_class_of(name)).min, _class_of(name))
 
 
-@builtin(fresh=True)
+@builtin(returns="real-default matrix", fresh=True)
 def eye(*arguments: Value) -> Array:
     shape, dtype = _shape_and_class(arguments)
     if len(shape) > 2 or sum(not isinstance(each, str) for each in arguments) > 2:
@@ -109,12 +110,12 @@ def eye(*arguments: Value) -> Array:
     return np.eye(shape[0], shape[1], dtype=dtype)
 
 
-@builtin(fresh=True)
+@builtin(returns="cell array", fresh=True)
 def cell(*arguments: Value) -> Array:
     return blank(sizes(arguments or (0,)), np.dtype(object))
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def linspace(start: Value, stop: Value, n: Value = 100) -> Array:
     if not (is_vector(matrix(start).shape) and is_vector(matrix(stop).shape)):
         raise Error("linspace: START, END must be scalars or vectors")
@@ -129,7 +130,7 @@ def linspace(start: Value, stop: Value, n: Value = 100) -> Array:
     return convert(points, joined_class([first.dtype, last.dtype]))
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def logspace(start: Value, stop: Value, n: Value = 50) -> Array:
     return 10 ** matrix(linspace(start, math.log10(math.pi) if number(stop) == math.pi else stop, n))
 
@@ -140,19 +141,19 @@ def _axes(name: str, vectors: tuple[Value, ...], nargout: int) -> list[Array]:
     return [vector(each) for each in (vectors * max(nargout, 2) if len(vectors) == 1 else vectors)]
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(returns="closed array; closed array; closed array", outputs=3, fresh=True)
 def meshgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
     return tuple(np.meshgrid(*_axes("meshgrid", (x, *others), nargout)))
 
 
-@builtin(outputs=None, fresh=True)
+@builtin(returns="closed array; closed array; closed array", outputs=None, fresh=True)
 def ndgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
     if not others and nargout < 2:
         return vector(x).copy()
     return tuple(np.meshgrid(*_axes("ndgrid", (x, *others), nargout), indexing="ij"))
 
 
-@builtin(fresh=True)
+@builtin(returns="double matrix", fresh=True)
 def magic(n: Value) -> Array:
     order = whole(n)
     if order == 2:
@@ -170,19 +171,19 @@ def magic(n: Value) -> Array:
     return np.where(np.tile(swapped, (2, 1)), np.roll(square, half, 0), square)
 
 
-@builtin(fresh=True)
+@builtin(returns="double matrix", fresh=True)
 def hilb(n: Value) -> Array:
     return 1 / (np.indices((whole(n),) * 2).sum(0) + 1)
 
 
-@builtin(fresh=True)
+@builtin(returns="closed matrix", fresh=True)
 def toeplitz(column: Value, row: Value = None) -> Array:
     down, across = (vector(doubles(each, "toeplitz")) for each in (column, column if row is None else row))
     offsets = np.subtract.outer(np.arange(down.size), np.arange(across.size))
     return np.concatenate([across[:0:-1], down])[offsets + across.size - 1]
 
 
-@builtin(fresh=True)
+@builtin(returns="closed matrix", fresh=True)
 def vander(x: Value, n: Value = None) -> Array:
     return np.vander(vector(doubles(x, "vander")), None if n is None else whole(n))
 
@@ -194,7 +195,9 @@ def _csc(a: Array) -> Value:
 
 
 @builtin(
-    fresh=True, check=lacks("in this form", lambda *given: len(given) in (4, 7) or known_words(given[3:]))
+    returns="sparse matrix",
+    fresh=True,
+    check=lacks("in this form", lambda *given: len(given) in (4, 7) or known_words(given[3:])),
 )
 def sparse(first: Value, *others: Value) -> Value:
     if len(others) < 2:
@@ -219,11 +222,11 @@ def sparse(first: Value, *others: Value) -> Value:
     return result.astype(CLASSES["logical"]) if class_name(others[1]) == "logical" else result
 
 
-@builtin(fresh=True)
+@builtin(returns="sparse matrix", fresh=True)
 def speye(*arguments: Value) -> Value:
     return _csc(matrix(eye(*arguments)))
 
 
-@builtin()
+@builtin(returns="same like")
 def full(x: Value) -> Array:
     return matrix(x)

@@ -137,7 +137,7 @@ def displayed(x: Value) -> str:
     return "\n".join([*(_body(value(x), 0, _STRUCT_LEVELS) if short is None else [short]), ""])
 
 
-@builtin(bare=True)
+@builtin(returns="char row", effects=True, bare=True)
 def disp(x: Value, *, nargout: int = 0, diagonal: bool = False) -> str | None:
     if nargout:
         return displayed(x)
@@ -148,7 +148,7 @@ def disp(x: Value, *, nargout: int = 0, diagonal: bool = False) -> str | None:
 _FORMATS = ("compact", "loose", "e", "g", "short", "long", "shorte", "longe", "shortg", "longg")
 
 
-@builtin(outputs=0, check=only_options(*_FORMATS))
+@builtin(returns="", effects=True, outputs=0, check=only_options(*_FORMATS))
 def format_(*words: Value) -> None:
     if not words:
         STYLE.compact = False

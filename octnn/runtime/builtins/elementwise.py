@@ -45,7 +45,7 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
             return value(np.where(outside, function(a + 0j), function(a)))
         return value(function(a))
 
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="real like" if domain == _EVERYWHERE else "number like", fresh=True, bare=True)
     def apply(x: Value) -> Value:
         if quick and type(x) in REAL:
             try:
@@ -91,7 +91,7 @@ for _name in ("angle", "arg"):
 
 
 def _special(name: str) -> None:
-    @builtin(name, fresh=True)
+    @builtin(name, returns="real like", numpy=f"scipy.special.{name}", fresh=True)
     def apply(x: Value) -> Array:
         from scipy import special
 
@@ -102,7 +102,7 @@ for _name in ("erf", "erfc", "erfinv", "erfcinv"):
     _special(_name)
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def gamma(x: Value) -> Array:
     from scipy import special
 
@@ -110,7 +110,7 @@ def gamma(x: Value) -> Array:
     return np.where((a < 0) & (a == np.floor(a)), np.inf, special.gamma(a)).astype(a.dtype)
 
 
-@builtin("gammaln", "lgamma", fresh=True)
+@builtin("gammaln", "lgamma", returns="number like", fresh=True)
 def gammaln(x: Value) -> Array:
     from scipy import special
 
@@ -120,7 +120,7 @@ def gammaln(x: Value) -> Array:
     )
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="number like; real like", outputs=2, fresh=True)
 def log2(x: Value, *, nargout: int = 1) -> Value:
     a = floating(x)
     if nargout > 1:
@@ -136,7 +136,7 @@ def _rounding(name: str, function: Function, of_number: Function) -> None:
             return value(function(a.real) + 1j * function(a.imag))
         return value(function(a) if a.dtype.kind == "f" else a.copy())
 
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="real like", fresh=True, bare=True)
     def apply(x: Value) -> Value:
         if type(x) in REAL and math.isfinite(x):
             return Double(math.copysign(of_number(float(x)), x))
@@ -149,7 +149,7 @@ _rounding("fix", np.trunc, math.trunc)
 _rounding("round", round_half_away, lambda x: abs(x) // 1 + (abs(x) % 1 >= 0.5))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real like", fresh=True, bare=True)
 def abs_(x: Value) -> Value:
     if type(x) in REAL:
         return Double(abs(x))
@@ -161,27 +161,27 @@ def abs_(x: Value) -> Value:
     )
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def sign(x: Value) -> Array:
     return np.sign(numeric(x))
 
 
-@builtin()
+@builtin(returns="real like")
 def real(x: Value) -> Array:
     return numeric(x).real
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def imag(x: Value) -> Array:
     return numeric(x).imag.copy()
 
 
-@builtin()
+@builtin(returns="real like")
 def conj(x: Value) -> Array:
     return numeric(x).conj()
 
 
-@builtin(bare=True)
+@builtin(returns="number broadcast", bare=True)
 def complex_(x: Value, y: Value = 0) -> Value:
     a, b = aligned("complex", *operands("complex", x, y))
     result = a + np.zeros_like(b, np.result_type(b, 1j))
@@ -189,17 +189,17 @@ def complex_(x: Value, y: Value = 0) -> Value:
     return result[0, 0] if result.size == 1 else result
 
 
-@builtin(fresh=True)
+@builtin(returns="real broadcast", fresh=True)
 def atan2(y: Value, x: Value) -> Value:
     return arithmetic(np.arctan2, "atan2", "atan2", floating(y), floating(x))
 
 
-@builtin(fresh=True)
+@builtin(returns="real broadcast", fresh=True)
 def hypot(x: Value, y: Value) -> Value:
     return arithmetic(np.hypot, "hypot", "hypot", abs(floating(x)), abs(floating(y)))
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def nthroot(x: Value, n: Value) -> Array:
     a, degree = doubles(x, "nthroot"), whole(n)
     if degree % 2 == 0 and (a < 0).any():
@@ -208,12 +208,12 @@ def nthroot(x: Value, n: Value) -> Array:
     return np.where(np.rint(root) ** degree == a, np.rint(root), root)
 
 
-@builtin(fresh=True)
+@builtin(returns="number array", fresh=True)
 def pow2(x: Value, exponent: Value = None) -> Value:
     return doubles(x, "pow2") * 2 ** np.trunc(numeric(exponent)) if exponent is not None else power(2, x)
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def nextpow2(x: Value) -> Array:
     a = abs(floating(x))
     return np.where(a == 0, 0, np.ceil(np.log2(a)))
@@ -222,7 +222,7 @@ def nextpow2(x: Value) -> Array:
 def _conversion(name: str) -> None:
     dtype = CLASSES[name]
 
-    @builtin(name, bare=True)
+    @builtin(name, returns={"double": "real", "logical": "bool"}.get(name, name) + " like", bare=True)
     def apply(x: Value) -> Value:
         if name == "double" and type(x) in REAL:
             return Double(x)
@@ -235,12 +235,13 @@ for _name in CLASSES.keys() - {"char"}:
     _conversion(_name)
 
 
-@builtin()
+@builtin(returns="any like")
 def cast(x: Value, name: Value) -> Array:
     return convert(matrix(x), class_named(name))
 
 
 @builtin(
+    returns="any",
     fresh=True,
     check=lacks("to this class", lambda _, to: text(known(to)).endswith(("char", "logical", "complex"))),
 )
@@ -252,7 +253,7 @@ def typecast(x: Value, name: Value) -> Array:
     return recast[None] if len(a) == 1 else recast
 
 
-@builtin("merge", "ifelse")
+@builtin("merge", "ifelse", returns="closed array")
 def merge(mask: Value, chosen: Value, other: Value) -> Value:
     if shape_of(mask) == (1, 1):
         return chosen if truth(mask) else other
@@ -261,11 +262,11 @@ def merge(mask: Value, chosen: Value, other: Value) -> Value:
     return np.where(logical(matrix(mask)), doubles(chosen, "merge"), doubles(other, "merge"))
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="real array; real array", outputs=2, fresh=True)
 def cart2pol(x: Value, y: Value) -> Value:
     return atan2(y, x), hypot(x, y)
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="real array; real array", outputs=2, fresh=True)
 def pol2cart(angle: Value, radius: Value) -> Value:
     return times(radius, np.cos(floating(angle))), times(radius, np.sin(floating(angle)))

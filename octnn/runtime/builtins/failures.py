@@ -22,7 +22,7 @@ def _message(name: str, first: Value, others: tuple[Value, ...]) -> tuple[str, s
     return (formatted(name, first, others) if others else text(first)).removesuffix("\n"), ""
 
 
-@builtin(outputs=0)
+@builtin(returns="", effects=True, outputs=0)
 def error(first: Value, *others: Value) -> None:
     if isinstance(first, dict):
         raise Error(first.get("message", "unspecified error"), first.get("identifier", ""))
@@ -30,7 +30,7 @@ def error(first: Value, *others: Value) -> None:
         raise Error(*_message("error", first, others))
 
 
-@builtin(outputs=0)
+@builtin(returns="", effects=True, outputs=0)
 def rethrow(details: Value) -> None:
     if not isinstance(details, dict) or not {"message", "identifier"} <= details.keys():
         raise Error("rethrow: ERR must contain the fields message and identifier")
@@ -41,7 +41,7 @@ def _concerns_state(first: Value, *_others: Value) -> bool:
     return isinstance(first, dict) or text(known(first)) in ("error", "query")
 
 
-@builtin(outputs=0, check=lacks("in this form", _concerns_state))
+@builtin(returns="", effects=True, outputs=0, check=lacks("in this form", _concerns_state))
 def warning(first: Value, *others: Value) -> None:
     if first not in ("on", "off"):
         warn(*_message("warning", first, others))
@@ -52,17 +52,17 @@ def warning(first: Value, *others: Value) -> None:
     WARNINGS[identifier] = first == "on"
 
 
-@builtin(outputs=2)
+@builtin(returns="char row; char row", effects=True, outputs=2)
 def lasterr() -> tuple[str, str]:
     return LAST["error"]
 
 
-@builtin(outputs=2)
+@builtin(returns="char row; char row", effects=True, outputs=2)
 def lastwarn() -> tuple[str, str]:
     return LAST["warning"]
 
 
-@builtin(outputs=0)
+@builtin(returns="", effects=True, outputs=0)
 def print_usage() -> None:
     raise Error("Invalid call to this function", "Octave:invalid-fun-call")
 
@@ -77,7 +77,7 @@ def _agree(observed: Value, expected: Value, tolerance: Value) -> bool:
     return bool(((abs(a - b) <= limit) | (a == b) | (np.isnan(a) & np.isnan(b))).all())
 
 
-@builtin("assert", outputs=0)
+@builtin("assert", returns="", effects=True, outputs=0)
 def assert_(observed: Value, *others: Value) -> None:
     if others and not (kind_of(observed) == "b" and isinstance(others[0], str)):
         if not _agree(observed, others[0], others[1] if len(others) > 1 else None):

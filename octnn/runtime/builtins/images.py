@@ -17,7 +17,7 @@ _COLOURS = 256
 _PICTURE_FORMATS = ("png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "pgm", "ppm")
 
 
-@builtin(fresh=True)
+@builtin(returns="any", effects=True, fresh=True)
 def imread(path: Value) -> Array:
     from PIL import Image
 
@@ -38,7 +38,10 @@ def _has_more_than_quality(_image: Value, path: Value, *options: Value) -> bool:
 
 
 @builtin(
-    outputs=0, check=lacks("with a colour map, or a setting other than Quality,", _has_more_than_quality)
+    returns="",
+    effects=True,
+    outputs=0,
+    check=lacks("with a colour map, or a setting other than Quality,", _has_more_than_quality),
 )
 def imwrite(image: Value, path: Value, *options: Value) -> None:
     """Numbers from 0 to 1 are stored in 8 bits, as Octave 10 does."""
@@ -58,7 +61,7 @@ def imwrite(image: Value, path: Value, *options: Value) -> None:
     files.write_atomically(text(path), picture.getvalue())
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def im2double(x: Value) -> Array:
     a = matrix(x)
     if a.dtype.kind not in "iu":
@@ -67,7 +70,7 @@ def im2double(x: Value) -> Array:
     return (floating(a) - limits.min) / (limits.max - limits.min)
 
 
-@builtin(fresh=True)
+@builtin(returns="closed array", fresh=True)
 def rgb2gray(x: Value) -> Array:
     a = matrix(x)
     if a.shape[-1] != 3:
@@ -76,18 +79,18 @@ def rgb2gray(x: Value) -> Array:
     return convert(levels, a.dtype) if a.ndim > 2 else np.tile(levels[:, None], 3)
 
 
-@builtin(fresh=True)
+@builtin(returns="double matrix", fresh=True)
 def gray(n: Value = _COLOURS) -> Array:
     return np.tile(np.arange(whole(n))[:, None] / max(whole(n) - 1, 1), 3)
 
 
-@builtin(fresh=True)
+@builtin(returns="double matrix", fresh=True)
 def hsv(n: Value = _COLOURS) -> Array:
     sixths = 6 * np.arange(whole(n))[:, None] / whole(n)
     return np.clip(abs((sixths + np.array([0, 4, 2])) % 6 - 3) - 1, 0, 1)
 
 
-@builtin(fresh=True)
+@builtin(returns="double matrix", fresh=True)
 def jet(n: Value = _COLOURS) -> Array:
     quarter = math.ceil(whole(n) / 4)
     start = math.ceil(quarter / 2) - (whole(n) % 4 == 1)

@@ -19,7 +19,7 @@ def _wholes(name: str, x: Value, least: float = -math.inf) -> Array:
     return a
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def factorial(x: Value) -> Array:
     a = _wholes("factorial", x, 0)
     table = np.array([*map(float, map(math.factorial, range(171))), math.inf])
@@ -32,7 +32,7 @@ def _divisors(name: str, function: Function) -> None:
             lambda a, b: function(a.astype(int), b.astype(int)).astype(a.dtype), name, name, x, y
         )
 
-    @builtin(name, fresh=True)
+    @builtin(name, returns="real broadcast", fresh=True)
     def apply(x: Value, y: Value, *more: Value) -> Value:
         return functools.reduce(of_pair, [_wholes(name, each) for each in (x, y, *more)])
 
@@ -49,12 +49,12 @@ def _primes_to(limit: int) -> Array:
     return np.flatnonzero(is_prime)
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def primes(n: Value) -> Array:
     return convert(_primes_to(math.floor(number(n)))[None].astype(float), numeric(n).dtype)
 
 
-@builtin(fresh=True)
+@builtin(returns="bool like", fresh=True)
 def isprime(x: Value) -> Array:
     a = _wholes("isprime", x, 0).astype(int)
     result = a > 1
@@ -63,7 +63,7 @@ def isprime(x: Value) -> Array:
     return result
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def factor(n: Value) -> Array:
     left, found = whole(_wholes("factor", n, 0)), []
     for prime in _primes_to(math.isqrt(left)).tolist():

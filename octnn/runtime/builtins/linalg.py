@@ -37,7 +37,7 @@ def _plane(x: Value, name: str) -> Array:
     return floating(x)
 
 
-@builtin("inv", "inverse", outputs=2, fresh=True)
+@builtin("inv", "inverse", returns="real like; real scalar", outputs=2, fresh=True)
 def inv(x: Value, *, nargout: int = 1) -> Value:
     a = square(_plane(x, "inverse"), "inverse")
     inverse, rcond = inverted(a)
@@ -50,7 +50,7 @@ def _tolerance(a: Array, singular: Array, given: Value = None) -> float:
     return max(a.shape) * singular.max(initial=0) * np.finfo(a.dtype).eps if given is None else number(given)
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def pinv(x: Value, tolerance: Value = None) -> Array:
     a = _plane(x, "pinv")
     if tolerance is None and len(a) == a.shape[1] < 20:
@@ -64,7 +64,7 @@ def pinv(x: Value, tolerance: Value = None) -> Array:
     return right[kept].conj().T / singular[kept] @ left[:, kept].conj().T
 
 
-@builtin(fresh=True)
+@builtin(returns="real scalar", fresh=True)
 def det(x: Value) -> Value:
     from scipy import linalg
 
@@ -73,12 +73,12 @@ def det(x: Value) -> Value:
     return np.asarray(linalg.det(a, check_finite=False), a.dtype)
 
 
-@builtin(fresh=True)
+@builtin(returns="real scalar", fresh=True)
 def trace(x: Value) -> Value:
     return np.trace(_plane(x, "trace"))
 
 
-@builtin(fresh=True)
+@builtin(returns="whole scalar", fresh=True)
 def rank(x: Value, tolerance: Value = None) -> Value:
     a = _plane(x, "rank")
     singular = np.linalg.svd(a, compute_uv=False)
@@ -102,7 +102,7 @@ def _vector_norms(a: Array, p: Value, axis: int) -> Array:
     return np.linalg.norm(sizes, p, axis, keepdims=True)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real matrix", fresh=True, bare=True)
 def norm(x: Value, p: Value = 2, direction: Value = None) -> Value:
     a = plain(x)
     if type(a) is np.ndarray and 1 in a.shape and type(p) in REAL and p == 2 and direction is None:
@@ -129,13 +129,13 @@ def _norm(x: Value, p: Value, direction: Value) -> Value:
     return np.linalg.norm(a, p) if np.isfinite(a).all() else abs(a).sum()
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def vecnorm(x: Value, p: Value = 2, dim: Value = None) -> Array:
     a, axis = reducible(floating(x), dim)
     return _vector_norms(a, _order(p), axis)
 
 
-@builtin(fresh=True)
+@builtin(returns="real scalar", fresh=True)
 def cond(x: Value, p: Value = 2) -> Value:
     return np.linalg.cond(_plane(x, "cond"), _order(p))
 
@@ -146,7 +146,7 @@ def _finite(a: Array, name: str) -> Array:
     return a
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(returns="real matrix; real matrix; real matrix", outputs=3, fresh=True)
 def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     a = _finite(_plane(x, "svd"), "svd")
     if nargout < 2:
@@ -160,7 +160,7 @@ def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     return left, middle, right.conj().T
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="number matrix; number matrix", outputs=2, fresh=True)
 def eig(x: Value, *, nargout: int = 1) -> Value:
     a = _finite(square(_plane(x, "eig"), "eig"), "eig")
     if not a.size:
@@ -174,7 +174,7 @@ def eig(x: Value, *, nargout: int = 1) -> Value:
     return roots if nargout < 2 else (vectors, np.diag(roots))
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def chol(x: Value, side: Value = "upper") -> Array:
     try:
         return np.linalg.cholesky(square(x, "chol"), upper={"upper": True, "lower": False}[side])
@@ -187,13 +187,13 @@ def _check_qr(_name: str, arguments: tuple[Value, ...], nargout: int) -> None:
         raise Unsupported("this form of qr")
 
 
-@builtin(outputs=2, fresh=True, check=_check_qr)
+@builtin(returns="real matrix; real matrix", outputs=2, fresh=True, check=_check_qr)
 def qr(x: Value, economy: Value = None) -> Value:
     q, r = np.linalg.qr(_plane(x, "qr"), "complete" if economy is None else "reduced")
     return q, r
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(returns="real matrix; real matrix; real matrix", outputs=3, fresh=True)
 def lu(x: Value, *, nargout: int = 1) -> Value:
     from scipy import linalg
 
@@ -207,7 +207,7 @@ def lu(x: Value, *, nargout: int = 1) -> Value:
 
 
 def _matrix_function(name: str) -> None:
-    @builtin(name, fresh=True)
+    @builtin(name, returns="number like", fresh=True)
     def apply(x: Value) -> Array:
         from scipy import linalg
 
@@ -218,7 +218,7 @@ for _name in ("expm", "logm", "sqrtm"):
     _matrix_function(_name)
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def cross(x: Value, y: Value) -> Array:
     a, b = doubles(x, "cross"), doubles(y, "cross")
     if is_vector(a.shape) and a.shape == b.shape[::-1]:
@@ -233,11 +233,11 @@ def _bases(x: Value, name: str) -> tuple[Array, Array]:
     return left[:, : int(rank(x))], right[:, int(rank(x)) :]
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def orth(x: Value) -> Array:
     return -_bases(x, "orth")[0]  # Octave's signs
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def null(x: Value) -> Array:
     return _bases(x, "null")[1]

@@ -33,7 +33,7 @@ UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?|NaN|nan|NA
 _COMPLEX = re.compile(rf"(?:([-+]?) *({UNSIGNED}))?? *(?:([-+]|^) *({UNSIGNED})? *\*? *([ij]))?")
 
 
-@builtin(bare=True)
+@builtin(returns="char row", bare=True)
 def sprintf(template: Value, *arguments: Value) -> str:
     return formatted("sprintf", template, arguments) or EMPTY_ROW
 
@@ -60,7 +60,7 @@ def _conversion(a: Array, precision: Value) -> tuple[int, str]:
     return significant + 7, f".{significant}g"
 
 
-@builtin(fresh=True)
+@builtin(returns="char array", fresh=True)
 def num2str(x: Value, precision: Value = None) -> Value:
     if is_text(x) or is_empty(x):
         return matrix(x).copy() if is_text(x) else ""
@@ -78,7 +78,7 @@ def num2str(x: Value, precision: Value = None) -> Value:
     return _table(a, "%{}{}".format(*_conversion(a, precision)))
 
 
-@builtin(fresh=True)
+@builtin(returns="char array", fresh=True)
 def int2str(x: Value) -> Value:
     if is_text(x):
         return matrix(x).copy()
@@ -86,7 +86,7 @@ def int2str(x: Value) -> Value:
     return _table(a, f"%{_conversion(a, None)[0]}d") if a.size else ""
 
 
-@builtin(fresh=True)
+@builtin(returns="char row", fresh=True)
 def mat2str(x: Value, precision: Value = None, option: Value = None) -> str:
     a = matrix(x)
     if a.dtype.kind in "OVU" or a.ndim > 2:
@@ -120,7 +120,7 @@ def _parsed(line: str) -> complex:
     return complex(real, to_float(match[3] + (match[4] or "1"))) if match[5] else real
 
 
-@builtin(fresh=True)
+@builtin(returns="number array", fresh=True)
 def str2double(x: Value) -> Value:
     if is_cell(x):
         numbers = [_parsed(item) if isinstance(item, str) else math.nan for item in map(value, vector(x))]
@@ -140,13 +140,13 @@ def _needs_octave(x: Value) -> bool:
     return not all(re.fullmatch(f"[-+]?{UNSIGNED}", word) for row in _numerals(known(x)) for word in row)
 
 
-@builtin(fresh=True, check=lacks("of anything but plain numbers", _needs_octave))
+@builtin(returns="any", fresh=True, check=lacks("of anything but plain numbers", _needs_octave))
 def str2num(x: Value) -> Value:
     rows = _numerals(x)
     return [[to_float(word) for word in row] for row in rows] if len(set(map(len, rows))) == 1 else []
 
 
-@builtin(fresh=True)
+@builtin(returns="char array", fresh=True)
 def dec2base(x: Value, base: Value, length: Value = 0) -> Array:
     numbers = [whole(n) if isinstance(n, float) else n for n in vector(numeric(x)).tolist()]
     if min(numbers, default=0) < 0:
@@ -156,7 +156,7 @@ def dec2base(x: Value, base: Value, length: Value = 0) -> Array:
     return char_matrix([numeral.zfill(width) for numeral in numerals])
 
 
-@builtin(fresh=True)
+@builtin(returns="double array", fresh=True)
 def base2dec(x: Value, base: Value) -> Array:
     digits = set("0123456789abcdefghijklmnopqrstuvwxyz"[: whole(base)])
     numerals = [line.replace(" ", "").lower() for line in text_rows(x)]
@@ -166,11 +166,11 @@ def base2dec(x: Value, base: Value) -> Array:
 
 
 def _in_base(name: str, base: int) -> None:
-    @builtin(f"dec2{name}", fresh=True)
+    @builtin(f"dec2{name}", returns="char array", fresh=True)
     def written(x: Value, length: Value = 0) -> Value:
         return dec2base(x, base, length)
 
-    builtin(f"{name}2dec", fresh=True)(lambda x: base2dec(x, base))
+    builtin(f"{name}2dec", returns="double array", fresh=True)(lambda x: base2dec(x, base))
 
 
 _in_base("bin", 2)

@@ -55,7 +55,7 @@ def _full_name(caller: str, spelling: str) -> str:
     return spelling
 
 
-@builtin(bare=True)
+@builtin(returns="struct scalar", bare=True)
 def optimset(*arguments: Value, nargout: int = 1) -> dict[str, Value] | None:
     match arguments:
         case () if nargout == 0:
@@ -84,7 +84,7 @@ def _updated(old: dict[str, Value], new: dict[str, Value], takes_empty: bool) ->
     return options
 
 
-@builtin()
+@builtin(returns="any")
 def optimget(options: Value, name: Value, default: Value = EMPTY) -> Value:
     if not isinstance(options, dict) or not isinstance(name, str):
         raise _invalid_call("optimget")
@@ -148,7 +148,7 @@ def _search(function: Value, start: Array, options: dict[str, Value]) -> Search:
     return Search(objective, vector(start), settings)
 
 
-@builtin(outputs=6)
+@builtin(returns="any", effects=True, outputs=6)
 def fminunc(function: Value, start: Value = None, options: Value = None, *, nargout: int = 1) -> Value:
     if start is None and isinstance(function, str) and function == "defaults":
         return optimset("fminunc")

@@ -106,7 +106,7 @@ def _output(name: str, line: str, found: list[re.Match[str]], once: bool, groups
     return np.array([items], float) if name in ("start", "end") else cell_array(items)
 
 
-@builtin(outputs=7, fresh=True, check=_check_pattern)
+@builtin(returns="any", outputs=7, fresh=True, check=_check_pattern)
 def regexp(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value:
     count = max(nargout, 1)
     if is_cell(x) or is_cell(pattern):
@@ -124,7 +124,7 @@ def regexp(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value
     return tuple([_output(name, line, found, "once" in modes, groups) for name in wanted])
 
 
-@builtin(outputs=7, fresh=True, check=_check_pattern)
+@builtin(returns="any", outputs=7, fresh=True, check=_check_pattern)
 def regexpi(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value:
     return regexp(x, pattern, "ignorecase", *options, nargout=nargout)
 
@@ -136,7 +136,7 @@ def _replacement(template: str) -> list[str | int]:
     return [int(group[1]) if group else unescaped(literal) for group, literal in pieces]
 
 
-@builtin(bare=True, check=_check_pattern)
+@builtin(returns="text array", bare=True, check=_check_pattern)
 def regexprep(x: Value, patterns: Value, replacements: Value, *options: Value) -> Value:
     if is_cell(x):
         return over_cells(regexprep, x, patterns, replacements, *options)

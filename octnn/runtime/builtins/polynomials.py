@@ -28,7 +28,7 @@ def _series(x: Value) -> Array:
     return vector(a)
 
 
-@builtin(fresh=True)
+@builtin(returns="real like2", fresh=True)
 def polyval(p: Value, x: Value) -> Array:
     a, coefficients = floating(x), _series(p)
     total = np.zeros_like(a) + coefficients[:1].sum()
@@ -37,7 +37,7 @@ def polyval(p: Value, x: Value) -> Array:
     return total
 
 
-@builtin(fresh=True)
+@builtin(returns="real row", fresh=True)
 def polyfit(x: Value, y: Value, n: Value) -> Array:
     points, heights, degree = vector(floating(x)), vector(floating(y)), whole(n)
     if points.size != heights.size:
@@ -49,23 +49,23 @@ def polyfit(x: Value, y: Value, n: Value) -> Array:
     return np.pad(np.linalg.solve(r, q.conj().T @ heights), (degree + 1 - count, 0))[None]
 
 
-@builtin(fresh=True)
+@builtin(returns="real row", fresh=True)
 def polyder(p: Value) -> Value:
     return np.polyder(_series(p))[None] if _series(p).size > 1 else 0
 
 
-@builtin(fresh=True)
+@builtin(returns="real row", fresh=True)
 def polyint(p: Value, constant: Value = 0) -> Array:
     return np.polyint(_series(p), k=number(constant))[None]
 
 
-@builtin(fresh=True)
+@builtin(returns="number matrix", fresh=True)
 def roots(p: Value) -> Array:
     found = np.roots(_series(p))
     return found if _series(p).any() else EMPTY
 
 
-@builtin(fresh=True)
+@builtin(returns="number matrix", fresh=True)
 def poly(x: Value) -> Array:
     a = doubles(x, "poly")
     return np.atleast_2d(np.poly(vector(a) if is_vector(a.shape) else a))
@@ -84,14 +84,14 @@ def _part(full: Array, first: Array, second: Array, shape: Value) -> Array:
     return full[tuple(parts[shape])]
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def conv(x: Value, y: Value, shape: Value = "full") -> Array:
     a, b = _series(x), _series(y)
     result = _part(np.convolve(a, b), a, b, shape)
     return result[None] if shape_of(y if b.size >= a.size and shape == "full" else x)[0] == 1 else result
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def conv2(x: Value, y: Value, third: Value = "full", shape: Value = "full") -> Array:
     from scipy.signal import convolve2d
 
@@ -102,7 +102,7 @@ def conv2(x: Value, y: Value, third: Value = "full", shape: Value = "full") -> A
     return _part(convolve2d(a, b), a, b, shape)
 
 
-@builtin(fresh=True)
+@builtin(returns="real like3", fresh=True)
 def filter_(numerator: Value, denominator: Value, x: Value) -> Array:
     from scipy.signal import lfilter
 
@@ -112,7 +112,7 @@ def filter_(numerator: Value, denominator: Value, x: Value) -> Array:
 _METHODS = ("linear", "nearest", "previous", "next", "spline", "pchip", "cubic")
 
 
-@builtin(fresh=True, check=only_options(*_METHODS, "extrap"))
+@builtin(returns="real array", fresh=True, check=only_options(*_METHODS, "extrap"))
 def interp1(x: Value, y: Value, *options: Value) -> Array:
     if options and not isinstance(options[0], str):
         wanted, options = options[0], options[1:]
@@ -145,7 +145,7 @@ def _interpolated(points: Array, table: Array, at: Array, method: str) -> Array:
 
 
 def _transform(name: str, function: Function) -> None:
-    @builtin(name, fresh=True)
+    @builtin(name, returns="number array", fresh=True)
     def transform(x: Value, n: Value = EMPTY, dim: Value = None) -> Array:
         a, axis = along(floating(x), dim)
         return function(a, None if is_empty(n) else whole(n), axis)
@@ -165,13 +165,13 @@ _transform("fft", _forward_transform)
 _transform("ifft", _inverse_transform)
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="real array; real array", outputs=2, fresh=True)
 def gradient(x: Value, spacing: Value = 1) -> Value:
     a = doubles(x, "gradient")
     axes = [int(len(a) == 1)] if is_vector(a.shape) else [1, 0]
     return tuple([np.gradient(a, number(spacing), axis=axis) for axis in axes])
 
 
-@builtin(fresh=True)
+@builtin(returns="number array", fresh=True)
 def fft2(x: Value) -> Array:
     return np.fft.fft2(floating(x), axes=(0, 1))

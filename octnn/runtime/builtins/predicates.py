@@ -30,7 +30,7 @@ from octnn.runtime.values import (
 )
 
 
-@builtin(outputs=None, fresh=True, bare=True)
+@builtin(returns="whole row; whole scalar; whole scalar; whole scalar", outputs=None, fresh=True, bare=True)
 def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
     shape = shape_of(x)
     if dims:
@@ -49,44 +49,44 @@ def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
     return Double(shape[0]) if len(shape) == 1 else np.array([shape], float)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="whole scalar", fresh=True, bare=True)
 def numel(x: Value) -> Value:
     return Double(math.prod(shape_of(x)))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="whole scalar", fresh=True, bare=True)
 def length(x: Value) -> Value:
     shape = shape_of(x)
     return Double(0 if 0 in shape else max(shape))
 
 
-@builtin(fresh=True)
+@builtin(returns="whole scalar", fresh=True)
 def ndims(x: Value) -> int:
     return len(shape_of(x))
 
 
-@builtin(fresh=True)
+@builtin(returns="whole scalar", fresh=True)
 def rows(x: Value) -> int:
     return shape_of(x)[0]
 
 
-@builtin(fresh=True)
+@builtin(returns="whole scalar", fresh=True)
 def columns(x: Value) -> int:
     return shape_of(x)[1]
 
 
-@builtin(fresh=True)
+@builtin(returns="bool scalar", fresh=True)
 def size_equal(*values: Value) -> bool:
     return len(set(map(shape_of, values))) < 2
 
 
-@builtin("class")
+@builtin("class", returns="char row")
 def class_(x: Value) -> str:
     return class_name(x)
 
 
 def _predicate(name: str, holds: Function) -> None:
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="bool scalar", fresh=True, bare=True)
     def predicate(x: Value) -> Value:
         return TRUTH[holds(x)]
 
@@ -127,7 +127,7 @@ _predicate("issymmetric", lambda x: kind_of(x) in "biufc" and np.array_equal(mat
 
 
 def _test(name: str, of_number: Function, of_array: Function) -> None:
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="bool like", fresh=True, bare=True)
     def test(x: Value) -> Value:
         return TRUTH[of_number(x)] if type(x) in REAL else value(of_array(numeric(x)))
 
@@ -137,7 +137,7 @@ _test("isinf", math.isinf, np.isinf)
 _test("isfinite", math.isfinite, np.isfinite)
 
 
-@builtin(fresh=True)
+@builtin(returns="bool array", fresh=True)
 def isa(x: Value, name: Value) -> Value:
     if is_cell(name):
         return np.array([isa(x, each) for each in vector(name)]).reshape(shape_of(name), order="F")
@@ -161,11 +161,11 @@ def are_equal(x: Value, y: Value, equal_nan: bool = False) -> bool:
     return np.array_equal(numeric(a), numeric(b), equal_nan)
 
 
-@builtin(fresh=True)
+@builtin(returns="bool scalar", fresh=True)
 def isequal(x: Value, y: Value, *more: Value) -> bool:
     return all(are_equal(x, other) for other in (y, *more))
 
 
-@builtin(fresh=True)
+@builtin(returns="bool scalar", fresh=True)
 def isequaln(x: Value, y: Value, *more: Value) -> bool:
     return all(are_equal(x, other, equal_nan=True) for other in (y, *more))

@@ -48,7 +48,9 @@ def summed(a: Array, axis: int | None, keepdims: bool = False) -> Value:
 
 
 def _total(name: str, function: Function, cumulative: bool = False) -> None:
-    @builtin(name, fresh=True, bare=True)
+    @builtin(
+        name, returns="real-default like" if cumulative else "real-default reduced-dim", fresh=True, bare=True
+    )
     def total(x: Value, *options: Value) -> Value:
         if function is summed and not options and type(x) is Dense and x.ndim == 1 and x.dtype is DOUBLE:
             return 0.0 - QUIET().run(_subtract_each, x, 0, None, None, False, 0.0)
@@ -79,7 +81,7 @@ _total("cumsum", np.add.accumulate, cumulative=True)
 _total("cumprod", np.multiply.accumulate, cumulative=True)
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real reduced-dim", fresh=True, bare=True)
 def sumsq(x: Value, dim: Value = None) -> Value:
     if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
         return QUIET().run(_squares, a, None)
@@ -91,7 +93,7 @@ def _squares(a: Array, axis: int | None, keepdims: bool = False) -> Value:
 
 
 def _quantifier(name: str, function: Function) -> None:
-    @builtin(name, fresh=True, bare=True)
+    @builtin(name, returns="bool reduced-dim", fresh=True, bare=True)
     def quantify(x: Value, dim: Value = None) -> Value:
         if type(x) is np.bool_ and dim is None:
             return x
@@ -108,7 +110,7 @@ _quantifier("any", np.logical_or.reduce)
 _quantifier("all", np.logical_and.reduce)
 
 
-@builtin(fresh=True)
+@builtin(returns="whole scalar", fresh=True)
 def nnz(x: Value) -> int:
     return int(np.count_nonzero(numeric(x)))
 
@@ -145,7 +147,7 @@ def _pairwise(name: str, choose: Function, x: Value, y: Value) -> Value:
 
 
 def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function) -> None:
-    @builtin(name, outputs=2, fresh=True, bare=True)
+    @builtin(name, returns="closed array; whole array", outputs=2, fresh=True, bare=True)
     def extreme(x: Value, y: Value = None, dim: Value = None, *, nargout: int = 1) -> Value:
         if y is not None and dim is None:
             if nargout > 1:
@@ -164,7 +166,7 @@ def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function
         best, positions = _best(a, axis, choose, locate) if a.shape[axis] else (a.copy(), np.zeros(a.shape))
         return (value(best), value(positions)) if nargout > 1 else value(best)
 
-    @builtin(f"cum{name}", outputs=2, fresh=True)
+    @builtin(f"cum{name}", returns="closed like; whole like", outputs=2, fresh=True)
     def running(x: Value, dim: Value = None) -> Value:
         a, axis = along(_comparable(x), dim)
         if a.dtype.kind == "c":
@@ -178,7 +180,7 @@ _extreme("max", np.fmax, np.ndarray.argmax, max)
 _extreme("min", np.fmin, np.ndarray.argmin, min)
 
 
-@builtin()
+@builtin(returns="real array")
 def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
     if kind_of(x) == "U":
         raise Error("diff: X must be numeric or logical")
@@ -194,7 +196,7 @@ def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
     return a
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def dot(x: Value, y: Value, dim: Value = None) -> Value:
     if kind_of(x) in "bU" or kind_of(y) in "bU":
         raise Error("dot: X and Y must be numeric")
@@ -220,13 +222,13 @@ def _trapezoids(x: Value, y: Value, dim: Value) -> tuple[Array, int]:
     return np.moveaxis(0.5 * widths * (heights[..., 1:] + heights[..., :-1]), -1, axis), axis
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def trapz(x: Value, y: Value = None, dim: Value = None) -> Array:
     areas, axis = _trapezoids(x, y, dim)
     return areas.sum(axis, keepdims=True)
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def cumtrapz(x: Value, y: Value = None, dim: Value = None) -> Array:
     areas, axis = _trapezoids(x, y, dim)
     return np.insert(areas.cumsum(axis), 0, 0, axis)

@@ -48,19 +48,19 @@ def _divided(name: str, function: Function, x: Value, y: Value) -> Value:
     return arithmetic(function, name, name, *_as_integers(x, y))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="real broadcast", fresh=True, bare=True)
 def mod(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL and 0 < y < 2**53 and abs(x) < 2**53 and not (x % 1 or y % 1):
         return Double(x % y)
     return _divided("mod", _modulus, x, y)
 
 
-@builtin(fresh=True)
+@builtin(returns="real broadcast", fresh=True)
 def rem(x: Value, y: Value) -> Value:
     return _divided("rem", lambda a, b: _remainders(a, b, np.trunc), x, y)
 
 
-@builtin(fresh=True)
+@builtin(returns="any", fresh=True)
 def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
     if kind_of(x) not in "iu" and kind_of(y) not in "iu":
         raise Error("idivide: neither side is of an integer class")
@@ -80,7 +80,7 @@ def _bitwise(name: str, function: Function) -> None:
             .astype(a.dtype)
         )
 
-    @builtin(name, fresh=True)
+    @builtin(name, returns="closed broadcast", fresh=True)
     def apply(x: Value, y: Value) -> Value:
         if is_text(x) or is_text(y):
             raise Error(f"{name}: invalid class")
@@ -97,7 +97,7 @@ _bitwise("bitor", np.bitwise_or)
 _bitwise("bitxor", np.bitwise_xor)
 
 
-@builtin(fresh=True)
+@builtin(returns="real broadcast", fresh=True)
 def bitshift(x: Value, n: Value) -> Array:
     a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
     if a.dtype.kind == "f" and (a < 0).any():
@@ -108,7 +108,7 @@ def bitshift(x: Value, n: Value) -> Array:
     return (shifted & (2**53 - 1) if a.dtype.kind == "f" else shifted).astype(a.dtype)
 
 
-@builtin(fresh=True)
+@builtin(returns="any broadcast", fresh=True)
 def bitget(x: Value, n: Value) -> Array:
     a, places = aligned("bitget", numeric(x), numeric(n))
     if (places < 1).any():

@@ -49,7 +49,7 @@ def _stable_order(keys: Array, axis: int, descending: bool) -> Array:
     return keys.shape[axis] - 1 - np.flip(np.flip(keys, axis).argsort(axis, kind="stable"), axis)
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="same like; whole like", outputs=2, fresh=True)
 def sort(x: Value, first: Value = None, second: Value = None, *, nargout: int = 1) -> Value:
     way, dim = (first, second) if isinstance(first, str) else (second or "ascend", first)
     if text(way).lower() not in ("ascend", "descend"):
@@ -70,7 +70,7 @@ def _row_order(keys: Array, columns: list[int]) -> Array:
     return order
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="same like; whole array", outputs=2, fresh=True)
 def sortrows(x: Value, columns: Value = None) -> Value:
     a = matrix(x)
     if a.ndim > 2:
@@ -79,7 +79,7 @@ def sortrows(x: Value, columns: Value = None) -> Value:
     return a[order], order + 1
 
 
-@builtin(fresh=True)
+@builtin(returns="bool scalar", fresh=True)
 def issorted(x: Value) -> bool:
     keys = vector(_keys(matrix(x)))
     return np.array_equal(keys, np.sort(keys), equal_nan=True)
@@ -104,7 +104,12 @@ def _representatives(groups: Array, options: set[str]) -> Array:
     return np.sort(firsts) if "stable" in options else firsts
 
 
-@builtin(outputs=3, fresh=True, check=only_options("rows", "first", "last", "sorted", "stable", after=1))
+@builtin(
+    returns="closed array; whole array; whole array",
+    outputs=3,
+    fresh=True,
+    check=only_options("rows", "first", "last", "sorted", "stable", after=1),
+)
 def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
     options = {text(each).lower() for each in words}
     a = matrix(x)
@@ -164,7 +169,7 @@ class _Pair:
         return table[groups]
 
 
-@builtin(outputs=2, fresh=True, check=_SET_OPTIONS)
+@builtin(returns="bool array; whole array", outputs=2, fresh=True, check=_SET_OPTIONS)
 def ismember(x: Value, y: Value, *words: Value) -> Value:
     if is_cell(y) and is_text(x):
         x = np.transpose(cell_array(text_rows(x)))
@@ -175,14 +180,14 @@ def ismember(x: Value, y: Value, *words: Value) -> Value:
     return places > 0, places
 
 
-@builtin(outputs=3, fresh=True, check=_SET_OPTIONS)
+@builtin(returns="closed array; whole array; whole array", outputs=3, fresh=True, check=_SET_OPTIONS)
 def union(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair(x, y, words)
     picks = pair.picks(pair.groups >= 0)
     return pair.result(picks, pair.are_rows() and (0, 0) not in pair.shapes), *pair.sides(picks)
 
 
-@builtin(outputs=3, fresh=True, check=_SET_OPTIONS)
+@builtin(returns="closed array; whole array; whole array", outputs=3, fresh=True, check=_SET_OPTIONS)
 def intersect(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair(x, y, words)
     picks = pair.picks(pair.shared() & pair.in_first())
@@ -191,7 +196,7 @@ def intersect(x: Value, y: Value, *words: Value) -> Value:
     return pair.result(picks, pair.are_rows()), picks + 1, pair.places_in_second(pair.groups[picks], "first")
 
 
-@builtin(outputs=2, fresh=True, check=_SET_OPTIONS)
+@builtin(returns="closed array; whole array", outputs=2, fresh=True, check=_SET_OPTIONS)
 def setdiff(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair(x, y, words)
     if 0 in pair.shapes[0]:
@@ -201,7 +206,7 @@ def setdiff(x: Value, y: Value, *words: Value) -> Value:
     return left if is_cell(left) else convert(left, matrix(x).dtype), picks + 1
 
 
-@builtin(outputs=3, fresh=True, check=_SET_OPTIONS)
+@builtin(returns="closed array; whole array; whole array", outputs=3, fresh=True, check=_SET_OPTIONS)
 def setxor(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair(x, y, words)
     if pair.shapes == ((0, 0), (0, 0)):

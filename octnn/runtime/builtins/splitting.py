@@ -28,7 +28,7 @@ from octnn.runtime.values import (
 )
 
 
-@builtin(outputs=2, bare=True)
+@builtin(returns="text array; text array", outputs=2, bare=True)
 def strtok(x: Value, delimiters: Value = None, *, nargout: int = 1) -> Value:
     if is_cell(x):
         pairs = [strtok(item, delimiters, nargout=2) for item in vector(x)]
@@ -50,7 +50,9 @@ def _has_other_setting(_x: Value, *options: Value) -> bool:
     return any(name.lower() != "collapsedelimiters" for name in known_words(options[len(options) % 2 :: 2]))
 
 
-@builtin(check=lacks("with a setting other than CollapseDelimiters", _has_other_setting))
+@builtin(
+    returns="cellstr array", check=lacks("with a setting other than CollapseDelimiters", _has_other_setting)
+)
 def strsplit(x: Value, *options: Value) -> Array:
     delimiters, options = (options[0], options[1:]) if len(options) % 2 else (" ", options)
     collapse = truth(options[-1]) if options else True
@@ -58,7 +60,7 @@ def strsplit(x: Value, *options: Value) -> Array:
     return cell_array([*re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text(x))])
 
 
-@builtin()
+@builtin(returns="cellstr array")
 def ostrsplit(x: Value, separators: Value, strip_empty: Value = False) -> Array:
     parts = re.split(f"[{re.escape(text(separators))}]", text(x))
     return (
@@ -68,7 +70,7 @@ def ostrsplit(x: Value, separators: Value, strip_empty: Value = False) -> Array:
     )
 
 
-@builtin()
+@builtin(returns="char row")
 def strjoin(cells: Value, delimiter: Value = " ") -> str:
     if not is_cell_of_text(cells):
         raise Error("strjoin: CSTR must be a cell array of strings")
@@ -83,7 +85,7 @@ def _occurrences(line: str, pattern: str) -> list[int]:
     return [match.start() for match in re.finditer(f"(?={re.escape(pattern)})", line)] if pattern else []
 
 
-@builtin(fresh=True)
+@builtin(returns="any", fresh=True)
 def strfind(x: Value, pattern: Value) -> Value:
     if is_cell(x):
         return over_cells(strfind, x, pattern)
@@ -93,7 +95,7 @@ def strfind(x: Value, pattern: Value) -> Value:
     return np.array([starts], float) + 1 if starts else EMPTY
 
 
-@builtin(fresh=True)
+@builtin(returns="whole matrix", fresh=True)
 def strmatch(start: Value, texts: Value, option: Value = "") -> Value:
     """The places of the texts that begin with `start`. Trailing blanks do not count."""
     [wanted] = (each.rstrip(" \0") for each in text_rows(start))
@@ -106,7 +108,7 @@ def strmatch(start: Value, texts: Value, option: Value = "") -> Value:
     return np.array(found, float) if found else EMPTY
 
 
-@builtin()
+@builtin(returns="text array")
 def strrep(x: Value, old: Value, new: Value) -> Value:
     if is_cell(x):
         return over_cells(strrep, x, old, new)
@@ -120,7 +122,7 @@ def strrep(x: Value, old: Value, new: Value) -> Value:
 
 
 def _place(name: str, attribute: str, default: str) -> None:
-    @builtin(name, fresh=True, attribute=attribute)
+    @builtin(name, returns="whole array", fresh=True, attribute=attribute)
     def place(x: Value, pattern: Value, which: Value = default) -> int:
         starts = _occurrences(as_bytes(text(x)), as_bytes(text(pattern))) or [-1]
         return {"first": starts[0], "last": starts[-1]}[which] + 1
@@ -130,7 +132,7 @@ _place("index", "index_in_text", "first")
 _place("rindex", "rindex", "last")
 
 
-@builtin()
+@builtin(returns="char row")
 def validatestring(x: Value, choices: Value) -> str:
     fitting = sorted(
         (each for each in text_rows(choices) if each.lower().startswith(text(x).lower())), key=len

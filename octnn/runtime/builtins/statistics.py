@@ -40,7 +40,7 @@ def _samples(x: Value, dim: Value) -> tuple[Array, int]:
     return (vector(floating(x))[:, None], 0) if isinstance(dim, str) else reducible(floating(x), dim)
 
 
-@builtin(fresh=True, check=_OVER_ALL)
+@builtin(returns="real-default reduced-dim", fresh=True, check=_OVER_ALL)
 def mean(x: Value, dim: Value = None) -> Array:
     if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
         return summed(a, None) / a.size
@@ -48,12 +48,12 @@ def mean(x: Value, dim: Value = None) -> Array:
     return summed(a, axis, keepdims=True) / a.shape[axis]
 
 
-@builtin(fresh=True, check=only_options(after=1))
+@builtin(returns="real reduced-dim", fresh=True, check=only_options(after=1))
 def meansq(x: Value, dim: Value = None) -> Value:
     return mean(abs(floating(x)) ** 2, dim)
 
 
-@builtin(fresh=True, check=_OVER_ALL)
+@builtin(returns="closed array", fresh=True, check=_OVER_ALL)
 def median(x: Value, dim: Value = None) -> Array:
     a, axis = _samples(x, dim)
     if not a.size:
@@ -61,7 +61,7 @@ def median(x: Value, dim: Value = None) -> Array:
     return convert(np.median(a, axis, keepdims=True), matrix(x).dtype)
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="closed array; real array", outputs=2, fresh=True)
 def mode(x: Value, dim: Value = None) -> Value:
     a, axis = reducible(numeric(x), dim)
     if not a.size:
@@ -73,7 +73,7 @@ def mode(x: Value, dim: Value = None) -> Value:
     return convert(commonest, matrix(x).dtype), counts.max(axis, keepdims=True)
 
 
-@builtin(fresh=True, check=_OVER_ALL)
+@builtin(returns="real array", fresh=True, check=_OVER_ALL)
 def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     if isinstance(normalisation, str):
         normalisation, dim = 0, normalisation
@@ -92,12 +92,12 @@ def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     return summed((centred * centred.conj()).real, axis, keepdims=True) / divisor
 
 
-@builtin(fresh=True, check=_OVER_ALL)
+@builtin(returns="real array", fresh=True, check=_OVER_ALL)
 def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     return np.sqrt(var(x, normalisation, dim))
 
 
-@builtin(fresh=True)
+@builtin(returns="closed array", fresh=True)
 def range_(x: Value, dim: Value = None) -> Array:
     a, axis = along(numeric(x), dim)
     spread = floating(np.fmax.reduce(a, axis, keepdims=True)) - floating(
@@ -106,13 +106,13 @@ def range_(x: Value, dim: Value = None) -> Array:
     return convert(spread, a.dtype)
 
 
-@builtin(fresh=True)
+@builtin(returns="real like", fresh=True)
 def center(x: Value, dim: Value = None) -> Array:
     a, axis = along(floating(x), dim)
     return a - summed(a, axis, keepdims=True) / a.shape[axis]
 
 
-@builtin(outputs=3, fresh=True)
+@builtin(returns="real like; real array; real array", outputs=3, fresh=True)
 def zscore(x: Value, normalisation: Value = 0, dim: Value = None) -> Value:
     spread = matrix(std(x, normalisation, dim))
     return matrix(center(x, dim)) / np.where(spread == 0, 1, spread), mean(x, dim), spread
@@ -124,6 +124,7 @@ def _centred_columns(x: Value) -> Array:
 
 
 @builtin(
+    returns="real array",
     fresh=True,
     check=lacks(
         "of two arrays, which differs between versions of Octave,", lambda _, y=0: not is_surely_scalar(y)
@@ -136,7 +137,7 @@ def cov(x: Value, normalisation: Value = 0) -> Array:
     return a.conj().T @ a / max(len(a) - 1 + whole(normalisation), 1)
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def corr(x: Value, y: Value = None) -> Array:
     a, b = _centred_columns(x), _centred_columns(x if y is None else y)
     if len(a) < 2:
@@ -144,12 +145,12 @@ def corr(x: Value, y: Value = None) -> Array:
     return a.T @ b / np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0))
 
 
-@builtin(fresh=True)
+@builtin(returns="real matrix", fresh=True)
 def corrcoef(x: Value, y: Value = None) -> Value:
     return corr(x if y is None else np.column_stack([vector(x), vector(y)]))
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None) -> Array:
     a, axis = along(floating(x), dim)
     if is_empty(fractions):
@@ -162,12 +163,12 @@ def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None) -> Array:
     )
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def prctile(x: Value, percents: Value = EMPTY, dim: Value = None) -> Value:
     return quantile(x, numeric(percents) / 100, dim)
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="real array; whole like", outputs=2, fresh=True)
 def histc(x: Value, edges: Value, dim: Value = None) -> Value:
     a, axis = along(floating(x), dim)
     limits = np.sort(vector(floating(edges)))
@@ -179,14 +180,14 @@ def histc(x: Value, edges: Value, dim: Value = None) -> Value:
     return np.delete(counts, 0, axis), bins
 
 
-@builtin(fresh=True)
+@builtin(returns="whole like2", fresh=True)
 def lookup(table: Value, x: Value) -> Array:
     limits, a = vector(floating(table)), floating(x)
     way = -1 if limits.size > 1 and limits[0] > limits[-1] else 1
     return np.searchsorted(way * limits, way * a, "right")
 
 
-@builtin(fresh=True)
+@builtin(returns="any", effects=True, fresh=True)
 def accumarray(
     subscripts: Value, values: Value, size: Value = EMPTY, function: Value = EMPTY, fill: Value = 0
 ) -> Array:
@@ -217,7 +218,7 @@ def accumarray(
     return table.reshape(shape, order="F")
 
 
-@builtin(fresh=True)
+@builtin(returns="closed array", fresh=True)
 def nchoosek(x: Value, k: Value) -> Value:
     from itertools import combinations
 
@@ -237,6 +238,7 @@ def _is_unsorted(x: Value) -> bool:
 
 
 @builtin(
+    returns="closed matrix",
     fresh=True,
     check=lacks("of unsorted values, whose order differs between versions of Octave,", _is_unsorted),
 )
@@ -247,13 +249,13 @@ def perms(x: Value) -> Array:
     return items[np.array(list(permutations(reversed(range(items.size)))), int)]
 
 
-@builtin(outputs=2, fresh=True)
+@builtin(returns="closed array; closed array", outputs=2, fresh=True)
 def bounds(x: Value, dim: Value = None) -> Value:
     a, axis = along(numeric(x), dim)
     return np.fmin.reduce(a, axis, keepdims=True), np.fmax.reduce(a, axis, keepdims=True)
 
 
-@builtin(fresh=True)
+@builtin(returns="real array", fresh=True)
 def rescale(x: Value, low: Value = 0, high: Value = 1) -> Array:
     a = floating(x)
     least, most = np.nanmin(a), np.nanmax(a)
@@ -261,7 +263,7 @@ def rescale(x: Value, low: Value = 0, high: Value = 1) -> Array:
 
 
 def _moment(name: str, order: int) -> None:
-    @builtin(name, fresh=True)
+    @builtin(name, returns="real array", fresh=True)
     def moment(x: Value) -> Value:
         return matrix(mean(matrix(center(x)) ** order)) / matrix(std(x, 1)) ** order
 

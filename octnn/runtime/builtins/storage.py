@@ -66,7 +66,7 @@ def _chosen(variables: dict[str, Value], patterns: list[str]) -> dict[str, Value
     }
 
 
-@builtin(bare=True, check=_LOAD_OPTIONS)
+@builtin(returns="any", effects=True, bare=True, check=_LOAD_OPTIONS)
 def load(first: Value, *words: Value) -> Value:
     _LOAD_OPTIONS("load", (first, *words), 1)
     _, (name, *patterns) = _words("load", (first, *words))
@@ -82,7 +82,7 @@ def load(first: Value, *words: Value) -> Value:
     return _chosen(content, patterns) if isinstance(content, dict) else value(content)
 
 
-@builtin(outputs=0, bare=True, check=_SAVE_OPTIONS)
+@builtin(returns="", effects=True, outputs=0, bare=True, check=_SAVE_OPTIONS)
 def save(first: Value, /, *words: Value, **variables: Value) -> None:
     """But for -ascii it writes a MAT-file, which Octave's `load` tells by its content."""
     _SAVE_OPTIONS("save", (first, *words), 0)
@@ -106,7 +106,7 @@ def _corners(top: Value = 0, left: Value = 0) -> list[int]:
     return [int(match[2]) - 1, first - 1, int(match[4]) - 1, last - 1]
 
 
-@builtin(fresh=True)
+@builtin(returns="number matrix", effects=True, fresh=True)
 def dlmread(path: Value, *options: Value) -> Value:
     """Unlike `load`, it reads whatever is no number as 0, or as the "emptyvalue"."""
     if not os.path.isfile(text(path)):
@@ -129,7 +129,7 @@ def dlmread(path: Value, *options: Value) -> Value:
     return table if table.size else EMPTY
 
 
-@builtin(fresh=True)
+@builtin(returns="number matrix", effects=True, fresh=True)
 def csvread(path: Value, *options: Value) -> Value:
     return dlmread(path, ",", *options)
 
@@ -150,7 +150,7 @@ def _writing(options: tuple[Value, ...]) -> dict[str, Value]:
     return settings
 
 
-@builtin(outputs=0)
+@builtin(returns="", effects=True, outputs=0)
 def dlmwrite(path: Value, x: Value, *options: Value) -> None:
     joint, top, left, newline, precision, append = _writing(options).values()
     joint = unescaped(joint)
@@ -166,12 +166,12 @@ def dlmwrite(path: Value, x: Value, *options: Value) -> None:
         files.write_atomically(text(path), "".join(lines).encode())
 
 
-@builtin(outputs=0)
+@builtin(returns="", effects=True, outputs=0)
 def csvwrite(path: Value, x: Value, *options: Value) -> None:
     dlmwrite(path, x, ",", *options)
 
 
-@builtin()
+@builtin(returns="whole scalar", effects=True)
 def exist(name: Value, kind: Value = "any") -> int:
     """For all but variables, which only the caller can see."""
     if kind not in ("any", "file", "dir", "builtin", "var"):
@@ -183,27 +183,27 @@ def exist(name: Value, kind: Value = "any") -> int:
     return 5 * (kind in ("any", "builtin") and (name in BUILTINS or name == "OCTAVE_VERSION"))
 
 
-@builtin()
+@builtin(returns="bool scalar", effects=True)
 def isfile(path: Value) -> bool:
     return os.path.isfile(text(path))
 
 
-@builtin()
+@builtin(returns="bool scalar", effects=True)
 def isfolder(path: Value) -> bool:
     return os.path.isdir(text(path))
 
 
-@builtin()
+@builtin(returns="char row", effects=True)
 def pwd() -> str:
     return str(Path.cwd())
 
 
-@builtin()
+@builtin(returns="char row")
 def filesep() -> str:
     return os.sep
 
 
-@builtin()
+@builtin(returns="text array")
 def fullfile(*parts: Value) -> str:
     return re.sub(
         f"{re.escape(os.sep)}+",
@@ -212,7 +212,7 @@ def fullfile(*parts: Value) -> str:
     )
 
 
-@builtin(outputs=3)
+@builtin(returns="char row; char row; char row", outputs=3)
 def fileparts(path: Value) -> tuple[str, str, str]:
     folder, name = os.path.split(text(path))
     stem, dot, ending = name.rpartition(".")

@@ -77,10 +77,10 @@ def _write(name: str, fid: Value, string: str) -> None:
 
 
 for _number, _name in enumerate(("stdin", "stdout", "stderr")):
-    builtin(_name)((lambda fid: lambda: fid)(_number))
+    builtin(_name, returns="whole scalar")((lambda fid: lambda: fid)(_number))
 
 
-@builtin(outputs=2, check=_ONE_WAY)
+@builtin(returns="double scalar; char row", effects=True, outputs=2, check=_ONE_WAY)
 def fopen(path: Value, mode: Value = "r") -> tuple[int, str]:
     way = _way(mode)
     fid, place = next(n for n in itertools.count(3) if n not in _open), os.path.expanduser(text(path))
@@ -91,7 +91,7 @@ def fopen(path: Value, mode: Value = "r") -> tuple[int, str]:
     return fid, ""
 
 
-@builtin()
+@builtin(returns="double scalar", effects=True)
 def fclose(fid: Value) -> int:
     for each in list(_open) if isinstance(fid, str) and fid == "all" else [whole(fid)]:
         _stream("fclose", each).close()
@@ -102,7 +102,7 @@ def fclose(fid: Value) -> int:
 atexit.register(fclose, "all")
 
 
-@builtin()
+@builtin(returns="double scalar", effects=True)
 def fflush(fid: Value) -> int:
     stream = {1: sys.stdout, 2: sys.stderr}.get(whole(fid)) or _stream("fflush", fid)
     if not isinstance(stream, _Reader):
@@ -110,7 +110,7 @@ def fflush(fid: Value) -> int:
     return 0
 
 
-@builtin(outputs=0, bare=True)
+@builtin(returns="", effects=True, outputs=0, bare=True)
 def fprintf(first: Value, *others: Value) -> None:
     if is_text(first):
         write(formatted("fprintf", first, others))
@@ -118,56 +118,56 @@ def fprintf(first: Value, *others: Value) -> None:
         _write("fprintf", first, formatted("fprintf", others[0], others[1:]))
 
 
-@builtin(outputs=0, bare=True)
+@builtin(returns="", effects=True, outputs=0, bare=True)
 def printf(template: Value, *arguments: Value) -> None:
     write(formatted("printf", template, arguments))
 
 
-@builtin()
+@builtin(returns="double scalar", effects=True)
 def puts(string: Value) -> int:
     write(text(string))
     return 0
 
 
-@builtin()
+@builtin(returns="double scalar", effects=True)
 def fputs(fid: Value, string: Value) -> int:
     _write("fputs", fid, text(string))
     return 0
 
 
-@builtin(outputs=0)
+@builtin(returns="", effects=True, outputs=0)
 def fdisp(fid: Value, x: Value) -> None:
     _write("fdisp", fid, displayed(x))
 
 
-@builtin(check=_FILES_ONLY)
+@builtin(returns="any", effects=True, check=_FILES_ONLY)
 def fgets(fid: Value, limit: Value = None) -> Value:
     return _reader("fgets", fid).line(limit) or -1
 
 
-@builtin(check=_FILES_ONLY)
+@builtin(returns="any", effects=True, check=_FILES_ONLY)
 def fgetl(fid: Value, limit: Value = None) -> Value:
     line = _reader("fgetl", fid).line(limit)
     return line.removesuffix("\n").removesuffix("\r") if line else -1
 
 
-@builtin(check=_FILES_ONLY)
+@builtin(returns="any scalar", effects=True, check=_FILES_ONLY)
 def feof(fid: Value) -> int:
     reader = _reader("feof", fid)
     return int(reader.position >= len(reader.data))
 
 
-@builtin(check=_FILES_ONLY)
+@builtin(returns="double scalar", effects=True, check=_FILES_ONLY)
 def ftell(fid: Value) -> int:
     return _reader("ftell", fid).position
 
 
-@builtin(outputs=0, check=_FILES_ONLY)
+@builtin(returns="", effects=True, outputs=0, check=_FILES_ONLY)
 def frewind(fid: Value) -> None:
     _reader("frewind", fid).position = 0
 
 
-@builtin(outputs=None, check=_check_fscanf)
+@builtin(returns="any", effects=True, outputs=None, check=_check_fscanf)
 def fscanf(fid: Value, template: Value, size: Value = math.inf) -> Value:
     reader = _reader("fscanf", fid)
     scanner = Scanner(reader.data, reader.position, text(template))
@@ -176,12 +176,12 @@ def fscanf(fid: Value, template: Value, size: Value = math.inf) -> Value:
     return results
 
 
-@builtin(outputs=None, check=_SCAN_OPTIONS)
+@builtin(returns="any", outputs=None, check=_SCAN_OPTIONS)
 def sscanf(string: Value, template: Value, size: Value = math.inf) -> Value:
     return Scanner(as_bytes(text(string)), 0, text(template)).scan(size)
 
 
-@builtin()
+@builtin(returns="char row", effects=True)
 def fileread(path: Value) -> str:
     try:
         return from_bytes(_Reader(text(path)).data) or EMPTY_ROW
@@ -189,7 +189,7 @@ def fileread(path: Value) -> str:
         raise Error(f"fileread: cannot open file {path}") from None
 
 
-@builtin(check=_FILES_ONLY)
+@builtin(returns="double scalar", effects=True, check=_FILES_ONLY)
 def fseek(fid: Value, offset: Value, origin: Value = "bof") -> int:
     reader = _reader("fseek", fid)
     position = whole(offset) + {"bof": 0, "cof": reader.position, "eof": len(reader.data)}[text(origin)]

@@ -66,7 +66,7 @@ def _compared(x: Value, y: Value, count: int | None, ignore_case: bool) -> Value
     return value(np.array(same, bool).reshape(a.shape))
 
 
-@builtin(fresh=True, bare=True)
+@builtin(returns="bool array", fresh=True, bare=True)
 def strcmp(x: Value, y: Value) -> Value:
     if type(x) is str and type(y) is str:
         return TRUTH[x == y]
@@ -80,7 +80,7 @@ def strcmp(x: Value, y: Value) -> Value:
     return _compared(x, y, None, False)
 
 
-@builtin(fresh=True)
+@builtin(returns="bool array", fresh=True)
 def strcmpi(x: Value, y: Value) -> Value:
     return _compared(x, y, None, True)
 
@@ -91,18 +91,18 @@ def _length(n: Value) -> int:
     return whole(n)
 
 
-@builtin(fresh=True)
+@builtin(returns="bool array", fresh=True)
 def strncmp(x: Value, y: Value, n: Value) -> Value:
     return _compared(x, y, _length(n), False)
 
 
-@builtin(fresh=True)
+@builtin(returns="bool array", fresh=True)
 def strncmpi(x: Value, y: Value, n: Value) -> Value:
     return _compared(x, y, _length(n), True)
 
 
 def _affix(name: str, test: Function) -> None:
-    @builtin(name, fresh=True)
+    @builtin(name, returns="bool array", fresh=True)
     def has(x: Value, patterns: Value) -> Array:
         found = np.array([test(line, tuple(text_rows(patterns))) for line in text_rows(x)], bool)
         return found.reshape(shape_of(x), order="F") if is_cell(x) else found
@@ -113,7 +113,7 @@ _affix("endsWith", str.endswith)
 
 
 def _case(names: tuple[str, ...], change: Function) -> None:
-    @builtin(*names, bare=True)
+    @builtin(*names, returns="same like", bare=True)
     def changed(x: Value) -> Value:
         if isinstance(x, str):
             return change(x) or x
@@ -151,7 +151,7 @@ def spaces_in(line: str) -> list[bool]:
 def _character_class(names: str, members: str, beyond_ascii: Function = lambda _: False) -> None:
     table = np.isin(np.arange(256), list(members.encode()))
 
-    @builtin(*names.split(), fresh=True)
+    @builtin(*names.split(), returns="any like", fresh=True)
     def test(x: Value) -> Value:
         if is_cell(x):
             return over_cells(test, x)
@@ -181,19 +181,19 @@ def _lines(x: Value) -> list[str]:
     return text_rows(convert(matrix(x), CHAR)) or [""]
 
 
-@builtin()
+@builtin(returns="char array")
 def char(first: Value, *others: Value) -> Value:
     if not others and not is_cell(first):
         return convert(matrix(first), CHAR)
     return char_matrix([line for each in (first, *others) for line in _lines(each)])
 
 
-@builtin()
+@builtin(returns="char array")
 def strvcat(first: Value, *others: Value) -> Array:
     return char_matrix([line for each in (first, *others) for line in _lines(each) if line])
 
 
-@builtin()
+@builtin(returns="cellstr array")
 def cellstr(x: Value) -> Value:
     if is_cell_of_text(x):
         return x
@@ -202,17 +202,17 @@ def cellstr(x: Value) -> Value:
     return cell_array([line.rstrip(" ") for line in _lines(x)]).T
 
 
-@builtin()
+@builtin(returns="char row")
 def blanks(n: Value) -> str:
     return " " * whole(n)
 
 
-@builtin()
+@builtin(returns="char row")
 def newline() -> str:
     return "\n"
 
 
-@builtin()
+@builtin(returns="any")
 def strcat(first: Value, *others: Value) -> Value:
     parts = (first, *others)
     columns = np.broadcast_arrays(*[matrix(each if is_cell(each) else cellstr(each)) for each in parts])
@@ -220,13 +220,13 @@ def strcat(first: Value, *others: Value) -> Value:
     return cell_array(lines, columns[0].shape) if any(map(is_cell, parts)) else char_matrix(lines)
 
 
-@builtin()
+@builtin(returns="any")
 def cstrcat(*parts: Value) -> Value:
     return horzcat(*parts)
 
 
 def _stripping(name: str, strip: Function, blanks: str) -> None:
-    @builtin(name, bare=True)
+    @builtin(name, returns="text array", bare=True)
     def stripped(x: Value) -> Value:
         if isinstance(x, str):
             if x.isascii():
@@ -247,7 +247,7 @@ _stripping("strtrim", str.strip, SPACES)
 _stripping("deblank", str.rstrip, SPACES + "\0")
 
 
-@builtin()
+@builtin(returns="char row")
 def substr(x: Value, offset: Value, length: Value = 0) -> str:
     line, start, count = as_bytes(text(x)), whole(offset) - 1, whole(length)
     if not 0 <= start < len(line) or start + count > len(line):
@@ -255,11 +255,11 @@ def substr(x: Value, offset: Value, length: Value = 0) -> str:
     return from_bytes(line[start : start + count if count > 0 else len(line) + count])
 
 
-@builtin()
+@builtin(returns="char row")
 def do_string_escapes(x: Value) -> str:
     return unescaped(text(x))
 
 
-@builtin()
+@builtin(returns="bool scalar")
 def isvarname(x: Value) -> bool:
     return isinstance(x, str) and x.isascii() and x.isidentifier()
