@@ -6,14 +6,22 @@ from typing import Any
 from octnn.errors import InputError, OctnnError
 from octnn.files.formats import NeedsOctaveError, as_loaded, read_file
 from octnn.files.table import Table
+from octnn.files.values import NAME
 
 
-def load(path: str | os.PathLike[str]) -> Any:
+def load(path: str | os.PathLike[str], *names: str) -> Any:
     """The variables of a file that Octave saved, as a dict; a 2-D array, for a plain table of numbers.
 
     The format is told from the content, not from the name. Octave's classes are kept.
+    With `names`, which may hold `*` and `?`, only those variables are loaded.
     """
-    return as_loaded(read_any(path))
+    content = read_any(path)
+    for name in names:
+        if isinstance(content, Table):
+            raise InputError(f"this is a plain table, so it has no variable {name!r}", path)
+        if NAME.fullmatch(name) and name not in content:
+            raise InputError(f"there is no variable {name!r}; it holds {', '.join(content) or 'none'}", path)
+    return as_loaded(content, path, names)
 
 
 def read_any(path: str | os.PathLike[str]) -> dict[str, Any] | Table:

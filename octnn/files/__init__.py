@@ -6,11 +6,11 @@ from typing import Any
 from octnn.files.atomic import write_atomically
 
 
-def load(path: str | PathLike[str]) -> Any:
-    """The variables of a file that Octave saved, as a dict; the array, for a plain table of numbers."""
+def load(path: str | PathLike[str], *names: str) -> Any:
+    """A dict of a file's variables, or of those that match `names`; the array, for a table of numbers."""
     from octnn.files.formats import as_loaded, read_file
 
-    return as_loaded(read_file(path))
+    return as_loaded(read_file(path), path, names)
 
 
 def save(path: str | PathLike[str], /, **variables: Any) -> None:

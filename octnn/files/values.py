@@ -7,6 +7,10 @@ other char array         array of dtype U1       sparse         scipy.sparse.csc
 
 Octave's text is UTF-8 bytes. A byte that is no whole character stands as Python's `surrogateescape` has it,
 so a char array has the size that it has in Octave.
+
+NumPy users get int64 without asking for it, so as an argument it means double. Octave's int64 bears a mark:
+an array has the dtype `INT64`, a scalar is an `Int64`, and `is_int64` tells. Never go by a dtype's type code,
+or by `np.longlong`: on Windows that is the default integer.
 """
 
 import re
@@ -25,6 +29,28 @@ NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 _ESCAPED_BYTES = 0xDC00
 
+INT64 = np.dtype(np.longlong, metadata={"octave": "int64"})
+"""Equal to np.int64. Slices, reshapes, copies and pickles keep the mark; `array.view(INT64)` adds it."""
+
+
+class Int64(np.longlong):
+    """A scalar of Octave's class int64. NumPy's own scalars have no room for a mark."""
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return Int64, (int(self),)
+
+
+def is_int64(value: Any) -> bool:
+    """Whether it is marked as Octave's int64."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.metadata == INT64.metadata
+    return isinstance(value, Int64)
+
+
+def scalar(array: np.ndarray) -> Any:
+    """The element of an array of size 1, with its mark."""
+    return Int64(array.flat[0]) if is_int64(array) else array.flat[0]
+
 
 def normalise(value: Any) -> Any:
     """The form above of any accepted value. Arrays are not copied.
@@ -36,7 +62,7 @@ def normalise(value: Any) -> Any:
 
 
 def as_argument(value: Any) -> Any:
-    """As `normalise`, but int64, which NumPy users get without asking for it, means double."""
+    """As `normalise`, but an int64 without the mark means double."""
     return _normalise(value, True, 0)
 
 
@@ -54,15 +80,15 @@ def decode_text(data: bytes | memoryview) -> str:
 
 
 def char_bytes(chars: np.ndarray) -> np.ndarray:
-    """The uint8 array that Octave holds for an array of dtype U1."""
+    """The uint8 array that Octave holds for an array of dtype U1. As in `char`, blanks fill short rows."""
     codes = chars.view(np.uint32)
     if ((codes < 128) | (codes >> 7 == (_ESCAPED_BYTES + 128) >> 7)).all():
         return codes.astype(np.uint8)
-    if chars.ndim == 2:
-        rows = [encode_text("".join(map(chr, row))) for row in codes.tolist()]
-        if len(set(map(len, rows))) == 1:
-            return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
-    raise InputError("the rows of a char array must be equally long in UTF-8; use a list of strings")
+    if chars.ndim != 2:
+        raise InputError("a char array of more than two dimensions must be ASCII; use a list of strings")
+    rows = [encode_text("".join(map(chr, row))) for row in codes.tolist()]
+    width = max(map(len, rows))
+    return np.frombuffer(b"".join(row.ljust(width) for row in rows), np.uint8).reshape(-1, width)
 
 
 def char_value(codes: np.ndarray) -> Any:
@@ -76,8 +102,8 @@ def char_value(codes: np.ndarray) -> Any:
 
 def array_value(elements: np.ndarray, shape: Sequence[int]) -> Any:
     """The numeric or logical value that has these elements, in column-major order."""
-    array = elements.reshape(shape, order="F")
-    return elements[0] if array.size == 1 else array
+    array = (elements.view(INT64) if elements.dtype == INT64 else elements).reshape(shape, order="F")
+    return scalar(array) if array.size == 1 else array
 
 
 def cell_value(elements: Sequence[Any], shape: Sequence[int]) -> np.ndarray:
@@ -143,7 +169,7 @@ def _normalise(value: Any, int64_is_double: bool, depth: int) -> Any:
 
     if type(value) is not np.ndarray and np.any(getattr(value, "_mask", False)):
         raise InputError("Octave has no masked arrays; fill the masked entries with NaN")
-    array = np.asarray(value)
+    array: np.ndarray = np.asarray(value).view(INT64) if isinstance(value, Int64) else np.asarray(value)
     array = array.reshape(_octave_shape(array.shape))
     if array.dtype.names is not None:
         fields = {name: each(array.ravel("F")[name]) for name in array.dtype.names}
@@ -153,7 +179,7 @@ def _normalise(value: Any, int64_is_double: bool, depth: int) -> Any:
     if array.dtype.kind in "OUST":
         return cell_value(each(array.ravel("F")), array.shape)
     array = _with_octave_class(array, int64_is_double)
-    return array[0, 0] if array.size == 1 else array
+    return scalar(array) if array.size == 1 else array
 
 
 def _octave_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -179,6 +205,8 @@ def _python_numbers(numbers: Any) -> np.ndarray:
 
 
 def _with_octave_class(array: np.ndarray, int64_is_double: bool) -> np.ndarray:
+    if is_int64(array):
+        return array
     dtype = array.dtype.newbyteorder("=")
     if dtype.kind not in "biufc" or dtype.itemsize > (16 if dtype.kind == "c" else 8):
         raise InputError(f"Octave has no class for the dtype {dtype}")

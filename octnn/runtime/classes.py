@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from octnn.files.values import INT64
 from octnn.runtime.errors import Error
 from octnn.runtime.values import CHAR, DOUBLE, Array, Value, characters, kind_of, matrix, numeric, shape_of
 
@@ -16,7 +17,7 @@ CLASSES: dict[str, Class] = {
     "single": SINGLE,
     "logical": LOGICAL,
     "char": CHAR,
-    "int64": np.dtype(np.longlong),
+    "int64": INT64,
     **{name: np.dtype(name) for name in ("int8", "int16", "int32", "uint8", "uint16", "uint32", "uint64")},
 }
 _NAMES = {"b": "logical", "U": "char", "O": "cell", "V": "struct", "@": "function_handle"}

@@ -1,15 +1,16 @@
 import numpy as np
 
-from octnn.files.values import is_sparse
+from octnn.files.values import is_int64, is_sparse
 
 
-def assert_same(actual, expected):
+def assert_same(actual, expected, marks=True):
     """Equal in type, class, size and every element, down to the sign of a zero."""
-    assert type(actual) is type(expected)
+    if marks or not is_int64(actual):
+        assert (type(actual), is_int64(actual)) == (type(expected), is_int64(expected))
     if isinstance(expected, dict):
         assert list(actual) == list(expected)
         for name in expected:
-            assert_same(actual[name], expected[name])
+            assert_same(actual[name], expected[name], marks)
     elif isinstance(expected, str):
         assert actual == expected
     elif is_sparse(expected):
@@ -21,7 +22,7 @@ def assert_same(actual, expected):
                 assert_same(actual[name], expected[name])
         elif expected.dtype == object:
             for pair in zip(actual.flat, expected.flat, strict=True):
-                assert_same(*pair)
+                assert_same(*pair, marks)
         elif expected.dtype.kind in "fc":
             for part in (np.real, np.imag):
                 np.testing.assert_array_equal(part(actual), part(expected))

@@ -1,8 +1,10 @@
 """`load` on what real Octave saves, and Octave on what `save` writes."""
 
 import gzip
+import pickle
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +18,7 @@ import octnn
 from octnn.errors import InputError
 from octnn.files import limits
 from octnn.files.mat import read_mat, write_mat
-from octnn.files.values import normalise
+from octnn.files.values import INT64, Int64, is_int64, normalise
 from tests.files.support import assert_same, cell
 
 NAN, INF, EMPTY = np.nan, np.inf, np.empty((0, 0))
@@ -67,7 +69,8 @@ FROM_VERSION_6 = IN_EVERY_FORMAT | {
     "int8(-3)": np.int8(-3),
     "uint16([1 2; 3 4])": matrix([1, 2], [3, 4], dtype="u2"),
     "intmax('uint64') - uint64(0:299)": matrix([2**64 - 1 - k for k in range(300)], dtype="u8"),
-    "intmin('int64') + 1": np.int64(1 - 2**63),
+    "intmin('int64') + 1": Int64(1 - 2**63),
+    "int64([1 2])": matrix([1, 2], dtype=INT64),
     "true": np.True_,
     "[true false; true true]": matrix([1, 0], [1, 1], dtype=bool),
     "true(1, 1, 2)": np.ones((1, 1, 2), bool),
@@ -181,10 +184,80 @@ def test_scipy_and_octnn_read_each_other(tmp_path):
     assert scipy.io.loadmat(path)["path"].tolist() == [[1], [2]]
 
 
+def test_text_of_scipy_reaches_octave_and_scipy_again(octave, tmp_path):
+    path = tmp_path / "text.mat"
+    scipy.io.savemat(path, {"s": "Größe"}, format="4")
+    assert octnn.load(path) == {"s": "Größe"}
+    scipy.io.savemat(path, {"rows": np.array(["Größe", "klein"])})
+    rows = octnn.load(path)["rows"]
+    assert octave.cellstr(rows).ravel().tolist() == ["Größe", "klein"]
+    octnn.save(path, rows=rows)
+    assert scipy.io.loadmat(path)["rows"][1].strip() == "klein"
+
+
+SCIPY_FILES = Path(scipy.io.__file__).parent / "matlab/tests/data"
+SCIPY_REFUSED = {
+    "testhdf5": "version 7.3",
+    **dict.fromkeys(["parabola", "some_functions", "sqr", "testfunc"], "function handle"),
+    **dict.fromkeys(["bad_miuint32", "corrupted", "debigged", "malformed"], "damaged"),
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_files_of_many_matlabs_that_come_with_scipy():
+    files = sorted(SCIPY_FILES.glob("*.mat"))
+    assert len(files) > 100
+    for path in files:
+        if causes := [cause for start, cause in SCIPY_REFUSED.items() if path.name.startswith(start)]:
+            with pytest.raises(InputError, match=causes[0]):
+                octnn.load(path)
+        elif path.name.startswith(("bad_", "broken_", "nasty_")):  # Each reader mends these in its own way.
+            assert octnn.load(path)
+        else:
+            theirs = scipy.io.loadmat(path, chars_as_strings=False)
+            ours = octnn.load(path)
+            assert list(ours) == [name for name in theirs if not name.startswith("__")]
+            for name, value in ours.items():
+                assert elements(value) == elements(theirs[name]), path.name
+    assert octnn.load(SCIPY_FILES / "some_functions.mat", "a", "c") == {"a": -3.9, "c": 0}
+
+
+def elements(value):
+    """The numbers and characters in a value, however it nests them."""
+    if isinstance(value, dict):
+        return [each for part in value.values() for each in elements(part)]
+    if isinstance(value, str):
+        return list(value)
+    array = np.asarray(value.toarray() if hasattr(value, "toarray") else value).ravel("F")
+    if array.dtype.names:
+        return [each for record in array.tolist() for part in record for each in elements(part)]
+    if array.dtype == object:
+        return [each for part in array if part is not None for each in elements(part)]
+    return array.tolist()
+
+
 @pytest.mark.parametrize("options", ["-text", "-binary"])
-def test_a_function_handle_is_refused_by_name(saved, options):
-    with pytest.raises(InputError, match=r"saved\.mat.*vf has the type 'function handle'"):
-        octnn.load(saved("vf = @sin", options))
+def test_a_variable_with_no_python_form_spoils_no_other(saved, options):
+    code = "a = 2; v1 = @sin; v2 = {1, @(x) x + a}; v3.f = @() 1; v4 = 1:1e12; v5 = eye(1e5); vx = 7; vy = 8"
+    path = saved(code, options)
+    assert octnn.load(path, "vx") == {"vx": 7}
+    assert octnn.load(path, "v[xy]") == {"vx": 7, "vy": 8}
+    with pytest.raises(InputError, match=r"saved\.mat: v1 holds a function handle.*load\(file, 'vx'\)"):
+        octnn.load(path)
+    for name, cause in {"v2": "handle", "v3": "handle", "v4": "2 GiB", "v5": "2 GiB", "w": "no var"}.items():
+        with pytest.raises(InputError, match=cause):
+            octnn.load(path, name)
+
+
+def test_int64_keeps_its_class_through_load_and_the_bridge(octave, saved):
+    loaded = pickle.loads(pickle.dumps(octnn.load(saved("v = int64(7); vs = int64([1 2; 3 4])", "-v7"))))
+    # On Windows `longlong` is the default integer, so the mark alone must decide.
+    marked = np.arange(2).view(np.dtype(np.int64, metadata=dict(INT64.metadata)))
+    for value in loaded["v"], loaded["vs"], loaded["vs"].T[0], octave.int64(3), marked:
+        assert is_int64(value)
+        assert octave.call("class", value) == "int64"
+    for value in 3, np.int64(3), np.arange(2), np.arange(2, dtype=np.longlong):
+        assert octave.call("class", value) == "double"
 
 
 @pytest.mark.parametrize("options", ["-text", "-zip", "-binary", "-v6", "-v7"])
@@ -228,7 +301,7 @@ def test_a_bad_number_is_named_with_its_line(tmp_path):
     [
         (b"", "no data"),
         (b"PK\x03\x04\0", "save the table as CSV"),
-        (b"MATLAB 7.3 MAT-file".ljust(600, b"\0"), "-v7"),
+        (b"MATLAB 7.0 MAT-file".ljust(124) + b"\0\2IM" + bytes(400), "-v7"),
         ("1,2\n".encode("utf-16"), "UTF-8"),
         (b"# name: r\n# type: range\n# base, limit, increment\n1 1e15 1\n", "2 GiB"),
         (b"# name: c\n# type: cell\n# rows: 1\n# columns: 1\n" * 5000, "100 deep"),
@@ -270,4 +343,17 @@ nested = st.recursive(
 def test_any_value_survives_a_round_trip(tmp_path_factory, value):
     path = tmp_path_factory.getbasetemp() / "round-trip.mat"
     write_mat(path, {"value": value})
-    assert_same(read_mat(path), {"value": normalise(value)})
+    assert_same(read_mat(path), {"value": normalise(value)}, marks=False)
+    scipy.io.loadmat(path)
+
+
+@given(text=st.text(st.characters(min_codepoint=1, codec="utf-8"), min_size=1))
+def test_text_passes_to_scipy_and_back(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "text.mat"
+    octnn.save(path, s=text, c=[text, "a"])
+    theirs = scipy.io.loadmat(path)
+    assert theirs["s"].tolist() == theirs["c"][0, 0].tolist() == [text]
+    scipy.io.savemat(path, {"s": text, "rows": np.array([text, "a"])})
+    ours = octnn.load(path)
+    assert ours["s"] == text
+    assert ["".join(row) for row in ours["rows"]] == [text, "a".ljust(len(text))]

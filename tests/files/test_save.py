@@ -52,7 +52,7 @@ def nested_in_itself():
         ({"x": np.array(["2020"], "datetime64[Y]")}, "no class for the dtype"),
         ({"x": np.ma.masked_equal([1, 2], 1)}, "masked"),
         ({"x": csc_array(np.eye(2, dtype=bool))}, "sparse logical"),
-        ({"x": np.array([["é"], ["a"]])}, "equally long"),
+        ({"x": np.full((2, 2, 2), "é")}, "must be ASCII"),
         ({"two words": 1}, "cannot name a variable"),
         (nested_in_itself(), "100 deep"),
     ],

@@ -9,6 +9,7 @@ from octnn.errors import InputError
 from octnn.files import values
 from octnn.files.examples.labelled import Examples
 from octnn.files.limits import check_size
+from octnn.files.unreadable import Unreadable
 
 _X_NAMES = "x", "xtrain", "x_train", "features", "data"
 _Y_NAMES = "y", "labels", "label", "target", "targets"
@@ -18,6 +19,9 @@ def from_variables(
     variables: dict[str, Any], x_name: str | None, y_name: str | None, inputs: int | None = None
 ) -> Examples:
     """`inputs` is the number of features that a model takes; None means training, which needs labels."""
+    for name in x_name, y_name:
+        if isinstance(unreadable := variables.get(name or ""), Unreadable):
+            raise InputError(f"{name} {unreadable.cause}")
     if len(variables) == 1 and isinstance(struct := next(iter(variables.values())), dict):
         variables = struct
     for name in x_name, y_name:

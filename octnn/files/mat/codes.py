@@ -3,6 +3,7 @@
 HEADER_SIZE = 128
 
 # Element types.
+UINT8 = 2
 INT8, INT32, UINT32, MATRIX, COMPRESSED, UTF8, UTF16, UTF32 = 1, 5, 6, 14, 15, 16, 17, 18
 ELEMENT_DTYPES = {
     1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8", 13: "u8",
@@ -10,7 +11,7 @@ ELEMENT_DTYPES = {
 }  # fmt: skip
 
 # Array classes, and the flags beside them.
-CELL, STRUCT, CHAR, SPARSE = 1, 2, 4, 5
+CELL, STRUCT, OBJECT, CHAR, SPARSE, FUNCTION, OPAQUE = 1, 2, 3, 4, 5, 16, 17
 CLASS_DTYPES = {
     6: "f8",
     7: "f4",

@@ -12,8 +12,10 @@ from octnn.files.compression import inflate
 from octnn.files.cursor import Cursor, blaming, complex_from, read_whole, usable
 from octnn.files.limits import check_nesting
 from octnn.files.mat import codes
+from octnn.files.unreadable import HANDLE, Obstacles
 
 _BYTE_ORDERS = {b"\0\1IM": "<", b"\1\0MI": ">"}
+_OPAQUE = "holds a MATLAB object, such as a string or a table, which has no Python form"
 
 
 def read_mat(path: str | PathLike[str]) -> dict[str, Any]:
@@ -38,12 +40,17 @@ def parse_mat(data: memoryview) -> dict[str, Any]:
         if kind == codes.COMPRESSED:
             unpacked = inflate(file.take(size), unpacked_size)
             unpacked_size += len(unpacked)
-            name, value = _Reader(unpacked, file.byte_order).matrix(0)
+            name, value = _Reader(unpacked, file.byte_order).variable()
         else:
             file.position -= 8
-            name, value = file.matrix(0)
-        variables[name] = value
+            name, value = file.variable()
+        if name:  # MATLAB keeps the insides of its objects in a last array, which has no name.
+            variables[name] = value
     return variables
+
+
+def is_version_7_3(data: memoryview) -> bool:
+    return _mark(data) in (b"\0\2IM", b"\2\0MI")
 
 
 def _mark(data: memoryview) -> bytes:
@@ -52,6 +59,14 @@ def _mark(data: memoryview) -> bytes:
 
 class _Reader(Cursor):
     """Reads arrays by their content. Octave miscounts the size that it states for some of them."""
+
+    def __init__(self, data: memoryview, byte_order: str, position: int = 0) -> None:
+        super().__init__(data, byte_order, position)
+        self.obstacles = Obstacles()
+
+    def variable(self) -> tuple[str, Any]:
+        name, value = self.matrix(0)
+        return name, self.obstacles.checked(value)
 
     def element(self) -> tuple[int, memoryview]:
         kind, size = self.unpack("II")
@@ -70,28 +85,44 @@ class _Reader(Cursor):
             raise ValueError("an array is missing")
         if not size:
             return "", np.empty((0, 0))
+        end = self.position + size
         flags = self.unpack("4I")[2]
         array_class = flags & 0xFF
-        shape = self.stored_numbers().tolist()
+        shape = [1, 1] if array_class == codes.OPAQUE else self.stored_numbers().tolist()
         name = values.decode_text(self.element()[1])
-        if array_class not in (codes.CELL, codes.STRUCT, codes.CHAR, codes.SPARSE, *codes.CLASS_DTYPES):
-            raise InputError(f"{name or 'a variable'} is an object or a function, which has no Python form")
         if len(shape) < 2 or min(shape) < 0:
             raise ValueError(f"an array has the size {shape}")
+        if array_class in (codes.FUNCTION, codes.OPAQUE):
+            self.take(end - self.position)
+            self.obstacles.note(HANDLE if array_class == codes.FUNCTION else _OPAQUE)
+            return name, None
+        return name, self.content(flags, shape, depth)
 
+    def content(self, flags: int, shape: list[int], depth: int) -> Any:
+        array_class = flags & 0xFF
         if array_class == codes.CELL:
-            return name, values.cell_value(self.matrices(prod(shape), depth), shape)
-        if array_class == codes.STRUCT:
-            return name, self.struct(shape, depth)
+            return values.cell_value(self.matrices(prod(shape), depth), shape)
+        if array_class == codes.OBJECT:
+            self.element()  # The name of its class. Without the class, Octave too gives a struct.
+        if array_class in (codes.STRUCT, codes.OBJECT):
+            return self.struct(shape, depth)
         if array_class == codes.CHAR:
-            return name, self.chars(shape)
+            return self.chars(shape)
         first = self.stored_numbers()
         # Octave gives a sparse logical the class of a full one; its row numbers give it away.
         if array_class == codes.SPARSE or (flags & codes.LOGICAL and first.dtype.str[1:] == "i4"):
-            starts = self.stored_numbers().astype(np.int64)
-            entries = self.entries(self.stored_numbers(), "f8", flags)[: starts[-1]]
-            return name, values.sparse_value(entries, first[: starts[-1]].astype(np.int64), starts, shape)
-        return name, values.array_value(self.entries(first, codes.CLASS_DTYPES[array_class], flags), shape)
+            return self.sparse(first, flags, shape)
+        return values.array_value(self.entries(first, codes.CLASS_DTYPES[array_class], flags), shape)
+
+    def sparse(self, rows: np.ndarray, flags: int, shape: list[int]) -> Any:
+        starts = self.stored_numbers().astype(np.int64)
+        count = starts[-1]
+        kind, data = self.element()
+        stored = np.dtype(self.byte_order + codes.ELEMENT_DTYPES[kind])
+        if flags & codes.LOGICAL and len(data) < count * stored.itemsize:
+            stored = np.dtype(np.uint8)  # MATLAB writes a byte for each, and calls them doubles.
+        entries = self.entries(np.frombuffer(data, stored), "f8", flags)
+        return values.sparse_value(entries[:count], rows[:count].astype(np.int64), starts, shape)
 
     def matrices(self, count: int, depth: int) -> list[Any]:
         return [self.matrix(depth + 1)[1] for _ in range(count)]
@@ -103,7 +134,7 @@ class _Reader(Cursor):
         if not flags & codes.COMPLEX:
             return real
         if real.dtype.kind != "f":
-            raise InputError("it holds complex integers, which neither Octave nor NumPy has")
+            self.obstacles.note("holds complex integers, which neither Octave nor NumPy has")
         return complex_from(real, self.stored_numbers())
 
     def struct(self, shape: list[int], depth: int) -> Any:
@@ -122,7 +153,7 @@ class _Reader(Cursor):
         encoding = f"utf-{8 * units.itemsize}"
         if units.itemsize > 1:
             encoding += "-le" if self.byte_order == "<" else "-be"
-        text = str(data, encoding)
+        text = str(data, encoding, "surrogateescape" if units.itemsize == 1 else "strict")
         if len(shape) == 2 and shape[0] == 1:
             return text
         return np.array(list(text), "U1").reshape(shape, order="F") if any(shape) else ""

@@ -29,7 +29,10 @@ def parse_version4(data: memoryview) -> dict[str, Any]:
         entries = usable(file.numbers(dtype, rows * columns), np.float64)
         if is_complex and kind == _FULL:
             entries = complex_from(entries, file.numbers(dtype, rows * columns))
-        if kind == _TEXT:
+        if kind == _TEXT and dtype == "u1":  # As SciPy writes it: a character for each entry, not a byte.
+            chars = entries.astype(np.uint32).view("U1").reshape(rows, columns, order="F")
+            variables[name] = "".join(chars.flat) if rows <= 1 else chars
+        elif kind == _TEXT:
             variables[name] = values.char_value(entries.astype(np.uint8).reshape(rows, columns, order="F"))
         elif kind == _SPARSE:
             variables[name] = _sparse(entries.reshape(rows, columns, order="F"))

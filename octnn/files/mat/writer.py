@@ -88,11 +88,7 @@ def _matrix(value: Any, name: bytes = b"") -> Chunks:
     elif value.dtype.kind == "O":
         flags, shape, body = codes.CELL, value.shape, _matrices(value.ravel("F"))
     elif value.dtype.kind == "U":
-        flags, shape, body = (
-            codes.CHAR,
-            value.shape,
-            _element(codes.UTF8, values.char_bytes(value).tobytes("F")),
-        )
+        flags, shape, body = codes.CHAR, value.shape, _bytes(values.char_bytes(value).tobytes("F"))
     else:
         array_class = _CLASSES[np.dtype(np.uint8) if value.dtype == bool else value.real.dtype]
         flags, shape, body = array_class | _flags(value.dtype), value.shape or (1, 1), _numbers(value)
@@ -113,11 +109,17 @@ def _matrices(elements: Iterable[Any]) -> Chunks:
 
 
 def _text(text: str) -> tuple[tuple[int, int], Chunks]:
-    data = values.encode_text(text)
+    """SciPy needs one unit for each character, and Octave turns a row of wide units into UTF-8."""
     if text.isascii() or re.search("[\udc80-\udcff]", text):
-        return (1 if data else 0, len(data)), _element(codes.UTF8, data)
-    data = text.encode("utf-16-le")  # What MATLAB and SciPy read too.
-    return (1, len(data) // 2), _element(codes.UTF16, data)
+        data = values.encode_text(text)
+        return (1 if data else 0, len(data)), _bytes(data)
+    kind, encoding = (codes.UTF16, "utf-16-le") if max(text) <= "\uffff" else (codes.UTF32, "utf-32-le")
+    return (1, len(text)), _element(kind, text.encode(encoding))
+
+
+def _bytes(data: bytes) -> Chunks:
+    """Text as Octave holds it. SciPy would fail to decode it as UTF-8, as the size counts bytes."""
+    return _element(codes.UTF8 if data.isascii() else codes.UINT8, data)
 
 
 def _struct(names: Sequence[str], records: Iterable[Iterable[Any]]) -> Chunks:

@@ -9,6 +9,7 @@ from octnn.files import values
 from octnn.files.cursor import Cursor, usable
 from octnn.files.limits import check_nesting
 from octnn.files.native import kinds
+from octnn.files.unreadable import HANDLE, Obstacles
 
 _BYTE_ORDERS = {b"Octave-1-L": "<", b"Octave-1-B": ">"}
 _HEADER_SIZE = 11
@@ -24,11 +25,16 @@ def parse_binary(data: memoryview) -> dict[str, Any]:
     file.take(_HEADER_SIZE)
     variables = {}
     while file.remaining:
-        name, variables[name] = file.variable(0)
+        name, value = file.variable(0)
+        variables[name] = file.obstacles.checked(value)
     return variables
 
 
 class _Reader(Cursor):
+    def __init__(self, data: memoryview, byte_order: str) -> None:
+        super().__init__(data, byte_order)
+        self.obstacles = Obstacles()
+
     def count(self) -> int:
         return self.unpack("I")[0]
 
@@ -71,7 +77,7 @@ class _Reader(Cursor):
             return values.char_value(self.numbers("u1", prod(shape)).reshape(shape, order="F"))
         if kind in kinds.RANGES:
             self.take(1)
-            return kinds.range_value(*self.unpack("3d"))
+            return kinds.expanded(self.obstacles, kinds.range_value, *self.unpack("3d"))
         match kind:
             case "cell":
                 shape = self.shape()
@@ -81,19 +87,35 @@ class _Reader(Cursor):
             case "struct":
                 shape = self.shape()
                 return kinds.struct_array_value(dict(self.variables(self.count(), depth)), shape)
+            case "class":
+                self.text()  # The name of the class.
+                return kinds.object_value(dict(self.variables(self.count(), depth)))
+            case "function handle":
+                return self.skip_handle(depth)
             case "lazy_index":
                 return self.variable(depth + 1)[1]
             case "permutation matrix":
                 size, of_columns = self.unpack("I?")
-                return kinds.permutation_value(self.numbers("i8", size), of_columns)
+                return kinds.expanded(
+                    self.obstacles, kinds.permutation_value, self.numbers("i8", size), of_columns
+                )
         return self.numeric(*kinds.numeric_kind(kind, name))
+
+    def skip_handle(self, depth: int) -> None:
+        self.obstacles.note(HANDLE)
+        title = self.text()
+        if title.startswith("@<anonymous>"):
+            self.text()  # Its code.
+            self.variables(int(title.removeprefix("@<anonymous>") or 0), depth)
+        elif "@<scopedfunction>" in title:
+            self.value("cell", title, depth)
 
     def numeric(self, form: str, dtype: np.dtype) -> Any:
         if form == "scalar":
-            return self.entries(dtype, 1)[0]
+            return values.array_value(self.entries(dtype, 1), (1, 1))
         if form == "diagonal matrix":
             size = self.unpack("2I")
-            return kinds.diagonal_value(self.entries(dtype, min(size)), size)
+            return kinds.expanded(self.obstacles, kinds.diagonal_value, self.entries(dtype, min(size)), size)
         shape = self.shape()
         if form == "matrix":
             return values.array_value(self.entries(dtype, prod(shape)), shape)

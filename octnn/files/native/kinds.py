@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from octnn.errors import InputError
 from octnn.files import values
 from octnn.files.limits import check_size
 from octnn.files.ranges import range_elements
+from octnn.files.unreadable import Obstacles
 
 STRINGS = {"string", "sq_string", "null_string", "null_sq_string"}
 RANGES = {"range", "double_range"}
@@ -29,6 +30,14 @@ def numeric_kind(kind: str, name: str) -> tuple[str, np.dtype]:
         raise InputError(f"{name} has the type {kind!r}, which has no Python form; save the file without it")
     form = "sparse" if match["sparse"] else match["form"].removeprefix("null_") or "scalar"
     return form, np.dtype(_DTYPES.get(match["element"], match["element"]))
+
+
+def expanded(obstacles: Obstacles, expand: Callable[..., Any], *stored: Any) -> Any:
+    """The full form of a compact value. One that is too large spoils its own variable alone."""
+    try:
+        return expand(*stored)
+    except InputError as error:
+        return obstacles.note(f"is too large in full: {error.cause}")
 
 
 def range_value(base: float, limit: float, step: float) -> Any:
@@ -56,3 +65,8 @@ def permutation_value(order: np.ndarray, of_columns: bool) -> Any:
 def struct_array_value(cells: dict[str, Any], shape: Sequence[int]) -> Any:
     """A struct array is stored as one cell for each field."""
     return values.struct_value({name: list(np.ravel(cell, "F")) for name, cell in cells.items()}, shape)
+
+
+def object_value(cells: dict[str, Any]) -> Any:
+    """An object's fields, as a struct: what Octave gives where the class is not on its path."""
+    return struct_array_value(cells, np.shape(next(iter(cells.values()), [[0]])))

@@ -13,6 +13,7 @@ from octnn.files import values
 from octnn.files.cursor import CUT_SHORT
 from octnn.files.limits import check_nesting
 from octnn.files.native import kinds
+from octnn.files.unreadable import HANDLE, Obstacles
 
 _SIGNATURE = re.compile(rb"^[#%] name: .*\n[#%] type: |\A# Created by Octave ", re.MULTILINE)
 _KEYWORD = re.compile(rb"\s*[#%] (\w+): ?(.*)\n")
@@ -34,7 +35,8 @@ def parse_text(data: memoryview) -> dict[str, Any]:
     variables = {}
     try:
         while file.skip_comments():
-            name, variables[name] = file.variable(0)
+            name, value = file.variable(0)
+            variables[name] = file.obstacles.checked(value)
     except InputError as error:
         error.line = error.line or file.line()
         raise
@@ -46,6 +48,7 @@ def parse_text(data: memoryview) -> dict[str, Any]:
 class _Reader:
     def __init__(self, text: bytes) -> None:
         self.text, self.position = text, 0
+        self.obstacles = Obstacles()
 
     def line(self) -> int:
         return self.text.count(b"\n", 0, self.position) + 1
@@ -123,7 +126,9 @@ class _Reader:
             return values.char_value(self.chars())
         if kind in kinds.RANGES:
             self.take_line()
-            return kinds.range_value(*self.entries(np.dtype(float), 3).tolist())
+            return kinds.expanded(
+                self.obstacles, kinds.range_value, *self.entries(np.dtype(float), 3).tolist()
+            )
         match kind:
             case "cell":
                 shape = self.dimensions() or self.rows_and_columns()
@@ -134,12 +139,27 @@ class _Reader:
             case "struct":
                 shape = self.dimensions() or [1, 1]
                 return kinds.struct_array_value(dict(self.variables(self.count("length"), depth)), shape)
+            case "class":
+                self.required("classname")
+                return kinds.object_value(dict(self.variables(self.count("length"), depth)))
+            case "function handle":
+                return self.skip_handle(depth)
             case "lazy_index":
                 return self.variable(depth + 1)[1]
             case "permutation matrix":
                 size, of_columns = self.count("size"), self.required("orient") == "c"
-                return kinds.permutation_value(self.entries(np.dtype(int), size) - 1, of_columns)
+                order = self.entries(np.dtype(int), size) - 1
+                return kinds.expanded(self.obstacles, kinds.permutation_value, order, of_columns)
         return self.numeric(*kinds.numeric_kind(kind, name))
+
+    def skip_handle(self, depth: int) -> None:
+        self.obstacles.note(HANDLE)
+        *_, subtype = map(self.optional, ("octaveroot", "path", "subtype"))
+        if self.take_line().strip() == b"@<anonymous>":
+            self.take_line()  # Its code.
+            self.variables(int(self.optional("length") or 0), depth)
+        elif subtype == "scopedfunction":
+            self.value("cell", subtype, depth)
 
     def chars(self) -> np.ndarray:
         if shape := self.dimensions():
@@ -149,14 +169,16 @@ class _Reader:
 
     def numeric(self, form: str, dtype: np.dtype) -> Any:
         if form == "scalar":
-            return self.entries(dtype, 1)[0]
+            return values.array_value(self.entries(dtype, 1), (1, 1))
         if form == "sparse":
             return self.sparse(dtype)
         if shape := self.dimensions():
             return values.array_value(self.entries(dtype, prod(shape)), shape)
         shape = self.rows_and_columns()
         if form == "diagonal matrix":
-            return kinds.diagonal_value(self.entries(dtype, min(shape)), shape)
+            return kinds.expanded(
+                self.obstacles, kinds.diagonal_value, self.entries(dtype, min(shape)), shape
+            )
         return values.normalise(self.entries(dtype, prod(shape)).reshape(shape))
 
     def sparse(self, dtype: np.dtype) -> Any:

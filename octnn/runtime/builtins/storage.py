@@ -76,10 +76,10 @@ def load(first: Value, *words: Value) -> Value:
     if path is None:
         raise BadInput(f"load: unable to find file {name}")
     try:
-        content = files.load(path)
+        content = files.load(path, *patterns)
     except InputError as error:
         raise BadInput(f"load: {error}") from None
-    return _chosen(content, patterns) if isinstance(content, dict) else value(content)
+    return content if isinstance(content, dict) else value(content)
 
 
 @builtin(returns="", effects=True, outputs=0, bare=True, check=_SAVE_OPTIONS)
