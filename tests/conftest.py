@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,8 @@ import octnn
 from octnn.cli import main
 
 os.environ["OCTNN_DEBUG"] = "1"  # A crash must not pass for a clear error.
+# A shell's background job ignores SIGINT, and so would every process that a test of Ctrl-C starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

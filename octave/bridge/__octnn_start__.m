@@ -6,6 +6,9 @@ function __octnn_start__ ()
   sigquit_dumps_octave_core (false);
   warning ("off", "Octave:shadowed-function");
   warning ("off", "backtrace");
+  if (! ispc ())  % There Octave needs the tools in its own folder.
+    setenv ("PATH", getenv ("OCTNN_USERS_PATH"));
+  end
   % oct2py raises this limit so far that endless recursion crashes Octave.
   max_recursion_depth (256);
   % Taken now, as a hook may later stand in front of these.

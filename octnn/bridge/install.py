@@ -58,8 +58,7 @@ def platform_advice() -> str:
     manager = usual or next(filter(shutil.which, _PLATFORM_COMMANDS), None)
     if manager is None:
         return "Install the package `octave` with your system's package manager."
-    advice = f"Install it with `{_PLATFORM_COMMANDS[manager]}`"
-    return advice + (", and set OCTAVE_EXECUTABLE to its octave-cli.exe." if manager == "winget" else ".")
+    return f"Install it with `{_PLATFORM_COMMANDS[manager]}`."
 
 
 def _install(folder: Path, report: Report) -> None:

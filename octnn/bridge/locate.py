@@ -1,6 +1,7 @@
 """Which Octave octnn uses."""
 
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,16 +39,30 @@ def completion_marker() -> Path:
 
 
 def find_octave() -> Installation:
-    """The Octave that OCTAVE_EXECUTABLE names, else the one on PATH, else the private one."""
+    """The Octave that OCTAVE_EXECUTABLE names, else the system's, else the private one."""
     if chosen := os.environ.get(CHOICE_VARIABLE):
         if found := shutil.which(chosen):
             return Installation(_without_launcher(found), f"named by {CHOICE_VARIABLE}")
         raise OctnnError(f"{CHOICE_VARIABLE} is {chosen!r}, which is not a program. Correct it, or unset it.")
     if found := shutil.which("octave-cli") or shutil.which("octave"):
         return Installation(_without_launcher(found), "found on PATH")
+    if found := _from_windows_installer():
+        return Installation(Path(found), "found where its installer puts it")
     if completion_marker().exists():
         return Installation(private_folder() / "bin" / "octave-cli", "octnn's private copy")
     raise OctaveNotFoundError("Octave was not found. Run `octnn doctor --install` to get it.")
+
+
+def _from_windows_installer() -> str | None:
+    """The newest, by its version. The installer leaves PATH alone."""
+    roots = [("PROGRAMFILES", ""), ("LOCALAPPDATA", "Programs")]
+    programs = [
+        str(program)
+        for variable, below in roots
+        if variable in os.environ
+        for program in Path(os.environ[variable], below).glob("GNU Octave/*/mingw64/bin/octave-cli.exe")
+    ]
+    return max(programs, key=lambda name: list(map(int, re.findall(r"\d+", name))), default=None)
 
 
 def _without_launcher(program: str) -> Path:

@@ -31,18 +31,18 @@ class OctaveProcess:
 
     def __init__(self, installation: Installation) -> None:
         self.installation = installation
-        self.folder = Path(tempfile.mkdtemp(prefix="octnn-"))
-        with open(self.folder / "host.log", "w") as log:
-            self._host = subprocess.Popen(
-                [sys.executable, "-P", str(Path(__file__).with_name("host.py"))],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                bufsize=0,
-                cwd=self.folder,
-                env=self._environment(),
-                start_new_session=True,  # Ctrl-C is for the caller, who then ends this process.
-            )
+        self.folder = Path(tempfile.mkdtemp(prefix="octnn-")).resolve()
+        self._host = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("host.py")), str(self.folder)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            env=self._environment(),
+            # Ctrl-C is for the caller, who then ends this process. The second line says so on Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
         self.stop = weakref.finalize(self, _stop, self._host, self.folder, os.getpid())
         write_stand_ins(self.folder / "drawing")
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -71,16 +71,19 @@ class OctaveProcess:
 
     def _ask(self, command: bytes, timeout: float | None) -> None:
         assert self._host.stdin
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):  # A closed pipe, which is EPIPE here and EINVAL on Windows.
             self._host.stdin.write(command)
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
         while (left := deadline - time.monotonic()) > 0:
             try:
-                if not self._answers.get(timeout=min(left, _WATCH_SECONDS)):
-                    raise OctaveError(self._last_words(), kind="exit")
-                return
+                answer = self._answers.get(timeout=min(left, _WATCH_SECONDS)).strip()
             except queue.Empty:
                 self._check_memory()
+                continue
+            if answer == b"done":
+                return
+            no_start = f"{self.installation.executable} does not start as Octave. Run `octnn doctor`."
+            raise OctaveError(no_start if answer == b"no start" else _ENDED, kind="exit")
         raise OctaveError(f"Octave did not finish within {timeout:g} s", kind="timeout")
 
     def _check_memory(self) -> None:
@@ -88,15 +91,10 @@ class OctaveProcess:
         import psutil
 
         with contextlib.suppress(psutil.Error):
-            used = sum(child.memory_info().rss for child in psutil.Process(self._host.pid).children())
+            family = psutil.Process(self._host.pid).children(recursive=True)
+            used = max((child.memory_info().rss for child in family), default=0)
             if used > max(2**30, 2 * psutil.virtual_memory().available):
                 raise OctaveError("Octave was ended, as it was about to use up the memory", kind="exit")
-
-    def _last_words(self) -> str:
-        log = (self.folder / "host.log").read_text(errors="replace").strip()
-        if "failed to create default session" in log:
-            return f"{self.installation.executable} does not start as Octave. Run `octnn doctor`."
-        return _ENDED
 
     def _environment(self) -> dict[str, str]:
         inherited = {
@@ -105,17 +103,22 @@ class OctaveProcess:
             if not name.upper().startswith(("OCT2PY_", "OCTAVE_CLI_OPTIONS"))
         }
         # The options are part of the command, as oct2py also runs it bare to ask for the version.
-        options = ["--norc", "--no-history", "--no-window-system", "--path", str(OCTAVE_FOLDER / "bridge")]
+        options = ["--norc", "--no-history", "--no-window-system"]
+        # On Windows oct2py hands quotes on as part of the name, so a folder with a space must go on PATH.
+        program, search_path = self.installation.executable, os.environ.get("PATH", os.defpath)
         return {
             # On a busy machine the threads of Octave's BLAS wait for each other, and are many times slower.
             "OPENBLAS_NUM_THREADS": "1",
             **inherited,
             **self.installation.environment,
-            "OCTAVE_EXECUTABLE": shlex.join([str(self.installation.executable), *options]),
+            "OCTAVE_EXECUTABLE": shlex.join([program.name, *options]),
+            "PATH": f"{program.parent}{os.pathsep}{search_path}",
+            "OCTNN_USERS_PATH": search_path,
+            "OCTNN_HELPERS": str(OCTAVE_FOLDER / "bridge"),
             "OCT2PY_LOAD_OCTAVERC": "false",
             "OCT2PY_BACKEND": "disable",
             "OCT2PY_TEMP_DIR": str(self.folder),
-            "TMPDIR": str(self.folder),
+            **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(self.folder)),
         }
 
 

@@ -1,5 +1,6 @@
 """The `octnn` command. Each subcommand is the `command` of the module that bears its name."""
 
+import errno
 import io
 import os
 import sys
@@ -7,6 +8,7 @@ from importlib import import_module
 
 import click
 
+from octnn.cli.signals import unwinding_on_signals
 from octnn.errors import OctnnError
 
 COULD_NOT_BE_DONE = 2
@@ -41,17 +43,18 @@ class Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         try:
-            return super().invoke(ctx)
+            with unwinding_on_signals():
+                return super().invoke(ctx)
         except click.ClickException as error:
             if not wants_json:
                 raise
             cause = error.format_message()
         except (click.exceptions.Exit, click.Abort):
             raise
-        except BrokenPipeError:
-            sys.stdout = io.StringIO()  # Nothing is left to flush into the closed pipe.
-            sys.exit(PIPE_CLOSED)
         except OSError as error:
+            if _is_closed_pipe(error):
+                sys.stdout = io.StringIO()  # Nothing is left to flush into it.
+                sys.exit(PIPE_CLOSED)
             cause = str(OctnnError(error.strerror or str(error), error.filename))
         except OctnnError as error:
             cause = str(error)
@@ -67,6 +70,11 @@ class Commands(click.Group):
             print_json({"verdict": "error", "error": cause, "results": []})
         click.echo(f"Error: {cause}", err=True)
         sys.exit(COULD_NOT_BE_DONE)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
