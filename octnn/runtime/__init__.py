@@ -9,31 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from octnn.runtime import algebra, random
 from octnn.runtime.assignment import assign, delete, put
-from octnn.runtime.builtins import (
-    arranging,
-    cells,
-    console,
-    constructors,
-    display,
-    elementwise,
-    failures,
-    images,
-    integers,
-    linalg,
-    numerals,
-    optimisers,
-    patterns,
-    polynomials,
-    predicates,
-    reductions,
-    remainders,
-    sorting,
-    splitting,
-    statistics,
-    storage,
-    streams,
-    strings,
-)
 from octnn.runtime.builtins.display import show
 from octnn.runtime.calling import handle, named
 from octnn.runtime.concatenation import block, cell_of, vertcat
@@ -76,8 +51,14 @@ from octnn.runtime.support import (
 )
 from octnn.runtime.values import EMPTY, copy, matrix, row, value, vector
 
-globals().update({entry.attribute: entry.function for entry in BUILTINS.values()})
-
 if TYPE_CHECKING:
+    from octnn.runtime.names import *  # noqa: F403
+else:
 
-    def __getattr__(name: str) -> Any: ...
+    def __getattr__(attribute: str) -> Any:
+        """A builtin's module is imported when it is first used."""
+        function = globals()[attribute] = BUILTINS.function_at(attribute)
+        return function
+
+    def __dir__() -> list[str]:
+        return [*{*globals(), *(entry.attribute for entry in BUILTINS.values())}]

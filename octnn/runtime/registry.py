@@ -2,13 +2,15 @@
 
 import contextvars
 import functools
+import importlib.util
 import inspect
 import keyword
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from octnn.runtime.catalogue import MODULES
 from octnn.runtime.errors import Error
 from octnn.runtime.forms import Check
 from octnn.runtime.results import Result, parse_results
@@ -33,9 +35,57 @@ class Builtin(NamedTuple):
     numpy: (
         str  # the NumPy or SciPy function that gives the same for each element of a real double array, or ""
     )
+    package: str  # the Octave Forge package that has it, or "" for Octave itself
 
 
-BUILTINS: dict[str, Builtin] = {}
+_entries: dict[str, Builtin] = {}
+_functions: dict[str, Function] = {}  # by attribute
+_homes = {attribute: module for module, attributes in MODULES.items() for attribute in attributes.split()}
+
+
+@functools.cache
+def _import_all() -> None:
+    import pkgutil
+
+    folder = importlib.import_module(f"{__package__}.builtins")
+    for module in pkgutil.walk_packages(folder.__path__, f"{folder.__name__}."):
+        importlib.import_module(module.name)
+
+
+def _import_for(name: str, table: Mapping[str, Any]) -> None:
+    if name not in table and name in _homes:
+        importlib.import_module(f".{_homes[name]}", __package__)
+    if name not in table:
+        _import_all()
+
+
+class _Table(Mapping[str, Builtin]):
+    """The builtins by their names in Octave. It imports only the modules that an answer needs."""
+
+    def __getitem__(self, name: str) -> Builtin:
+        _import_for(name, _entries)
+        return _entries[name]
+
+    def __iter__(self) -> Iterator[str]:
+        _import_all()
+        return iter(_entries)
+
+    def __len__(self) -> int:
+        _import_all()
+        return len(_entries)
+
+    def function_at(self, attribute: str) -> Function:
+        """What `octnn.runtime.ATTRIBUTE` is. Python also asks this before it imports a submodule."""
+        if attribute in _homes or not (
+            attribute[0] == "_" or importlib.util.find_spec(f".{attribute}", __package__)
+        ):
+            _import_for(attribute, _functions)
+        if attribute not in _functions:
+            raise AttributeError(f"module '{__package__}' has no attribute '{attribute}'")
+        return _functions[attribute]
+
+
+BUILTINS = _Table()
 
 quietly = np.errstate(all="ignore")  # as a decorator: Octave gives Inf and NaN without a word
 
@@ -54,6 +104,7 @@ def builtin(
     returns: str,
     effects: bool = False,
     numpy: str = "",
+    package: str = "",
     outputs: int | None = 1,
     fresh: bool = False,
     bare: bool = False,
@@ -75,7 +126,8 @@ def builtin(
             public = function if bare else _finished(function, name, outputs, check)
             public.__name__ = name
             python_name = attribute or name + "_" * keyword.iskeyword(name)
-            BUILTINS[name] = Builtin(
+            _functions[python_name] = public
+            _entries[name] = Builtin(
                 public,
                 python_name,
                 least,
@@ -87,6 +139,7 @@ def builtin(
                 parse_results(returns),
                 effects,
                 numpy,
+                package,
             )
         return public
 

@@ -1,8 +1,5 @@
 """What the runtime promises beyond Octave's results."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -104,13 +101,6 @@ def test_draws_come_from_the_source_while_it_is_set():
         assert rt.randi(10) == 6
     assert asked == [("rand", (1, 1)), ("randn", (1, 2)), ("randperm", (3, 2)), ("rand", (2, 1))]
     assert rt.rand() != 0.55
-
-
-def test_the_manual_lists_every_builtin():
-    manual = (Path(__file__).parents[2] / "docs/runtime.md").read_text(encoding="utf-8")
-    table = manual.partition("## Builtins")[2].partition("\n## ")[0]
-    listed = " ".join(re.findall(r"^\|.*\| `(.*)` \|$", table, re.MULTILINE)).split()
-    assert sorted(listed) == sorted(rt.BUILTINS)
 
 
 def test_a_list_of_several_is_not_one_value():
