@@ -16,7 +16,7 @@ LAYERS = [
     {"cli"},
     {"exercises", "port", "testing"},
     {"compare"},
-    {"loading"},
+    {"loading", "translate"},
     {"bridge", "runtime"},
     {"lecture", "course", "syntax"},
     {"files"},

@@ -17,6 +17,8 @@ function __octnn_start__ ()
 
   % The kernel's @pause and @input folders would beat the files in unattended/.
   folders = strsplit (path (), pathsep ());
+  % Octave takes the last private/ that it met in a working folder for the next one's, until it meets another.
+  [~] = mkdir ("private");
   rmpath (folders{endsWith(folders, "octave_kernel")});
   addpath (fullfile (fileparts (mfilename ("fullpath")), "unattended"), fullfile (pwd (), "drawing"));
   __octnn_state__ ("plain_path", strsplit (path (), pathsep ()));

@@ -1,0 +1,1 @@
+"""Translating Octave to NumPy. It runs nothing."""
