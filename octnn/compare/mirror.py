@@ -5,7 +5,8 @@ import os
 import re
 import shutil
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from octnn.files.source import read_source
@@ -25,11 +26,25 @@ def is_submission(path: Path) -> bool:
     return path.suffix == ".m" and path.stem.lower().startswith("submit")
 
 
+@dataclass(frozen=True)
+class Needs:
+    """What a file needs to run, beside its own folder. All paths are absolute."""
+
+    files: Mapping[Path, Path] = field(default_factory=dict)  # where the code looks for each, and where it is
+    folders: Sequence[Path] = ()  # those that must be there, if empty
+    path: Sequence[Path] = ()  # folders for Octave's path
+    hidden: Sequence[Path] = ()  # files in those that must not shadow others
+
+
+def needs_nothing(file: Path) -> Needs:
+    return Needs()
+
+
 class Mirror:
     """Each copy stands at its own absolute path below `root`, so that `../data` means what it meant."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, needs: Callable[[Path], Needs] = needs_nothing) -> None:
+        self.root, self._needs = root, needs
         self._folders: set[Path] = set()
 
     def copy_of(self, path: Path) -> Path:
@@ -41,8 +56,15 @@ class Mirror:
     def hide_in(self, message: str) -> str:
         return message.replace(str(self.root), "")
 
+    def needs_of(self, file: Path) -> Needs:
+        return self._needs(Path(os.path.abspath(file)))
+
+    def path_for(self, file: Path) -> list[Path]:
+        """The copies of the folders that must be on Octave's path when this file runs."""
+        return [self.copy_of(folder) for folder in self.needs_of(file).path]
+
     def add(self, file: Path, text: str) -> Path:
-        """Copy the file's folder, and what its code and `text` name. Returns the path of the file's copy."""
+        """Copy the file's folder, its needs, and what its code and `text` name. Returns the file's copy."""
         folder = Path(os.path.abspath(file)).parent
         if folder not in self._folders:
             self._folders.add(folder)
@@ -59,7 +81,16 @@ class Mirror:
             else:
                 self._copy(folder / name)
                 self._copy(folder / f"{name}.mat")
+        self._meet(self.needs_of(file))
         return self.copy_of(file)
+
+    def _meet(self, needs: Needs) -> None:
+        for folder in (*needs.folders, *needs.path):
+            self.copy_of(folder).mkdir(parents=True, exist_ok=True)
+        for place, original in needs.files.items():
+            self._copy(original, place)
+        for file in needs.hidden:
+            self.copy_of(file).unlink(missing_ok=True)
 
     def _copy_code(self, folder: Path) -> list[Path]:
         files = [file for pattern in _CODE for file in folder.glob(pattern)]
@@ -88,8 +119,8 @@ class Mirror:
                         if entry.is_dir() and not entry.is_symlink():
                             pending.append(entry)
 
-    def _copy(self, file: Path) -> None:
-        copy = self.copy_of(file)
+    def _copy(self, file: Path, place: Path | None = None) -> None:
+        copy = self.copy_of(place or file)
         if (
             os.path.isfile(file)
             and os.access(file, os.R_OK)

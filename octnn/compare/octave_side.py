@@ -21,6 +21,7 @@ from octnn.files.source import read_source
 from octnn.files.values import NAME
 from octnn.locations import OCTAVE_FOLDER
 from octnn.syntax import signature
+from octnn.translate.project.tree import home_of, qualified_name
 
 BRIDGE = OCTAVE_FOLDER / "bridge"
 TRACED_VALUES_A_LINE = 12
@@ -88,7 +89,7 @@ class OctaveSide(Side):
         return mirror.add(self.source.path, self.source.text)
 
     def _call(self, case: Case, mirror: Mirror) -> tuple[str, tuple[Any, ...]]:
-        return self.name, case.arguments
+        return qualified_name(mirror.copy_of(self.source.path)), case.arguments
 
     def _run(
         self,
@@ -99,6 +100,9 @@ class OctaveSide(Side):
         path: Sequence[Path] = (),
     ) -> list[tuple[Outcome, dict[str, Any]]]:
         folder = self._copy_in(mirror).parent
+        if folder.name.startswith("+"):
+            folder = home_of(self._copy_in(mirror))
+        path = [*path, *mirror.path_for(self.source.path)]
         calls = [self._call(case, mirror) for case in cases]
         seeds = tuple(case.seed for case in cases)
         job = calls[0][0], tuple(call[1] for call in calls), nout, seeds, tuple(settings or [0] * len(cases))
@@ -189,13 +193,21 @@ class OctaveScript(OctaveSide):
             cases.setdefault(name, []).append(case)
         return {name: Calls(each, int(reply["tally"][name])) for name, each in cases.items()}
 
+    def label_of(self, file: Path) -> str:
+        """A recorded function's key in `calls`: its name, with a number if an earlier one has that too."""
+        earlier = [each for each in self._recorded if each.stem == file.stem].index(file)
+        return f"{file.stem} {earlier}" if earlier else file.stem
+
     @cached_property
     def _first_run(self) -> tuple[Outcome, dict[str, Any]]:
         self.bench.progress(f"Running {self.source.path.name} in Octave")
         mirror = self.bench.new_mirror()
         folder = self._copy_in(mirror).parent
         for file in self._recorded:
-            hooks.install(folder, file.stem, "record", mirror.add(file, ""))
+            if file in mirror.needs_of(self.source.path).files:  # It stays by its private/ or package.
+                hooks.install(mirror.copy_of(file).parent, file.stem, "record", label=self.label_of(file))
+            else:
+                hooks.install(folder, file.stem, "record", mirror.add(file, ""))
         return self._run([Case()], 1, mirror)[0]
 
     def _usual_mirror(self) -> Mirror:

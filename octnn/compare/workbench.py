@@ -8,19 +8,25 @@ from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
     from octnn.bridge.session import Octave
-    from octnn.compare.mirror import Mirror
+    from octnn.compare.mirror import Mirror, Needs
 
 FUNCTION_SECONDS = 60.0
 SCRIPT_SECONDS = 600.0
 
 
 class Workbench:
-    """`timeout` is the most seconds for one side's run of all its cases. `progress` is told each step."""
+    """`timeout` is the most seconds for one side's run of all its cases. `progress` is told each step.
+
+    `needs` gives what a file of a larger tree needs from other folders.
+    """
 
     def __init__(
-        self, timeout: float = FUNCTION_SECONDS, progress: Callable[[str], None] | None = None
+        self,
+        timeout: float = FUNCTION_SECONDS,
+        progress: Callable[[str], None] | None = None,
+        needs: "Callable[[Path], Needs] | None" = None,
     ) -> None:
-        self.timeout = timeout
+        self.timeout, self.needs = timeout, needs
         self.progress = progress or (lambda step: None)
         self.cleanups = ExitStack()
         self._mirrors: dict[str, Mirror] = {}
@@ -48,10 +54,10 @@ class Workbench:
         return self._mirrors[language]
 
     def new_mirror(self) -> "Mirror":
-        from octnn.compare.mirror import Mirror
+        from octnn.compare.mirror import Mirror, needs_nothing
 
         scratch = tempfile.TemporaryDirectory(prefix="octnn-", ignore_cleanup_errors=True)
-        return Mirror(Path(self.cleanups.enter_context(scratch)).resolve())
+        return Mirror(Path(self.cleanups.enter_context(scratch)).resolve(), self.needs or needs_nothing)
 
     def forget(self) -> None:
         """Drop the copies and the Python processes, as the files may have changed. Octave stays warm."""

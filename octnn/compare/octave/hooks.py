@@ -7,6 +7,7 @@ from pathlib import Path
 
 from octnn.syntax import SourceError, nodes, parse
 from octnn.syntax.lexer import Lexer, Token
+from octnn.translate.project.tree import qualified_name
 
 # The functions whose right answer is not unique, each with its hook in octave/bridge.
 FREE_CHOICES = {
@@ -26,12 +27,12 @@ _OCTAVES_OWN = {
 _STATEMENT_ENDS = {";", ",", "newline", "trailing", "eof", "end", "else", "elseif"}
 
 
-def install(folder: Path, name: str, hook: str, file: Path | None = None) -> None:
+def install(folder: Path, name: str, hook: str, file: Path | None = None, label: str = "") -> None:
     """Send the calls of a function, made from `folder`, through `__octnn_hook_HOOK__`."""
     wrapper = folder / f"{name}.m"
     if (file := file or wrapper).exists():
-        (folder / f"{_ORIGINAL}{name}.m").write_bytes(file.read_bytes())
-        original = f"@{_ORIGINAL}{name}"
+        (copy := folder / f"{_ORIGINAL}{name}.m").write_bytes(file.read_bytes())
+        original = f"@{qualified_name(copy)}"
     elif not (original := _OCTAVES_OWN.get(name, "")):
         return
     elif (
@@ -42,7 +43,7 @@ def install(folder: Path, name: str, hook: str, file: Path | None = None) -> Non
             caller.write_bytes(re.sub(rb"(?<![\w.])svd(?= *\()", wrapper.stem.encode(), caller.read_bytes()))
     wrapper.write_text(
         f"function varargout = {wrapper.stem} (varargin)\n"
-        f'  varargout = __octnn_hook_{hook}__ ("{name}", {original}, varargin, nargout);\n'
+        f'  varargout = __octnn_hook_{hook}__ ("{label or name}", {original}, varargin, nargout);\n'
         "end\n"
     )
 
