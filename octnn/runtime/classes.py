@@ -1,15 +1,17 @@
 """Octave's classes, and the conversions between them."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from octnn.files.values import INT64
-from octnn.runtime.errors import Error
+from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.values import CHAR, DOUBLE, Array, Value, characters, kind_of, matrix, numeric, shape_of
 
 Class: TypeAlias = np.dtype[Any]
 
+_WIDEST_FLOAT: type = np.longdouble  # On Windows and on Apple's processors it is no wider than a double.
 SINGLE = np.dtype(np.float32)
 LOGICAL = np.dtype(bool)
 CLASSES: dict[str, Class] = {
@@ -71,7 +73,7 @@ def logical(a: Array) -> Array:
 def convert(a: Array, dtype: Class) -> Array:
     """`a` in another class: integers round and saturate; complex values stay complex."""
     if a.dtype.char == dtype.char:
-        return a
+        return a.view(INT64) if dtype.metadata else a
     if dtype.kind == "b":
         return logical(a)
     a = numeric(a)
@@ -85,18 +87,28 @@ def convert(a: Array, dtype: Class) -> Array:
                 raise Error("invalid conversion from NaN to character")
             codes = round_half_away(a.astype(float))
             return characters(np.where((codes < 0) | (codes > 255), 0, codes).astype(np.uint8))
-        return _saturated(a.astype(exact_float(dtype, a.dtype)), dtype)
+        return _saturated(a, dtype)
 
 
-def exact_float(*dtypes: Class) -> type:
-    """A floating type that holds every value of these classes."""
-    return np.longdouble if any(each.char in "qQLg" for each in dtypes) else np.float64
+def integer_result(function: Callable[[Array, Array], Array], a: Array, b: Array, dtype: Class) -> Array:
+    """Arithmetic with an integer: done in a floating type that holds all its digits, then converted."""
+    exact = _WIDEST_FLOAT if dtype.itemsize == 8 else np.float64
+    result = function(a.astype(exact), b.astype(exact)).real
+    if dtype.itemsize == 8 and np.finfo(exact).nmant < 63:
+        sizes = [abs(each.astype(float)) for each in (a, b, result)]
+        if any(((each >= 2**53) & (each < np.inf)).any() for each in sizes):
+            raise Unsupported("on this platform, 64-bit integer arithmetic beyond 2^53")
+    return convert(result, dtype)
 
 
 def _saturated(a: Array, dtype: Class) -> Array:
     limits = np.iinfo(dtype)
-    rounded = np.nan_to_num(round_half_away(a), copy=False)
-    return np.clip(rounded, limits.min, limits.max).astype(dtype)
+    if a.dtype.kind == "f":
+        a = np.nan_to_num(round_half_away(a.astype(np.result_type(a, float))), copy=False)
+    # Not `clip`: no double holds the largest 64-bit integer.
+    result = a.astype(dtype)
+    result[a >= limits.max], result[a <= limits.min] = limits.max, limits.min
+    return result
 
 
 def joined_class(dtypes: list[Class]) -> Class:

@@ -5,7 +5,7 @@ import operator
 import numpy as np
 
 from octnn.files.values import is_sparse
-from octnn.runtime.classes import SINGLE, convert, exact_float, is_single, logical, type_name
+from octnn.runtime.classes import SINGLE, convert, integer_result, is_single, logical, type_name
 from octnn.runtime.errors import Error, nonconformant
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.values import (
@@ -77,8 +77,7 @@ def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -
         return value(function(a, b))
     if integers[0] != integers[-1] or "c" in (a.dtype.kind, b.dtype.kind):
         raise not_implemented(symbol, x, y)
-    exact = exact_float(integers[0])
-    return value(convert(function(a.astype(exact), b.astype(exact)).real, integers[0]))
+    return value(integer_result(function, a, b, integers[0]))
 
 
 def _accumulating(name: str, symbol: str, called: str, function: Function) -> Function:

@@ -4,7 +4,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from octnn.files.values import cell_value, char_value, decode_text, encode_text, is_sparse, normalise
+from octnn.files.values import (
+    INT64,
+    Int64,
+    cell_value,
+    char_value,
+    decode_text,
+    encode_text,
+    is_int64,
+    is_sparse,
+    normalise,
+    scalar,
+)
 from octnn.runtime.errors import Error, Unsupported
 
 Value: TypeAlias = Any
@@ -21,7 +32,7 @@ SUMMABLE = REAL | LOGICAL  # the types that count as one real double in arithmet
 TRUTH = (np.False_, np.True_)
 EMPTY = np.zeros((0, 0))
 
-# NumPy's default integer means double, so Octave's int64 is its twin `longlong`, told apart by type code.
+# NumPy's default integer means double. On Windows only its mark tells Octave's int64 from it.
 _DEFAULT_INTEGER = np.dtype(int).char
 
 
@@ -39,7 +50,7 @@ def matrix(x: Value) -> Array:
     """Any value as an array of two or more dimensions."""
     if type(x) is not Dense:
         x = _as_array(x)
-    if x.dtype.char == _DEFAULT_INTEGER:
+    if x.dtype.char == _DEFAULT_INTEGER and not is_int64(x):
         x = x.astype(float)
     if x.ndim == 2:
         return x
@@ -68,7 +79,7 @@ def _as_array(x: Value) -> Array:
         raise Error("value on the right hand side is undefined", "Octave:undefined-function")
     if callable(x):
         raise Error("wrong type argument 'function handle'")
-    return np.asarray(x)
+    return np.asarray(x, INT64 if type(x) is Int64 else None)
 
 
 def characters(codes: Array) -> Array:
@@ -110,7 +121,7 @@ def value(x: Value) -> Value:
         return a
     if kind == "V":
         return {name: a[name][0, 0] for name in field_names(a)}
-    return a[0, 0]
+    return scalar(a) if kind == "i" else a[0, 0]
 
 
 def plain(x: Value) -> Value:

@@ -2,14 +2,18 @@
 
 import errno
 import os
+import re
 import shutil
 import sys
 
+import numpy as np
 import pytest
 
 import octnn
+from octnn import runtime as rt
 from octnn.bridge import process
 from octnn.bridge.locate import find_octave
+from tests.runtime.oracle import disagreements
 
 # Without `pty`, oct2py takes its Windows road: pipes, and a command line whose quotes are kept.
 AS_ON_WINDOWS = """
@@ -61,3 +65,40 @@ def test_windows_calls_a_closed_pipe_an_invalid_argument(cli, monkeypatch, file,
 
     monkeypatch.setattr("octnn.cli.doctor.find_octave", fail)
     assert cli("doctor").exit_code == exit_code
+
+
+INT64_USES = """
+    x; x(2); x(:, 1); x(:); x'; x + 1; x(1) * 2.5; -x; x / 2; x .^ 2; abs(x); [x, x]; [x(1), 2.5]; [x; 1 2]
+    sum(x); cumsum(x); prod(x); max(x); min(x(:)); max(x, 2); sort(x); unique(x); mod(x, 2); rem(x, 3)
+    reshape(x, 1, 4); repmat(x, 1, 2); fliplr(x); round(x); floor(x); sign(x); diff(x); diag(x)
+    zeros(2, 'int64'); ones(1, 'int64'); cast(2, 'int64'); num2cell(x); double(x); x > 2; bitand(x, 1)
+    int64([1e30 -1e30 NaN]); uint64([1e30 -1]); intmin('int64'); int64(intmax('uint64')); uint64(x)
+    median(x); circshift(x, 1); cat(3, x, x); bitshift(x, 1); arrayfun(@(v) v, x); typecast(1, 'int64')
+    triu(x); int8(x * 99); x * [1; 2]
+"""
+
+
+@pytest.fixture
+def numbers_as_on_windows(monkeypatch):
+    """There `longlong` is the default integer, and `longdouble` is a double."""
+
+    class DefaultInteger:
+        def __eq__(self, type_code):
+            return type_code in "lq"
+
+    monkeypatch.setattr("octnn.runtime.values._DEFAULT_INTEGER", DefaultInteger())
+    monkeypatch.setattr("octnn.runtime.classes._WIDEST_FLOAT", np.float64)
+
+
+def test_int64_keeps_its_class_where_it_is_the_default_integer(octave, numbers_as_on_windows):
+    uses = [
+        f"a = {use};" for line in INT64_USES.split("\n") if line for use in re.split(r"; (?![^[]*\])", line)
+    ]
+    uses += ["x(3, 3) = 2.5;", "x(1) = 7;", "a = [1 2]; a(1) = x(1);", "x(:, 1) = [];", "for a = x, end"]
+    assert not disagreements(octave, [f"x = int64([5 -2; 3 4]); {use}" for use in uses])
+
+
+def test_int64_is_never_rounded_in_silence(numbers_as_on_windows):
+    assert rt.int64(1e30) == 2**63 - 1
+    with pytest.raises(rt.Unsupported, match=r"beyond 2\^53"):
+        rt.minus(rt.intmax("int64"), 1)

@@ -51,7 +51,7 @@ _BY_NAME = {
 def elements(x: Value) -> list[Value]:
     """x(1), x(2), ..."""
     flat = vector(x)
-    return list(flat) if flat.dtype.kind in "biuf" else [value(each.copy()) for each in flat[:, None]]
+    return list(flat) if flat.dtype.kind in "buf" else [value(each.copy()) for each in flat[:, None]]
 
 
 def _mapped(name: str, function: Value, arguments: tuple[Value, ...], nargout: int) -> Value:

@@ -158,7 +158,7 @@ def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function
         if y is not None and not is_empty(y):
             raise Error(f"{name}: DIM must be a valid dimension")
         a = _comparable(x)
-        if dim is None and a.size and is_vector(a.shape) and a.dtype.kind != "c":
+        if dim is None and a.size and is_vector(a.shape) and a.dtype.kind not in "ci":
             position = locate(a)
             if (found := a.flat[position]) == found:
                 return (found, Double(position + 1)) if nargout > 1 else found
