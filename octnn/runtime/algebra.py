@@ -1,11 +1,17 @@
 """The operators of linear algebra: `*`, `/`, `\\` and `^`."""
 
+import functools
+import operator
+
 import numpy as np
 
-from octnn.files.values import is_sparse
+from octnn.runtime.classes import Class, is_single
+from octnn.runtime.diagonal import diagonal, divided_or_zero, rows_scaled, scaled
 from octnn.runtime.errors import Error, nonconformant, warn
-from octnn.runtime.operators import not_implemented, operands, power, rdivide, times
-from octnn.runtime.registry import QUIET, builtin, quietly
+from octnn.runtime.operators import not_implemented, operands, power, rdivide, times, transpose
+from octnn.runtime.registry import QUIET, Function, builtin, quietly
+from octnn.runtime.sparsity.making import tidied, to_sparse
+from octnn.runtime.sparsity.solving import solved
 from octnn.runtime.subscripts import folded
 from octnn.runtime.values import (
     DOUBLE,
@@ -15,9 +21,19 @@ from octnn.runtime.values import (
     Dense,
     Double,
     Value,
+    dtype_of,
+    entries_of,
     floating,
+    is_diagonal,
+    is_sparse,
+    is_structured,
+    kind_of,
+    matrix,
+    number,
+    numeric,
     shape_of,
     value,
+    vector,
 )
 
 _ONE = (1, 1)
@@ -36,6 +52,8 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
         return mtimes(mtimes(x, y), *more)
     if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) * float(y))
+    if (type(x) is not Dense and is_structured(x)) or (type(y) is not Dense and is_structured(y)):
+        return _structured_product(x, y)
     if type(x) in REAL or type(y) in REAL:
         return times(x, y)
     if type(y) is Dense and y.ndim == 1:
@@ -43,22 +61,71 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
     is_ready = type(x) is Dense is type(y) and x.dtype is DOUBLE is y.dtype and x.ndim == 2 == y.ndim
     if (x.size == 1 or y.size == 1) if is_ready else _ONE in (shape_of(x), shape_of(y)):
         return times(x, y)
-    if not (is_ready or (_is_ready(x) and _is_ready(y))):
+    if not is_ready:
         x, y = _matrices("*", x, y)
     if x.shape[1] != y.shape[0]:
         raise nonconformant("operator *", x.shape, y.shape)
-    if type(x) is type(y) is Dense:
-        if len(x) == 1 == y.shape[1] and np.may_share_memory(x, y) and x.tobytes() == y.tobytes():
-            # Octave rounds v' * v as BLAS's syrk does, not as dot. NumPy takes syrk for two columns.
-            pair = np.array([x[0], x[0]]).T
-            return value(QUIET().run(np.matmul, pair.T, pair)[0, 0])
-        # Column-major, as in Octave, whose code is written to walk down columns.
-        return value(QUIET().run(np.matmul, y.T, x.T).T)
-    return value(x @ y)
+    if len(x) == 1 == y.shape[1] and np.may_share_memory(x, y) and x.tobytes() == y.tobytes():
+        # Octave rounds v' * v as BLAS's syrk does, not as dot. NumPy takes syrk for two columns.
+        pair = np.array([x[0], x[0]]).T
+        return value(QUIET().run(np.matmul, pair.T, pair)[0, 0])
+    # Column-major, as in Octave, whose code is written to walk down columns.
+    return value(QUIET().run(np.matmul, y.T, x.T).T)
 
 
-def _is_ready(x: Value) -> bool:
-    return (type(x) is Dense or is_sparse(x)) and x.dtype == DOUBLE and x.ndim == 2
+def _structured_operands(symbol: str, x: Value, y: Value) -> list[Value]:
+    """Both sides as floating-point matrices, of which the sparse and the diagonal ones stay so."""
+    if {kind_of(x), kind_of(y)} - set("bfcU"):
+        raise not_implemented(symbol, x, y)
+    if is_single(dtype_of(x)) != is_single(dtype_of(y)):
+        if is_sparse(x) or is_sparse(y):
+            raise not_implemented(symbol, x, y)
+        return list(_matrices(symbol, x, y))
+    sides = [each if is_structured(each) else numeric(each) for each in (x, y)]
+    sides = [each.reshape(folded(each.shape, 2), order="F") if each.ndim > 2 else each for each in sides]
+    return [
+        to_sparse(each).astype(np.result_type(each.dtype, float), copy=False) if is_sparse(each) else each
+        for each in sides
+    ]
+
+
+def _by_scalar(function: Function, general: Function, x: Value, number: Value) -> Value:
+    """`x * number` or `x / number`, which is diagonal or sparse as `x` is."""
+    result = scaled(function, x, number)
+    return general(x, number if shape_of(x) == _ONE else value(matrix(number))) if result is None else result
+
+
+def _structured_product(x: Value, y: Value) -> Value:
+    if type(x) in REAL or _ONE in (shape_of(x), shape_of(y)):
+        return _by_scalar(np.multiply, times, *((y, x) if shape_of(x) == _ONE else (x, y)))
+    a, b = _structured_operands("*", x, y)
+    if a.shape[1] != b.shape[0]:
+        raise nonconformant("operator *", a.shape, b.shape)
+    if is_diagonal(a):
+        return value(rows_scaled(entries_of(a), a.shape[0], b))
+    if is_diagonal(b):
+        return transpose(value(rows_scaled(entries_of(b), b.shape[1], a.T)))
+    product = QUIET().run(operator.matmul, a, b)
+    return tidied(product) if is_sparse(product) else value(product)
+
+
+def _structured_quotient(x: Value, y: Value, symbol: str) -> Value:
+    """`x \\ y`."""
+    a, b = _structured_operands(symbol, x, y)
+    if is_diagonal(a):
+        return value(rows_scaled(entries_of(a), a.shape[1], b, divided_or_zero))
+    if not is_sparse(a) or 0 in a.shape + b.shape:
+        solution = _solved(matrix(a), matrix(b))
+    else:
+        solution = QUIET().run(solved, a, matrix(b))
+    return to_sparse(solution) if is_sparse(a) and is_sparse(b) else value(solution)
+
+
+@functools.cache
+def lapack(name: str, dtype: Class) -> Function:
+    from scipy.linalg import get_lapack_funcs
+
+    return get_lapack_funcs(name, dtype=dtype)
 
 
 def square(x: Value, name: str) -> Array:
@@ -116,7 +183,9 @@ def _solved(a: Array, b: Array) -> Array:
 @builtin(returns="real array", fresh=True, bare=True)
 def mldivide(x: Value, y: Value) -> Value:
     if shape_of(x) == _ONE:
-        return rdivide(y, x)
+        return mrdivide(y, x)
+    if (is_structured(x) or is_structured(y)) and shape_of(x)[0] == shape_of(y)[0]:
+        return _structured_quotient(x, y, "\\")
     a, b = _matrices("\\", x, y)
     if len(a) != len(b):
         raise nonconformant("operator \\", a.shape, b.shape)
@@ -126,7 +195,11 @@ def mldivide(x: Value, y: Value) -> Value:
 @builtin(returns="real array", fresh=True, bare=True)
 def mrdivide(x: Value, y: Value) -> Value:
     if type(y) in REAL or shape_of(y) == _ONE:
+        if is_structured(x) or is_structured(y):
+            return _by_scalar(np.divide, rdivide, x, y)
         return rdivide(x, y)
+    if (is_structured(x) or is_structured(y)) and shape_of(x)[1] == shape_of(y)[1]:
+        return transpose(_structured_quotient(transpose(y), transpose(x), "/"))
     a, b = _matrices("/", x, y)
     if a.shape[1] != b.shape[1]:
         raise nonconformant("operator /", a.shape, b.shape)
@@ -137,7 +210,20 @@ def mrdivide(x: Value, y: Value) -> Value:
 def mpower(x: Value, y: Value) -> Value:
     if (type(x) in REAL and type(y) in REAL) or shape_of(x) == _ONE == shape_of(y):
         return power(x, y)
+    if is_structured(x) and x.shape[0] == x.shape[1] and shape_of(y) == _ONE and kind_of(y) in "fc":
+        if is_diagonal(x):
+            return diagonal(vector(power(entries_of(x), y)))
+        if kind_of(y) == "f" and number(y).is_integer():
+            return _sparse_power(to_sparse(x) * 1.0, int(number(y)))
     return value(_matrix_power(*_matrices("^", x, y)))
+
+
+def _sparse_power(a: Value, exponent: int) -> Value:
+    from scipy.sparse.linalg import matrix_power
+
+    if exponent < 0:
+        a, exponent = to_sparse(mpower(matrix(a), -1)), -exponent
+    return to_sparse(matrix_power(a, exponent))
 
 
 @quietly

@@ -1,16 +1,24 @@
 """Writing: `X(i, j) = v`, with growth, and `X(i, :) = []`."""
 
+import math
+import operator
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from octnn.runtime.classes import Class, convert, type_name
+from octnn.runtime.diagonal import with_entry
 from octnn.runtime.errors import Error, nonconformant
+from octnn.runtime.sparsity import elements
+from octnn.runtime.sparsity.making import through_full
 from octnn.runtime.subscripts import (
     ALL,
     Subscript,
+    colons_fitted,
     crossed,
+    fits,
     folded,
+    grown_shape,
     is_colon,
     linear,
     listed,
@@ -20,7 +28,9 @@ from octnn.runtime.subscripts import (
 )
 from octnn.runtime.values import (
     DOUBLE,
+    EMPTY,
     REAL,
+    SUMMABLE,
     Array,
     Dense,
     Shape,
@@ -30,15 +40,19 @@ from octnn.runtime.values import (
     copy,
     field_names,
     is_cell,
+    is_diagonal,
+    is_sparse,
     kind_of,
     matrix,
     padded,
     shape_of,
+    trimmed,
     value,
     vector,
 )
 
 _LONG = 500  # below this a copy costs less than the bookkeeping
+_LIMITS = {code: (int(np.iinfo(code).min), int(np.iinfo(code).max)) for code in "bBhHiI"}
 _with_room: WeakValueDictionary[int, Array] = WeakValueDictionary()
 
 
@@ -49,43 +63,93 @@ def assign(x: Value, new: Value, *subscripts: Value) -> Value:
 
 def put(x: Value, new: Value, *subscripts: Value) -> Value:
     """As `assign`, but it writes into `x` where it can."""
-    if type(x) is Dense and x.dtype == DOUBLE and x.ndim == 2 and x.size > 1:
-        if type(new) is Dense and new.size == 1 and new.dtype.kind in "if":
-            new = value(new)
-        is_number = type(new) in REAL
-        if is_number and len(subscripts) == 1 and type(i := subscripts[0]) is int and 0 < i <= len(x):
+    if type(x) is Dense and x.ndim == 2 and x.size > 1:
+        is_simple = type(new) in REAL and x.dtype is DOUBLE and len(subscripts) == 1
+        if is_simple and type(i := subscripts[0]) is int and 0 < i <= len(x):
             x[i - 1, 0] = new
             return x
-        if len(subscripts) == 2 and subscripts[0] is ALL and _is_next_column(x, new, subscripts[1]):
-            grown = np.empty((len(x), x.shape[1] + 1), order="F")
-            grown[:, :-1], grown[:, -1:] = x, new
-            return grown
-        place = one_element(x, subscripts) if is_number else None
-        if place is None and (is_number or (type(new) is Dense and new.dtype == DOUBLE)):
-            block = one_block(x, subscripts)
-            place = block if block is not None and (is_number or x[block].shape == new.shape) else None
-        if place is not None:
-            x[place] = new
-            return x
+        if (done := _put_quickly(x, new, subscripts)) is not None:
+            return done
     elif type(x) is str and type(new) is str and len(subscripts) == 1 and (x + new).isascii():
         where = resolve(subscripts[0], len(x))
         if type(where.positions) is slice and where.positions.step in (None, 1) and where.length == len(new):
             start = where.top - where.length
             if new and start <= len(x):
                 return x[:start] + new + x[where.top :]
+    return _put_in_general(x, new, subscripts)
+
+
+def _element(dtype: Class, new: Value) -> Value:
+    """`new` as an element that leaves the array's class as it is; None where that takes more thought."""
+    if type(new) in SUMMABLE:
+        if dtype.char == "d":
+            return new
+        if dtype.char in _LIMITS and new == new:
+            low, high = _LIMITS[dtype.char]
+            bounded = min(max(float(new), low), high)
+            return int(bounded) + int(2 * math.fmod(bounded, 1))  # halves round away from zero
+    return new if type(new) is dtype.type and dtype.char in "?bBhHiIqLf" else None
+
+
+def _put_quickly(x: Array, new: Value, subscripts: tuple[Value, ...]) -> Array | None:
+    """What loops ask of a matrix: one element, a part, or one more element or column."""
+    if type(new) is Dense and new.size == 1 and new.dtype.kind in "if":
+        new = value(new)
+    if (element := _element(x.dtype, new)) is not None:
+        new, place = element, one_element(x, subscripts) or one_block(x, subscripts)
+        if place is None and len(subscripts) == 1 and 1 in x.shape and _is_next(subscripts[0], x.size):
+            x, place = _grown(x, (1, x.size + 1) if len(x) == 1 else (x.size + 1, 1)), (-1, -1)
+    elif type(new) is Dense and new.dtype == DOUBLE == x.dtype:
+        place = one_block(x, subscripts)
+        if place is not None and x[place].shape != new.shape:
+            return None
+    else:
+        return None
+    if (
+        place is None
+        and len(subscripts) == 2
+        and subscripts[0] is ALL
+        and _is_next(subscripts[1], x.shape[1])
+    ):
+        if element is None and new.shape != (len(x), 1):
+            return None
+        x, place = _grown(x, (len(x), x.shape[1] + 1)), (ALL, slice(-1, None))
+    if place is None:
+        return None
+    x[place] = new
+    return x
+
+
+def _is_next(subscript: Value, extent: int) -> bool:
+    return type(subscript) in REAL and subscript == extent + 1
+
+
+def _put_in_general(x: Value, new: Value, subscripts: tuple[Value, ...]) -> Value:
     if not subscripts:
         raise Error("invalid empty index in indexed assignment")
+    if is_diagonal(x) and (changed := with_entry(x, new, subscripts)) is not None:
+        return changed
+    if is_sparse(x) or (x is None and is_sparse(new)):
+        return elements.written(EMPTY.astype(new.dtype) if x is None else x, new, subscripts)
     a, b = _in_one_class(x, new)
-    if len(subscripts) == 1:
-        return value(_put_linearly(a, b, subscripts[0]))
-    return value(_put_crossed(a, b, subscripts))
-
-
-def _is_next_column(x: Array, new: Value, column: Value) -> bool:
-    """`x(:, end + 1) = new`, by which features are built up."""
-    if type(column) not in REAL or column != x.shape[1] + 1:
-        return False
-    return type(new) in REAL or (type(new) is Dense and new.dtype == DOUBLE and new.shape == (len(x), 1))
+    extents = folded(a.shape, len(subscripts))
+    resolved = [resolve(each, extents[axis], axis, len(extents)) for axis, each in enumerate(subscripts)]
+    if len(resolved) > 1 and not any(a.shape):
+        resolved = colons_fitted(resolved, b.shape)
+    lengths = tuple([each.length for each in resolved])
+    if b.size != 1 and not fits(lengths, b.shape):
+        if len(lengths) > 1 and 0 in lengths and b.size == 0:
+            return value(a)
+        raise nonconformant("=", lengths + (1,) * (len(lengths) == 1), b.shape)
+    if (shape := trimmed(grown_shape(a.shape, resolved))) != a.shape:
+        a = _grown(a, shape)
+    if len(resolved) == 1:
+        if lengths[0]:
+            a[linear(a.shape, resolved[0])] = vector(b)
+        return value(a)
+    target = a.reshape(folded(shape, len(resolved)), order="F")
+    target[crossed(resolved)] = b.reshape((1,) * len(lengths) if b.size == 1 else lengths)
+    return value(a if np.may_share_memory(a, target) else target.reshape(shape, order="F"))
 
 
 def _in_one_class(x: Value, new: Value) -> tuple[Array, Array]:
@@ -127,86 +191,32 @@ def with_fields(records: Array, names: list[str]) -> Array:
 
 
 def resized(a: Array, shape: Shape) -> Array:
-    grown = blank(shape, a.dtype)
+    grown = blank(shape[::-1], a.dtype).T
     if a.size:
         a = padded(a, len(shape))
         grown[tuple(map(slice, a.shape))] = a
     return grown
 
 
-def _lengthened(a: Array, shape: Shape) -> Array:
-    """A vector with one more element, and room behind it, so that `x(end + 1) = v` takes constant time."""
-    store = a.base if _with_room.pop(id(a), None) is a else None
-    if store is None or store.size == a.size:
-        store = blank((2 * a.size,), a.dtype)
-        store[: a.size] = vector(a)
-    longer = store[: a.size + 1].reshape(shape)
-    _with_room[id(longer)] = longer
-    return longer
-
-
-def _bad_resize() -> Error:
-    return Error(
-        "Invalid resizing operation or ambiguous assignment to an out-of-bounds array element",
-        "Octave:invalid-resize",
-    )
-
-
-def _put_linearly(a: Array, b: Array, subscript: Value) -> Array:
-    where = resolve(subscript, a.size)
-    if b.size not in (1, where.length):
-        raise nonconformant("=", (where.length, 1), b.shape)
-    if where.top > a.size:
-        if a.ndim > 2 or (a.shape[0] > 1 and a.shape[1] != 1):
-            raise _bad_resize()
-        shape = (1, where.top) if a.shape[0] < 2 else (where.top, 1)
-        a = _lengthened(a, shape) if where.top == a.size + 1 > _LONG else resized(a, shape)
-    if where.length:
-        a[linear(a.shape, where)] = vector(b)
-    return a
-
-
-def _put_crossed(a: Array, b: Array, subscripts: tuple[Value, ...]) -> Array:
-    count = len(subscripts)
-    extents = folded(a.shape, count)
-    resolved = [resolve(each, extents[axis], axis, count) for axis, each in enumerate(subscripts)]
-    if not any(a.shape):
-        resolved = _colons_fitted(resolved, b.shape)
-    lengths = tuple([each.length for each in resolved])
-    if b.size != 1 and [n for n in lengths if n != 1] != [n for n in b.shape if n != 1]:
-        if 0 in lengths and b.size == 0:
-            return a
-        raise nonconformant("=", lengths, b.shape)
-    needed = tuple(
-        [
-            each.top if not any(a.shape) else max(each.top, n)
-            for each, n in zip(resolved, extents, strict=True)
-        ]
-    )
-    if needed != extents:
-        if count < a.ndim:
-            raise _bad_resize()
-        a, extents = resized(a, needed), needed
-    target = a.reshape(extents, order="F")
-    target[crossed(resolved)] = b.reshape((1,) * count if b.size == 1 else lengths)
-    return target.reshape(a.shape, order="F")
-
-
-def _colons_fitted(resolved: list[Subscript], shape: Shape) -> list[Subscript]:
-    """In an assignment to [], a colon takes its extent from the right side."""
-    free = [
-        axis for axis, each in enumerate(resolved) if each.length != 1 or type(each.positions) is not slice
-    ]
-    offered = list(shape) if len(free) >= len(shape) else [size for size in shape if size != 1]
-    fitted = list(resolved)
-    for axis, size in zip(free, offered + [1] * len(free), strict=False):
-        if fitted[axis].positions is ALL:
-            fitted[axis] = resolve(ALL, size)
-    return fitted
+def _grown(a: Array, shape: Shape) -> Array:
+    """`a` in a larger array, with room beyond it, so that growth by steps takes linear time."""
+    if a.size < _LONG:
+        return resized(a, shape)
+    store: Value = a.base if _with_room.pop(id(a), None) is a else a
+    held = folded(store.T.shape if store is not a else a.shape, len(shape))
+    if store is a or len(shape) != store.ndim or any(map(operator.gt, shape, held)):
+        room = [max(size, 2 * old) if size > old else old for size, old in zip(shape, held, strict=True)]
+        store = resized(a, tuple(room)).T
+    larger = store.T[tuple(map(slice, shape))]
+    _with_room[id(larger)] = larger
+    return larger
 
 
 def delete(x: Value, *subscripts: Value) -> Value:
     """What `x` is after `x(subscripts...) = []`."""
+    if is_sparse(x):
+        left = elements.without(x, subscripts)
+        return through_full(delete, x, *subscripts) if left is None else left
     a, count = matrix(x), len(subscripts)
     if count == 1:
         return value(_delete_linearly(a, subscripts[0]))

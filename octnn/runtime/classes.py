@@ -7,7 +7,17 @@ import numpy as np
 
 from octnn.files.values import INT64
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.values import CHAR, DOUBLE, Array, Value, characters, kind_of, matrix, numeric, shape_of
+from octnn.runtime.values import (
+    CHAR,
+    DOUBLE,
+    Array,
+    Value,
+    characters,
+    dtype_of,
+    kind_of,
+    numeric,
+    shape_of,
+)
 
 Class: TypeAlias = np.dtype[Any]
 
@@ -29,7 +39,7 @@ def class_name(x: Value) -> str:
     kind = kind_of(x)
     if kind in _NAMES:
         return _NAMES[kind]
-    dtype = matrix(x).dtype
+    dtype = dtype_of(x)
     return dtype.name if kind in "iu" else "single" if is_single(dtype) else "double"
 
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from octnn.runtime.assignment import with_fields
 from octnn.runtime.classes import convert, joined_class, type_name
-from octnn.runtime.errors import Error, dimensions
+from octnn.runtime.errors import Error, mismatch
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.elements import stacked
 from octnn.runtime.values import (
     DOUBLE,
     EMPTY,
@@ -21,6 +22,7 @@ from octnn.runtime.values import (
     field_names,
     is_cell,
     is_empty,
+    is_sparse,
     is_text,
     matrix,
     padded,
@@ -98,6 +100,8 @@ def joined(parts: tuple[Value, ...], axis: int, skipped: tuple[Shape, ...] = ((1
     """The parts along an axis. Where sizes clash, [] and the `skipped` shapes give way."""
     if len(parts) == 1 and callable(parts[0]):
         return parts[0]
+    if any(map(is_sparse, parts)) and not any(map(is_cell, parts)):
+        return stacked(parts, axis)
     arrays = _in_one_class(parts) or [EMPTY]
     ndim = max(axis + 1, *[a.ndim for a in arrays])
     kept, shape = [padded(arrays[0], ndim)], arrays[0].shape
@@ -112,10 +116,7 @@ def joined(parts: tuple[Value, ...], axis: int, skipped: tuple[Shape, ...] = ((1
             a = a.reshape(0, 0) if shape != (0, 0) and a.shape in skipped else a
             kept, shape = [padded(a, ndim)], a.shape
         elif a.shape not in skipped or len(shape) > 2:
-            if axis > 1:
-                raise Error("cat: dimension mismatch")
-            way = ("vertical", "horizontal")[axis]
-            raise Error(f"{way} dimensions mismatch ({dimensions(shape)} vs {dimensions(a.shape)})")
+            raise mismatch(axis, shape, a.shape)
     return np.concatenate(
         kept, axis, dtype=np.result_type(*kept) if kept[0].dtype.kind in "fc" else kept[0].dtype
     )

@@ -10,6 +10,7 @@ from octnn.runtime.classes import convert, joined_class, logical
 from octnn.runtime.errors import Error
 from octnn.runtime.indexing import index
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.making import to_sparse
 from octnn.runtime.subscripts import ALL, folded
 from octnn.runtime.values import (
     DOUBLE,
@@ -21,6 +22,7 @@ from octnn.runtime.values import (
     copy,
     is_cell,
     is_empty,
+    is_sparse,
     kind_of,
     matrix,
     numeric,
@@ -90,6 +92,9 @@ def each(x: Value) -> Iterable[Value]:
         return map(Double, x)
     if isinstance(x, dict) or callable(x):
         return [copy(x)]
+    if is_sparse(x):
+        x = x.copy()
+        return (index(x, ALL, column + 1) for column in range(x.shape[1] * bool(x.shape[0])))
     a = matrix(x).copy()
     if not a.size:
         return []
@@ -106,6 +111,8 @@ def truth(x: Value) -> bool:
         return bool(x)
     if is_cell(x):
         raise Error("invalid conversion from cell array to logical value")
+    if is_sparse(x):
+        return 0 < logical(to_sparse(x).data).size == math.prod(x.shape)
     a = logical(matrix(x))
     return a.size > 0 and bool(a.all())
 

@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+import numpy as np
+
 from octnn.errors import OctnnError
 
 
@@ -48,6 +50,14 @@ def nonconformant(operation: str, left: tuple[int, ...], right: tuple[int, ...])
     return Error(f"{operation}: nonconformant arguments ({sizes})", "Octave:nonconformant-args")
 
 
+def mismatch(axis: int, left: tuple[int, ...], right: tuple[int, ...]) -> Error:
+    """Of the parts of a concatenation."""
+    if axis > 1:
+        return Error("cat: dimension mismatch")
+    way = ("vertical", "horizontal")[axis]
+    return Error(f"{way} dimensions mismatch ({dimensions(left)} vs {dimensions(right)})")
+
+
 def warn(message: str, identifier: str = "") -> None:
     if WARNINGS.get(identifier, WARNINGS["all"]):
         LAST["warning"] = message, identifier
@@ -56,9 +66,8 @@ def warn(message: str, identifier: str = "") -> None:
 
 def caught(exception: Exception) -> dict[str, Any]:
     """The `err` of `catch err`."""
-    from octnn.runtime.values import EMPTY
 
     if isinstance(exception, Unsupported):
         raise exception
     message, identifier = LAST["error"] = str(exception), getattr(exception, "identifier", "")
-    return {"message": message, "identifier": identifier, "stack": EMPTY}
+    return {"message": message, "identifier": identifier, "stack": np.zeros((0, 0))}

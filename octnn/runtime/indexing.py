@@ -1,10 +1,14 @@
 """Reading: `X(i, j)`, `C{i}` and `s.name`."""
 
+import math
+
 import numpy as np
 
 from octnn.runtime.calling import feval
-from octnn.runtime.classes import type_name
+from octnn.runtime.classes import convert, type_name
+from octnn.runtime.diagonal import leading_block
 from octnn.runtime.errors import Error
+from octnn.runtime.sparsity import elements
 from octnn.runtime.subscripts import (
     ALL,
     crossed,
@@ -13,16 +17,21 @@ from octnn.runtime.subscripts import (
     one_block,
     one_element,
     out_of_bound,
+    picked_shape,
     resolve,
 )
 from octnn.runtime.values import (
     DOUBLE,
+    LARGEST_FILLED,
     REAL,
     Array,
     Dense,
     Double,
     Value,
+    entries_of,
     field_names,
+    is_diagonal,
+    is_structured,
     kind_of,
     matrix,
     value,
@@ -65,6 +74,20 @@ def index(x: Value, i: Value = _ABSENT, j: Value = _ABSENT, *more: Value) -> Val
         return x
     elif callable(x):
         return feval(x, *[":" if each is ALL else each for each in map(_expanded, subscripts)])
+    elif is_structured(x):
+        return _of_structured(x, subscripts)
+    return value(picked(matrix(x), subscripts))
+
+
+def _of_structured(x: Value, subscripts: tuple[Value, ...]) -> Value:
+    if not is_diagonal(x):
+        return elements.picked(x, subscripts)
+    if place := one_element(np.broadcast_to(False, x.shape), subscripts):
+        return entries_of(x)[place[0]] if place[0] == place[1] else x.dtype.type(0).real
+    if (block := leading_block(x, subscripts)) is not None:
+        return block
+    if math.prod(x.shape) > LARGEST_FILLED:
+        return value(convert(matrix(elements.picked(x, subscripts)), x.dtype))
     return value(picked(matrix(x), subscripts))
 
 
@@ -91,10 +114,7 @@ def _picked_linearly(a: Array, subscript: Value) -> Array:
         return a.flatten(order="F")[:, None]
     if where.top > a.size:
         raise out_of_bound(where.top, a.shape, 0, 1)
-    shape = where.shape
-    if a.ndim - a.shape.count(1) == 1 and len(shape) - shape.count(1) == 1:
-        # A vector of a vector keeps the orientation of the one that is indexed.
-        shape = tuple([1 if size == 1 else where.length for size in a.shape])
+    shape = picked_shape(a.shape, where)
     if not where.length:
         return np.empty(shape, a.dtype)
     return a[linear(a.shape, where)].reshape(shape, order="F").copy(order="K")

@@ -1,13 +1,16 @@
 """The operators that work element by element."""
 
+import functools
 import operator
 
 import numpy as np
 
-from octnn.files.values import is_sparse
 from octnn.runtime.classes import SINGLE, convert, integer_result, is_single, logical, type_name
+from octnn.runtime.diagonal import added, diagonal, keeping_structure
 from octnn.runtime.errors import Error, nonconformant
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
+from octnn.runtime.sparsity.making import mapped, to_sparse
+from octnn.runtime.sparsity.pairing import check_operands, paired
 from octnn.runtime.values import (
     DOUBLE,
     LOGICAL,
@@ -18,11 +21,16 @@ from octnn.runtime.values import (
     Dense,
     Double,
     Value,
+    entries_of,
+    is_diagonal,
+    is_sparse,
+    is_structured,
     kind_of,
     matrix,
     numeric,
     padded,
     plain,
+    shape_of,
     value,
 )
 
@@ -71,6 +79,9 @@ def _of_doubles(function: Function, x: Value, y: Value) -> Value:
 @quietly
 def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -> Value:
     """`function` of two values, with Octave's broadcasting and classes."""
+    has_structure = is_structured(x) or is_structured(y)
+    if has_structure and (result := _of_structured(function, symbol, name, x, y)) is not None:
+        return result
     a, b = aligned(name, *operands(symbol, x, y))
     integers = [each.dtype for each in (a, b) if each.dtype.kind in "iu"]
     if not integers:
@@ -78,6 +89,23 @@ def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -
     if integers[0] != integers[-1] or "c" in (a.dtype.kind, b.dtype.kind):
         raise not_implemented(symbol, x, y)
     return value(integer_result(function, a, b, integers[0]))
+
+
+def _of_structured(function: Function, symbol: str, name: str, x: Value, y: Value) -> Value:
+    """None where the result is that of the full matrices."""
+    if not (is_sparse(x) or is_sparse(y)):
+        return added(function, name, x, y) if symbol in ("+", "-") else None
+    check_operands(name, x, y)
+    if symbol in ("+", "-") and not (is_structured(x) and is_structured(y)):
+        return None
+    if symbol in ("./", ".^") and shape_of(x) == (1, 1) != shape_of(y):
+        return None
+    if symbol == ".^" and shape_of(y) == (1, 1) and not numeric(y).real.item() > 0:
+        return None
+    if symbol == ".*" and shape_of(x) == (1, 1):
+        x, y = y, x
+    of_full = functools.partial(arithmetic, function, symbol, name)
+    return paired(of_full, name, x, y, scales=symbol in (".*", "./"))
 
 
 def _accumulating(name: str, symbol: str, called: str, function: Function) -> Function:
@@ -165,6 +193,8 @@ def _comparison(name: str, symbol: str, function: Function) -> Function:
             return result
         if is_equality and callable(x) and callable(y):
             return TRUTH[function(x, y)]
+        if is_sparse(x) or is_sparse(y):
+            return paired(compare, f"mx_el_{name}", x, y)
         a, b = aligned(f"mx_el_{name}", *operands(symbol, x, y))
         kinds = {a.dtype.kind, b.dtype.kind}
         if "c" in kinds and kinds & {"i", "u"}:
@@ -192,6 +222,8 @@ def _connective(name: str, function: Function) -> Function:
     def connect(x: Value, y: Value, *more: Value) -> Value:
         if type(x) in LOGICAL and type(y) in LOGICAL:
             result = TRUTH[function(bool(x), bool(y))]
+        elif is_sparse(x) or is_sparse(y):
+            result = paired(connect, f"mx_el_{name}", x, y)
         else:
             result = value(function(*aligned(f"mx_el_{name}", logical(matrix(x)), logical(matrix(y)))))
         return connect(result, *more) if more else result
@@ -208,28 +240,30 @@ xor = _connective("xor", operator.xor)
 def not_(x: Value) -> Value:
     if type(x) in LOGICAL or (type(x) in REAL and x == x):
         return TRUTH[not x]
-    return value(~logical(matrix(x)))
+    return mapped(not_, x) if is_sparse(x) else value(~logical(matrix(x)))
 
 
 @builtin(returns="real like", fresh=True, bare=True)
 def uminus(x: Value) -> Value:
     if type(x) in REAL:
         return Double(-float(x))
+    if is_structured(x):
+        return keeping_structure(uminus, x)
     a = numeric(x)
     return minus(0, a) if a.dtype.kind in "iu" else value(-a)
 
 
 @builtin(returns="real like", fresh=True)
 def uplus(x: Value) -> Value:
-    return numeric(x).copy()
+    return keeping_structure(uplus, x) if is_structured(x) else numeric(x).copy()
 
 
 @builtin(returns="same transposed", bare=True)
 def transpose(x: Value) -> Value:
     if (a := plain(x)) is not None:
         return Double(a) if type(a) is float else a.T if a.size != 1 else a[0, 0]
-    if is_sparse(x):
-        return x.T.tocsc()
+    if is_structured(x):
+        return diagonal(entries_of(x), x.shape[::-1]) if is_diagonal(x) else to_sparse(x.T)
     a = matrix(x)
     if a.ndim > 2:
         raise Error("transpose not defined for N-D objects")

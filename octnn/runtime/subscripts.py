@@ -6,7 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from octnn.runtime.errors import Error, dimensions
-from octnn.runtime.values import REAL, Array, Dense, Double, Shape, Value, matrix, numeric, shape_of, vector
+from octnn.runtime.sparsity.making import flattened
+from octnn.runtime.values import (
+    REAL,
+    Array,
+    Dense,
+    Double,
+    Shape,
+    Value,
+    is_sparse,
+    matrix,
+    numeric,
+    shape_of,
+    vector,
+)
 
 ALL = slice(None)
 
@@ -49,9 +62,9 @@ def resolve(subscript: Value, extent: int, axis: int = 0, count: int = 1) -> Sub
             top = subscript[-1]
             return Subscript(slice(subscript.start - 1, top, subscript.step), (1, length), length, top)
         subscript = np.array(subscript)[None]
-    a = matrix(subscript)
+    a = subscript if is_sparse(subscript) and subscript.dtype == bool else matrix(subscript)
     if a.dtype.kind == "b":
-        positions = a.ravel(order="F").nonzero()[0]
+        positions = a.ravel(order="F").nonzero()[0] if type(a) is Dense else flattened(a)[0]
         length = positions.size
         return Subscript(
             positions, found_shape(a.shape, length), length, int(positions[-1]) + 1 if length else 0
@@ -81,6 +94,54 @@ def found_shape(shape: Shape, count: int) -> Shape:
     if len(shape) - shape.count(1) == 1:
         return tuple(1 if size == 1 else count for size in shape)
     return (count, 1)
+
+
+def picked_shape(shape: Shape, where: Subscript) -> Shape:
+    """Of `x(where)`. A vector of a vector keeps the orientation of the one that is indexed."""
+    if len(shape) - shape.count(1) == 1 == len(where.shape) - where.shape.count(1):
+        return tuple([1 if size == 1 else where.length for size in shape])
+    return where.shape
+
+
+def fits(lengths: Shape, shape: Shape) -> bool:
+    """Whether an array can be assigned to subscripts of these lengths."""
+    if len(lengths) == 1:
+        return lengths[0] == math.prod(shape)
+    return [n for n in lengths if n != 1] == [n for n in shape if n != 1]
+
+
+def grown_shape(shape: Shape, resolved: list[Subscript]) -> Shape:
+    """The shape of an array after an assignment to these subscripts."""
+    extents = folded(shape, len(resolved))
+    if len(resolved) > 1 and not any(shape):
+        return tuple([each.top for each in resolved])
+    needed = tuple([max(each.top, extent) for each, extent in zip(resolved, extents, strict=True)])
+    if needed == extents:
+        return shape
+    if len(resolved) >= len(shape):
+        return needed
+    if len(shape) > 2 or (shape[0] > 1 and shape[1] != 1):
+        raise Error(
+            "Invalid resizing operation or ambiguous assignment to an out-of-bounds array element",
+            "Octave:invalid-resize",
+        )
+    return (1, *needed) if shape[0] < 2 else (*needed, 1)
+
+
+def colons_fitted(resolved: list[Subscript], shape: Shape) -> list[Subscript]:
+    """In an assignment to [], a colon takes its extent from the right side."""
+    free = [
+        axis for axis, each in enumerate(resolved) if each.length != 1 or type(each.positions) is not slice
+    ]
+    if len(free) == len(shape) or all(each.positions is ALL for each in resolved):
+        offered = list(shape)
+    else:
+        offered = [size for size in shape if size != 1]
+    fitted = list(resolved)
+    for axis, size in zip(free, offered + [1] * len(free), strict=False):
+        if fitted[axis].positions is ALL:
+            fitted[axis] = resolve(ALL, size)
+    return fitted
 
 
 def _place(shown: str, axis: int, count: int) -> str:

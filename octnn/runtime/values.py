@@ -1,5 +1,6 @@
 """Between the forms that helpers accept, the arrays that they work on, and the forms that they return."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,11 +13,11 @@ from octnn.files.values import (
     decode_text,
     encode_text,
     is_int64,
-    is_sparse,
     normalise,
     scalar,
 )
-from octnn.runtime.errors import Error, Unsupported
+from octnn.files.values import is_sparse as is_scipys
+from octnn.runtime.errors import Error, Unsupported, dimensions
 
 Value: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -39,11 +40,48 @@ _DEFAULT_INTEGER = np.dtype(int).char
 _CONVERTED = (complex, np.complexfloating, list, tuple, np.ndarray)
 
 
+_UNSTRUCTURED = frozenset({Dense, str, dict, range, slice, *SUMMABLE})
+MAIN_DIAGONAL = np.zeros(1, np.int32)  # the offsets of a diagonal matrix
+LARGEST_FILLED = 2**28  # elements, of a sparse matrix that a builtin has to make full
+
+
 class _EmptyRow(str):
     """The 1x0 text, which Octave tells from the 0x0 ''."""
 
 
 EMPTY_ROW = _EmptyRow()
+
+
+def is_structured(x: Value) -> bool:
+    """Whether it is a sparse or a diagonal matrix."""
+    return type(x) not in _UNSTRUCTURED and is_scipys(x)
+
+
+def is_diagonal(x: Value) -> bool:
+    if type(x) in _UNSTRUCTURED or (offsets := getattr(x, "offsets", None)) is None:
+        return False
+    return offsets is MAIN_DIAGONAL or (
+        offsets.tolist() == [0] and x.data.shape[1] >= min(x.shape) and x.dtype.kind in "fc"
+    )
+
+
+def is_sparse(x: Value) -> bool:
+    return type(x) not in _UNSTRUCTURED and not is_diagonal(x) and is_scipys(x)
+
+
+def entries_of(x: Value) -> Array:
+    """Those of a diagonal matrix, as a 1-D view."""
+    return x.data[0, : min(x.shape)]
+
+
+def filled(x: Value) -> Array:
+    """A sparse or a diagonal matrix as a full one."""
+    if not is_diagonal(x):
+        return x.toarray()
+    height, width = x.shape
+    flat = np.zeros(height * width, x.data.dtype)
+    flat[: min(height, width) * (height + 1) : height + 1] = entries_of(x)
+    return flat.reshape(width, height).T
 
 
 def matrix(x: Value) -> Array:
@@ -73,8 +111,12 @@ def _as_array(x: Value) -> Array:
         if isinstance(x, list) and not any(isinstance(item, str) or callable(item) for item in x):
             return matrix(normalise(x))
         return cell_array([value(item) for item in x], (1, len(x)))
-    if is_sparse(x):
-        return x.toarray()
+    if is_structured(x):
+        if math.prod(x.shape) > LARGEST_FILLED:
+            raise Unsupported(
+                f"this use of a {dimensions(x.shape)} sparse or diagonal matrix, without full(),"
+            )
+        return filled(x)
     if x is None:
         raise Error("value on the right hand side is undefined", "Octave:undefined-function")
     if callable(x):
@@ -146,7 +188,7 @@ def copy(x: Value) -> Value:
     """A value that may be changed in place."""
     if isinstance(x, np.ndarray):
         return x.copy(order="K")
-    return x.copy() if isinstance(x, dict) else x
+    return x.copy() if isinstance(x, dict) or is_structured(x) else x
 
 
 def shape_of(x: Value) -> Shape:
@@ -156,7 +198,11 @@ def shape_of(x: Value) -> Shape:
         return (1, len(x)) if x else (0, 0)
     if type(x) in REAL or isinstance(x, dict) or callable(x):
         return (1, 1)
-    return x.shape if is_sparse(x) else matrix(x).shape
+    return x.shape if is_structured(x) else matrix(x).shape
+
+
+def dtype_of(x: Value) -> np.dtype[Any]:
+    return x.dtype if is_structured(x) else matrix(x).dtype
 
 
 def is_vector(shape: Shape) -> bool:
@@ -173,7 +219,7 @@ def kind_of(x: Value) -> str:
         return "V"
     if callable(x):
         return "@"
-    return "f" if type(x) in REAL else (x if is_sparse(x) else matrix(x)).dtype.kind
+    return "f" if type(x) in REAL else dtype_of(x).kind
 
 
 def is_text(x: Value) -> bool:

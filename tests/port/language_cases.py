@@ -70,6 +70,7 @@ def identical(expected, actual):
     if expected.dtype == object:
         return all(map(identical, expected.flat, actual.flat))
     if expected.dtype.kind in "fc":
+        expected, actual = rt.full(expected), rt.full(actual)
         return np.allclose(
             actual, expected, rtol=1e-6 if expected.dtype == "f" else 1e-13, atol=0, equal_nan=True
         )

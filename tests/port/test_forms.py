@@ -29,7 +29,6 @@ def python(tmp_path):
         ("sscanf(name, '%d', 'D')", "'D'"),
         ("save -append out.mat x", "'-append'"),
         ("s = load('-hdf5', name);", "'-hdf5'"),
-        ("sparse(x, x, y, 4, 4, 'unique')", "sparse in this form"),
         ("regexprep(name, '\\p{L}', '')", "regular expression"),
         ("strsplit(name, '.', 'DelimiterType', 'simple')", "strsplit with"),
         ("cellfun('nonesuch', {1})", "'nonesuch'"),

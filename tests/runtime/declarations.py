@@ -3,7 +3,7 @@
 import numpy as np
 
 from octnn import runtime as rt
-from octnn.runtime.values import is_text, kind_of, shape_of, trimmed
+from octnn.runtime.values import is_structured, is_text, kind_of, shape_of, trimmed
 
 ALWAYS = {"double", "whole", "bool", "char", "scalar", "row"}
 
@@ -82,6 +82,9 @@ def untrue_declarations(entry, arguments, outputs):
     if outputs and not entry.returns:
         return ["no output"]
     are_dense = all(map(is_dense, arguments))
+    for result, output in zip(entry.returns, outputs, strict=False):
+        if are_dense and is_structured(output) and result.kind not in ("any", "sparse", "diagonal"):
+            return ["not full"]
     return [
         word
         for result, output in zip(entry.returns, outputs, strict=False)

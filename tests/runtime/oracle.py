@@ -11,7 +11,7 @@ import numpy as np
 
 from octnn import runtime as rt
 from octnn.runtime.builtins.predicates import are_equal
-from octnn.runtime.values import numeric, shape_of
+from octnn.runtime.values import is_diagonal, is_sparse, is_structured, numeric, shape_of
 from tests.runtime.evaluator import Evaluator
 
 FOLDER = Path(__file__).parent
@@ -19,7 +19,7 @@ FOLDER = Path(__file__).parent
 
 def watch(helper, fresh, *arguments, **options):
     """Call a helper, and hold it to the aliasing rule and to the value model."""
-    arrays = [each for each in arguments if isinstance(each, np.ndarray | dict)]
+    arrays = [each for each in arguments if isinstance(each, np.ndarray | dict) or is_structured(each)]
     before = copy.deepcopy(arrays)
     result = helper(*arguments, **options)
     assert all(are_equal(a, b, equal_nan=True) for a, b in zip(arrays, before, strict=True)), (
@@ -27,11 +27,18 @@ def watch(helper, fresh, *arguments, **options):
     )
     for output in result if isinstance(result, tuple) else [result]:
         assert not isinstance(output, bool | int | list) and type(output) is not float, "not canonical"
+        if is_sparse(output):
+            assert output.format == "csc" and output.has_canonical_format and output.data.all(), (
+                "not canonical"
+            )
+        if is_structured(output):
+            others = [each.data for each in arrays if is_structured(each)]
+            assert not (fresh and any(np.shares_memory(output.data, each) for each in others)), "alias"
         if isinstance(output, np.ndarray):
             assert output.ndim >= 2 and output.dtype.char != "l", "not canonical"
             assert output.size != 1 or output.dtype == object, "not canonical"
             assert not (
-                fresh and any(np.shares_memory(output, a) for a in arrays if not isinstance(a, dict))
+                fresh and any(np.shares_memory(output, a) for a in arrays if isinstance(a, np.ndarray))
             ), "alias"
     return result
 
@@ -47,6 +54,7 @@ def describe(x):
         parts = [describe(item) for item in rt.vector(x)]
     else:
         parts = [[z.real, z.imag] for z in rt.vector(numeric(x)).tolist()]
+        names = ["sparse"] * is_sparse(x) + ["diagonal"] * is_diagonal(x)
     return [kind, list(shape_of(x)), names, parts]
 
 

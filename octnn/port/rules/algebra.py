@@ -64,9 +64,7 @@ def svd(call: Call) -> Code | None:
     rows, columns = matrix.type.rows, matrix.type.columns
     middle = replace(replace(REALS, span=NOT_NEGATIVE).shaped(Form.MATRIX, rows, columns), diagonal=True)
     factors = REALS.shaped(Form.MATRIX, rows, rows), middle, REALS.shaped(Form.MATRIX, columns, columns)
-    code = call.by_runtime()
-    if not (call.scope.at_least(rows, 2) and call.scope.at_least(columns, 2)):  # 1x1 comes as a scalar
-        code = apply("map", "np.atleast_2d", code)
+    code = apply("map", "rt.matrix", call.by_runtime())
     return replace(code, outputs=factors[: call.nargout])
 
 

@@ -55,7 +55,10 @@ def made(call: Call) -> Code | None:
     if not all(each.numeric for each in call.types[-1:]) or Kind.TEXT in (each.kind for each in call.types):
         return None
     code = call.by_runtime(REALS if call.name == "randn" else replace(REALS, span=NOT_NEGATIVE))
-    return replace(as_diagonal(code), made_by=("eye", code)) if call.name == "eye" else code
+    if call.name != "eye":
+        return code
+    code = replace(code, text=f"rt.full({code.text})")
+    return replace(as_diagonal(code), made_by=("eye", code))
 
 
 @rule("sum", "sumsq", "mean", "median", "std", "var", "cumsum", "cumprod", "diff", "cov")

@@ -4,19 +4,36 @@ import math
 
 import numpy as np
 
+from octnn.runtime.assignment import resized
 from octnn.runtime.classes import convert, joined_class
+from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, dimensions
 from octnn.runtime.forms import is_surely_empty, lacks
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.arranging import (
+    band,
+    blocks,
+    kronecker,
+    lower_triangle,
+    reordered,
+    upper_triangle,
+)
+from octnn.runtime.sparsity.making import flattened, sparse_form, stays_sparse, triples, unflattened
 from octnn.runtime.subscripts import folded, found_shape, listed, resolve
 from octnn.runtime.values import (
+    EMPTY,
     Array,
+    Dense,
     Value,
     along,
+    axis_of,
     blank,
     doubles,
+    entries_of,
     floating,
+    is_diagonal,
     is_empty,
+    is_sparse,
     is_vector,
     matrix,
     number,
@@ -33,7 +50,8 @@ from octnn.runtime.values import (
 
 @builtin(returns="same array", bare=True)
 def reshape(x: Value, first: Value, *others: Value) -> Value:
-    a = matrix(x)
+    a = x if is_sparse(x) else matrix(x)
+    count = math.prod(a.shape)
     if not others:
         shape = wholes(first)
         if len(shape) < 2:
@@ -43,19 +61,21 @@ def reshape(x: Value, first: Value, *others: Value) -> Value:
         known = math.prod([size for size in given if size is not None])
         if given.count(None) > 1:
             raise Error("reshape: only a single dimension can be unknown")
-        if None in given and known and a.size % known:
+        if None in given and known and count % known:
             raise Error(f"reshape: SIZE is not divisible by the product of known dimensions (= {known})")
-        shape = [a.size // (known or 1) if size is None else size for size in given]
+        shape = [count // (known or 1) if size is None else size for size in given]
     if min(shape) < 0:
         raise Error("reshape: SIZE must be non-negative")
-    if math.prod(shape) != a.size:
+    if math.prod(shape) != count:
         raise Error(f"reshape: can't reshape {dimensions(a.shape)} array to {dimensions(tuple(shape))} array")
+    if type(a) is not Dense:
+        return unflattened(*flattened(a), folded(tuple(shape), 2))
     return value(a.reshape(shape, order="F"))
 
 
-@builtin(returns="same column")
-def vec(x: Value) -> Array:
-    return vector(x)
+@builtin(returns="same array")
+def vec(x: Value, dim: Value = 1) -> Value:
+    return reshape(x, *[1] * axis_of(EMPTY, dim), EMPTY, 1)
 
 
 @builtin(
@@ -63,6 +83,7 @@ def vec(x: Value) -> Array:
     fresh=True,
     check=lacks("with an empty count", lambda _, *counts: any(map(is_surely_empty, counts))),
 )
+@sparse_form(reordered)
 def repmat(x: Value, first: Value, *others: Value) -> Array:
     counts = [max(n, 0) for each in (first, *others) for n in wholes(each)] if others else sizes((first,))
     a = padded(matrix(x), len(counts))
@@ -70,6 +91,7 @@ def repmat(x: Value, first: Value, *others: Value) -> Array:
 
 
 @builtin(returns="same array", fresh=True)
+@stays_sparse
 def repelem(x: Value, first: Value, *others: Value) -> Array:
     a = matrix(x)
     if not others:
@@ -89,6 +111,7 @@ def _order(name: str, a: Array, order: Value) -> list[int]:
 
 
 @builtin(returns="same array")
+@stays_sparse
 def permute(x: Value, order: Value) -> Array:
     axes = _order("permute", matrix(x), order)
     return padded(matrix(x), len(axes)).transpose(axes)
@@ -100,32 +123,36 @@ def ipermute(x: Value, order: Value) -> Value:
 
 
 @builtin(returns="same array")
-def squeeze(x: Value) -> Array:
-    a = matrix(x)
-    return a if a.ndim == 2 else a.squeeze()
+def squeeze(x: Value) -> Value:
+    return x if len(shape_of(x)) == 2 else matrix(x).squeeze()
 
 
 @builtin(returns="same like")
+@sparse_form(reordered)
 def flip(x: Value, dim: Value = None) -> Array:
     return np.flip(*along(matrix(x), dim))
 
 
 @builtin(returns="same like")
+@sparse_form(reordered)
 def fliplr(x: Value) -> Array:
     return matrix(x)[:, ::-1]
 
 
 @builtin(returns="same like")
+@sparse_form(reordered)
 def flipud(x: Value) -> Array:
     return matrix(x)[::-1]
 
 
 @builtin(returns="same array")
+@stays_sparse
 def rot90(x: Value, turns: Value = 1) -> Array:
     return np.rot90(matrix(x), whole(turns))
 
 
 @builtin(returns="same like", fresh=True)
+@sparse_form(reordered)
 def circshift(x: Value, steps: Value, dim: Value = None) -> Array:
     counts = wholes(steps)
     a, axis = along(matrix(x), dim)
@@ -139,31 +166,43 @@ def _kept(a: Array, mask: Array) -> Array:
 
 
 @builtin(returns="same like", fresh=True)
+@sparse_form(lower_triangle)
 def tril(x: Value, k: Value = 0) -> Array:
     rows, columns = shape_of(x)
     return _kept(matrix(x), np.tri(rows, columns, whole(k), bool))
 
 
 @builtin(returns="same like", fresh=True)
+@sparse_form(upper_triangle)
 def triu(x: Value, k: Value = 0) -> Array:
     rows, columns = shape_of(x)
     return _kept(matrix(x), ~np.tri(rows, columns, whole(k) - 1, bool))
 
 
-@builtin(returns="same matrix", fresh=True)
-def diag(x: Value, k: Value = 0) -> Array:
-    a = matrix(x)
-    if a.ndim > 2:
+@builtin(returns="any matrix", fresh=True)
+@sparse_form(band)
+def diag(x: Value, k: Value = 0, width: Value = None) -> Value:
+    if is_diagonal(x) and not is_vector(x.shape) and whole(k) == 0:
+        return entries_of(x).copy()
+    a, offset = matrix(x), whole(k)
+    if a.ndim > 2 or (width is not None and not is_vector(a.shape)):
         raise Error("diag: requires vector of proper dimension")
-    if is_vector(a.shape):
-        offset, steps = whole(k), np.arange(a.size)
-        result = blank((a.size + abs(offset),) * 2, a.dtype)
-        result[steps + max(-offset, 0), steps + max(offset, 0)] = vector(a)
-        return result
-    return a.copy() if a.shape == (0, 0) else a.diagonal(whole(k)).copy()
+    if not is_vector(a.shape):
+        return a.copy() if a.shape == (0, 0) else a.diagonal(offset).copy()
+    if width is not None:
+        shape = (offset, whole(width))
+        if a.size > min(shape):
+            raise Error("cat: invalid dimension")
+        return diagonal(vector(resized(vector(a)[:, None], (min(shape), 1))), shape)
+    if not offset:
+        return diagonal(a.flatten())
+    result, steps = blank((a.size + abs(offset),) * 2, a.dtype), np.arange(a.size)
+    result[steps + max(-offset, 0), steps + max(offset, 0)] = vector(a)
+    return result
 
 
 @builtin(returns="closed matrix", fresh=True)
+@sparse_form(blocks, None)
 def blkdiag(first: Value, *others: Value) -> Array:
     blocks = [doubles(each, "blkdiag") for each in (first, *others)]
     ends = np.cumsum([block.shape for block in blocks], 0)
@@ -174,7 +213,11 @@ def blkdiag(first: Value, *others: Value) -> Array:
 
 
 @builtin(returns="closed matrix", fresh=True)
+@sparse_form(kronecker, None)
 def kron(x: Value, y: Value, *more: Value) -> Value:
+    if is_diagonal(x) and is_diagonal(y) and y.shape[0] == y.shape[1] and not more:
+        shape = (x.shape[0] * y.shape[0], x.shape[1] * y.shape[1])
+        return diagonal(vector(kron(entries_of(x), entries_of(y))), shape)
     a, b = floating(x), floating(y)
     product = convert(
         np.kron(*[c.reshape(folded(c.shape, 2), order="F") for c in (a, b)]), joined_class([a.dtype, b.dtype])
@@ -184,30 +227,32 @@ def kron(x: Value, y: Value, *more: Value) -> Value:
 
 @builtin(returns="whole array; whole array; any array", outputs=3, fresh=True)
 def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: int = 1) -> Value:
-    a = matrix(x)
-    elements = vector(a if a.dtype.kind == "b" else numeric(a))
-    positions = elements.nonzero()[0]
+    a = x if is_sparse(x) else matrix(x)
+    if type(a) is Dense:
+        elements = vector(a if a.dtype.kind == "b" else numeric(a))
+        positions = elements.nonzero()[0]
+        elements = elements[positions if nargout > 2 else slice(0)]
+    else:
+        positions, elements = flattened(a)
     if limit is not None:
-        count = whole(min(vector(numeric(limit))[0], a.size + 1))
+        count = whole(min(vector(numeric(limit))[0], positions.size + 1))
         if count < 1 or direction not in ("first", "last"):
             raise Error('find: N must be an integer, and DIRECTION "first" or "last"')
-        positions = positions[:count] if direction == "first" else positions[-count:]
+        kept = slice(count) if direction == "first" else slice(-count, None)
+        positions, elements = positions[kept], elements[kept]
     if a.shape == (0, 0) and (a.dtype.kind != "b" or limit is not None or nargout > 1):
         return np.zeros((0, 0)), np.zeros((0, 0)), np.zeros((0, 0), elements.dtype)
     shape = found_shape(a.shape, positions.size) if a.ndim == 2 else (positions.size, 1)
     if nargout < 2:
         return (positions + 1.0).reshape(shape)
-    columns, rows = np.divmod(positions, max(len(a), 1))
-    return (
-        (rows + 1).reshape(shape),
-        (columns + 1).reshape(shape),
-        elements[positions].reshape(found_shape(a.shape, positions.size)),
-    )
+    columns, rows = np.divmod(positions, max(a.shape[0], 1))
+    places = (rows + 1).reshape(shape), (columns + 1).reshape(shape)
+    return (*places, elements.reshape(found_shape(a.shape, positions.size)).copy()) if nargout > 2 else places
 
 
 @builtin(returns="any column", fresh=True)
 def nonzeros(x: Value) -> Array:
-    return vector(x)[vector(numeric(x)) != 0]
+    return triples(x)[2].copy() if is_sparse(x) else vector(x)[vector(numeric(x)) != 0]
 
 
 @builtin(returns="whole like2", fresh=True)
@@ -234,6 +279,7 @@ def ind2sub(size: Value, positions: Value, *, nargout: int = 1) -> Value:
 
 def _padding(name: str, at_end: bool) -> None:
     @builtin(name, returns="closed array", fresh=True)
+    @stays_sparse
     def pad(x: Value, length: Value, fill: Value = 0) -> Array:
         a, axis = along(doubles(x, name))
         extra = whole(length) - a.shape[axis]
@@ -247,5 +293,6 @@ _padding("prepad", at_end=False)
 
 
 @builtin(returns="same like", fresh=True)
+@sparse_form(reordered)
 def fftshift(x: Value) -> Array:
     return np.fft.fftshift(matrix(x))

@@ -4,22 +4,27 @@ import math
 
 import numpy as np
 
-from octnn.runtime.classes import CLASSES, Class, class_name, class_named, convert, joined_class
-from octnn.runtime.errors import Error
-from octnn.runtime.forms import known_words, lacks
+from octnn.runtime.classes import Class, class_name, class_named, convert, joined_class
+from octnn.runtime.diagonal import diagonal
+from octnn.runtime.errors import Error, dimensions
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.making import assembled, to_sparse
+from octnn.runtime.subscripts import listed, resolve
 from octnn.runtime.values import (
     DOUBLE,
+    EMPTY,
     Array,
     Shape,
     Value,
     blank,
     doubles,
+    filled,
     floating,
+    is_structured,
     is_vector,
+    kind_of,
     matrix,
     number,
-    numeric,
     sizes,
     value,
     vector,
@@ -57,8 +62,8 @@ def _constant(names: str, double: Value, single: Value = None) -> None:
             shape, dtype = _shape_and_class(arguments)
             if dtype.kind != "f" and scalar.dtype.kind != "b":
                 raise Error("invalid data type specified")
-            filled = np.full(shape, single if single and dtype is not DOUBLE else scalar)
-            return value(filled if filled.dtype.kind == "b" else convert(filled, dtype))
+            made = np.full(shape, single if single and dtype is not DOUBLE else scalar)
+            return value(made if made.dtype.kind == "b" else convert(made, dtype))
 
 
 _constant("true", True)
@@ -102,12 +107,12 @@ def intmin(name: Value = "int32") -> Array:
     return np.array(np.iinfo(_class_of(name)).min, _class_of(name))
 
 
-@builtin(returns="real-default matrix", fresh=True)
-def eye(*arguments: Value) -> Array:
+@builtin(returns="diagonal matrix", fresh=True, bare=True)
+def eye(*arguments: Value) -> Value:
     shape, dtype = _shape_and_class(arguments)
     if len(shape) > 2 or sum(not isinstance(each, str) for each in arguments) > 2:
         raise Error("Invalid call to eye")
-    return np.eye(shape[0], shape[1], dtype=dtype)
+    return diagonal(np.ones(min(shape), dtype), shape)
 
 
 @builtin(returns="cell array", fresh=True)
@@ -188,45 +193,39 @@ def vander(x: Value, n: Value = None) -> Array:
     return np.vander(vector(doubles(x, "vander")), None if n is None else whole(n))
 
 
-def _csc(a: Array) -> Value:
-    from scipy.sparse import csc_array
-
-    return csc_array(a)
-
-
-@builtin(
-    returns="sparse matrix",
-    fresh=True,
-    check=lacks("in this form", lambda *given: len(given) in (4, 7) or known_words(given[3:])),
-)
+@builtin(returns="sparse matrix", fresh=True)
 def sparse(first: Value, *others: Value) -> Value:
-    if len(others) < 2:
-        return _csc(
-            np.zeros(sizes((first, *others)))
-            if others
-            else matrix(first)
-            if class_name(first) == "logical"
-            else doubles(first, "sparse")
+    if not others:
+        return to_sparse(first).copy()
+    if len(others) == 1:
+        first, others = EMPTY, (EMPTY, EMPTY, first, *others)
+    way = "sum"
+    if isinstance(others[-1], str):
+        way, others = others[-1], others[:-1]
+    if way not in ("sum", "summation", "unique") or len(others) not in (2, 4, 5):
+        raise Error("Invalid call to sparse", "Octave:invalid-fun-call")
+    subscripts = [resolve(each, 0) for each in (first, others[0])]
+    needed = tuple([each.top for each in subscripts])
+    shape = tuple(map(whole, others[2:4])) or needed
+    if needed[0] > shape[0] or needed[1] > shape[1]:
+        raise Error(
+            f"sparse: index out of bound; the matrix is {dimensions(shape)}", "Octave:index-out-of-bounds"
         )
-    from scipy.sparse import csc_array
-
-    rows, columns, entries = np.broadcast_arrays(*[vector(numeric(each)) for each in (first, *others[:2])])
-    places = np.array([rows, columns])
-    if (places < 1).any() or (places % 1).any():
-        raise Error("sparse: subscripts must be either integers 1 to (2^63)-1 or logicals")
-    shape = sizes(others[2:4] or tuple(places.max(1, initial=0)))
-    result = csc_array(
-        (entries.astype(np.result_type(entries, float)), tuple(places.astype(int) - 1)), shape=shape
-    )
-    result.eliminate_zeros()
-    return result.astype(CLASSES["logical"]) if class_name(others[1]) == "logical" else result
+    entries = vector(others[1] if kind_of(others[1]) == "b" else floating(others[1]))
+    if len({subscripts[0].length, subscripts[1].length, entries.size} - {1}) > 1:
+        raise Error("sparse: dimension mismatch")
+    rows, columns, entries = np.broadcast_arrays(*map(listed, subscripts), entries)
+    if way == "unique":
+        last = -1 - np.unique((columns * shape[0] + rows)[::-1], return_index=True)[1]
+        rows, columns, entries = rows[last], columns[last], entries[last]
+    return assembled(rows, columns, entries, shape)
 
 
 @builtin(returns="sparse matrix", fresh=True)
 def speye(*arguments: Value) -> Value:
-    return _csc(matrix(eye(*arguments)))
+    return to_sparse(eye(*arguments))
 
 
-@builtin(returns="same like")
-def full(x: Value) -> Array:
-    return matrix(x)
+@builtin(returns="same like", bare=True)
+def full(x: Value) -> Value:
+    return value(filled(x) if is_structured(x) else x)

@@ -1,22 +1,28 @@
 """`disp`, and what a statement with no semicolon prints."""
 
+import math
 import sys
 
 import numpy as np
 
-from octnn.files.values import is_sparse
+from octnn.runtime import diagonal as diagonals
 from octnn.runtime.calling import func2str
 from octnn.runtime.classes import type_name
 from octnn.runtime.errors import dimensions
 from octnn.runtime.forms import only_options
 from octnn.runtime.layout import STYLE, gap, matrix_lines, scalar_text
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.making import triples
 from octnn.runtime.values import (
     REAL,
     Array,
     Value,
+    entries_of,
     field_names,
+    is_diagonal,
     is_empty,
+    is_sparse,
+    is_structured,
     kind_of,
     matrix,
     shape_of,
@@ -33,8 +39,12 @@ def write(string: str, stream: Value = None) -> None:
     (stream or sys.stdout).write(string if string.isascii() else string.encode(errors="replace").decode())
 
 
+class _Flush(str):
+    """A line that Octave starts at the margin, however deep its value lies."""
+
+
 def _indented(lines: list[str], by: int) -> list[str]:
-    return [" " * by + line if line else line for line in lines]
+    return [" " * by + line if line and type(line) is not _Flush else line for line in lines]
 
 
 def _inline(x: Value) -> str | None:
@@ -44,7 +54,7 @@ def _inline(x: Value) -> str | None:
         return func2str(x) if func2str(x).startswith("@") else "@" + func2str(x)
     if kind == "U" and len(shape) == 2 and len(matrix(x)) < 2:
         return text(x)
-    if kind == "V" or is_sparse(x):
+    if kind == "V" or is_structured(x):
         return None
     if is_empty(x):
         return f"{'{}' if kind == 'O' else '[]'}({dimensions(shape)})"
@@ -63,6 +73,8 @@ def _named(name: str, x: Value, indent: int = 0, levels: int = _STRUCT_LEVELS) -
             else [f"{name} = {short}"]
         )
     body = _body(x, indent, levels)
+    if is_sparse(x) and math.prod(x.shape) < 2:
+        return [f"{name} = {body[0]}", *body[1:]]
     if isinstance(x, dict):
         body = ["  scalar structure containing the fields:", *gap(), *body]
     return [f"{name} =", *([] if kind_of(x) == "O" else gap()), *body, *(gap() if indent else [""])]
@@ -76,9 +88,11 @@ def _body(x: Value, indent: int, levels: int) -> list[str]:
                 for name, item in x.items()
             ]
         return _indented([line for name in x for line in _named(name, x[name], indent + 4, levels - 1)], 4)
-    a = matrix(x)
     if is_sparse(x):
-        return _sparse_lines(a)
+        return _sparse_lines(x)
+    a = matrix(x)
+    if is_diagonal(x):
+        return [_Flush("Diagonal Matrix"), *gap(), *matrix_lines(a, indent, entries_of(x))]
     if a.dtype.kind == "V":
         heading = f"  {dimensions(a.shape)} struct array containing the fields:"
         return [heading, *gap(), *_indented(list(field_names(a)), 4)]
@@ -104,31 +118,36 @@ def _pages(a: Array, indent: int) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def _sparse_lines(a: Array) -> list[str]:
-    count = np.count_nonzero(a)
-    share = f" [{100 * count / a.size:.{3 if count == a.size else 2}g}%]" if a.size else ""
-    heading = f"Compressed Column Sparse (rows = {len(a)}, cols = {a.shape[1]}, nnz = {count}{share})"
-    return [
-        heading,
-        *gap(),
-        *[f"  ({i + 1}, {j + 1}) -> {scalar_text(a[i, j, None])}" for j, i in np.argwhere(a.T)],
+def _sparse_lines(x: Value) -> list[str]:
+    rows, columns, entries = triples(x)
+    size = math.prod(x.shape)
+    percent = 100 * entries.size / max(size, 1)
+    digits = 3 if percent == 100 else 2 + (percent > 99) + (percent > 99.9)
+    share = f" [{percent if percent == 100 else min(percent, 99.99):.{digits}g}%]" * bool(size)
+    counts = f"rows = {x.shape[0]}, cols = {x.shape[1]}, nnz = {entries.size}{share}"
+    lines = [
+        f"  ({i + 1}, {j + 1}) -> {scalar_text(entry)}"
+        for i, j, entry in zip(rows, columns, entries[:, None], strict=True)
     ]
+    return list(map(_Flush, [f"Compressed Column Sparse ({counts})", *gap(), *lines]))
 
 
-def _diagonal_lines(x: Value) -> list[str]:
-    """Nothing for a matrix that is written in one line, or is no longer diagonal."""
+def _as_diagonal(x: Value) -> Value:
+    """A full matrix that the translator knows Octave to hold as a diagonal one."""
     a = matrix(x)
-    if a.size < 2 or np.count_nonzero(a) > np.count_nonzero(a.diagonal()):
-        return []
-    return ["Diagonal Matrix", *gap(), *matrix_lines(a, 0, a.diagonal())]
+    return (
+        x
+        if np.count_nonzero(a) > np.count_nonzero(a.diagonal())
+        else diagonals.diagonal(a.diagonal(), a.shape)
+    )
 
 
 def show(name: str, x: Value, *, diagonal: bool = False) -> None:
     """Print what the statement `name = x` prints."""
-    if diagonal and (body := _diagonal_lines(x)):
-        lines = [f"{name} =", *gap(), *body, ""]
+    if type(x) in REAL:
+        lines = [f"{name} = {scalar_text(matrix(x))}"]
     else:
-        lines = [f"{name} = {scalar_text(matrix(x))}"] if type(x) in REAL else _named(name, x)
+        lines = _named(name, _as_diagonal(x) if diagonal else x)
     write("\n".join(lines) + "\n")
 
 
@@ -141,7 +160,7 @@ def displayed(x: Value) -> str:
 def disp(x: Value, *, nargout: int = 0, diagonal: bool = False) -> str | None:
     if nargout:
         return displayed(x)
-    write("\n".join([*body, ""]) if diagonal and (body := _diagonal_lines(x)) else displayed(x))
+    write(displayed(_as_diagonal(x) if diagonal else x))
     return None
 
 

@@ -6,10 +6,12 @@ import numpy as np
 
 from octnn.runtime.classes import CLASSES, class_named, convert, logical, round_half_away
 from octnn.runtime.control import truth
+from octnn.runtime.diagonal import keeping_structure
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import known, lacks
 from octnn.runtime.operators import aligned, arithmetic, operands, power, times
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
+from octnn.runtime.sparsity.making import mapped, maps_sparse, sparse_form, stays_sparse, through_full
 from octnn.runtime.values import (
     REAL,
     Array,
@@ -17,6 +19,9 @@ from octnn.runtime.values import (
     Value,
     doubles,
     floating,
+    is_diagonal,
+    is_sparse,
+    is_structured,
     is_text,
     is_vector,
     matrix,
@@ -28,6 +33,7 @@ from octnn.runtime.values import (
     whole,
 )
 
+_KEEP_DIAGONAL = ("sqrt", "deg2rad", "rad2deg")
 _EVERYWHERE = (-math.inf, math.inf)
 
 
@@ -56,6 +62,8 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
             result = QUIET().run(function, a)
             if domain == _EVERYWHERE or not math.isnan(np.vdot(result, result)):
                 return value(result)
+        if is_sparse(x) or (name in _KEEP_DIAGONAL and is_diagonal(x)):
+            return keeping_structure(apply, x)
         if is_text(x):
             raise Error(f"{name}: argument must be numeric")
         return of_array(floating(x))
@@ -92,6 +100,7 @@ for _name in ("angle", "arg"):
 
 def _special(name: str) -> None:
     @builtin(name, returns="real like", numpy=f"scipy.special.{name}", fresh=True)
+    @maps_sparse
     def apply(x: Value) -> Array:
         from scipy import special
 
@@ -103,6 +112,7 @@ for _name in ("erf", "erfc", "erfinv", "erfcinv"):
 
 
 @builtin(returns="real like", fresh=True)
+@maps_sparse
 def gamma(x: Value) -> Array:
     from scipy import special
 
@@ -111,6 +121,7 @@ def gamma(x: Value) -> Array:
 
 
 @builtin("gammaln", "lgamma", returns="number like", fresh=True)
+@maps_sparse
 def gammaln(x: Value) -> Array:
     from scipy import special
 
@@ -121,6 +132,7 @@ def gammaln(x: Value) -> Array:
 
 
 @builtin(returns="number like; real like", outputs=2, fresh=True)
+@stays_sparse
 def log2(x: Value, *, nargout: int = 1) -> Value:
     a = floating(x)
     if nargout > 1:
@@ -140,7 +152,7 @@ def _rounding(name: str, function: Function, of_number: Function) -> None:
     def apply(x: Value) -> Value:
         if type(x) in REAL and math.isfinite(x):
             return Double(math.copysign(of_number(float(x)), x))
-        return of_array(numeric(x))
+        return mapped(apply, x) if is_sparse(x) else of_array(numeric(x))
 
 
 _rounding("floor", np.floor, math.floor)
@@ -153,6 +165,8 @@ _rounding("round", round_half_away, lambda x: abs(x) // 1 + (abs(x) % 1 >= 0.5))
 def abs_(x: Value) -> Value:
     if type(x) in REAL:
         return Double(abs(x))
+    if is_structured(x):
+        return keeping_structure(abs_, x)
     a = numeric(x)
     return value(
         np.abs(np.maximum(a, -np.iinfo(a.dtype).max) if a.dtype.kind == "i" else a).astype(
@@ -162,23 +176,24 @@ def abs_(x: Value) -> Value:
 
 
 @builtin(returns="real like", fresh=True)
+@maps_sparse
 def sign(x: Value) -> Array:
     return np.sign(numeric(x))
 
 
 @builtin(returns="real like")
 def real(x: Value) -> Array:
-    return numeric(x).real
+    return keeping_structure(real, x) if is_structured(x) else numeric(x).real
 
 
 @builtin(returns="real like", fresh=True)
 def imag(x: Value) -> Array:
-    return numeric(x).imag.copy()
+    return keeping_structure(imag, x) if is_structured(x) else numeric(x).imag.copy()
 
 
 @builtin(returns="real like")
 def conj(x: Value) -> Array:
-    return numeric(x).conj()
+    return keeping_structure(conj, x) if is_structured(x) else numeric(x).conj()
 
 
 @builtin(returns="number broadcast", bare=True)
@@ -190,11 +205,13 @@ def complex_(x: Value, y: Value = 0) -> Value:
 
 
 @builtin(returns="real broadcast", fresh=True)
+@sparse_form(through_full, 2)
 def atan2(y: Value, x: Value) -> Value:
     return arithmetic(np.arctan2, "atan2", "atan2", floating(y), floating(x))
 
 
 @builtin(returns="real broadcast", fresh=True)
+@sparse_form(through_full, 2)
 def hypot(x: Value, y: Value) -> Value:
     return arithmetic(np.hypot, "hypot", "hypot", abs(floating(x)), abs(floating(y)))
 
@@ -214,6 +231,7 @@ def pow2(x: Value, exponent: Value = None) -> Value:
 
 
 @builtin(returns="real like", fresh=True)
+@maps_sparse
 def nextpow2(x: Value) -> Array:
     a = abs(floating(x))
     return np.where(a == 0, 0, np.ceil(np.log2(a)))
@@ -228,6 +246,8 @@ def _conversion(name: str) -> None:
             return Double(x)
         if name == "logical" and is_text(x):
             raise Error("logical: wrong type argument 'string'")
+        if is_structured(x) and name in ("double", "single" if is_diagonal(x) else "logical"):
+            return keeping_structure(apply, x)
         return value(convert(matrix(x), dtype))
 
 

@@ -4,19 +4,24 @@ import math
 
 import numpy as np
 
-from octnn.runtime.algebra import inverted, is_singular, square
+from octnn.runtime.algebra import inverted, is_singular, lapack, square
 from octnn.runtime.builtins.reductions import reducible
+from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import known
-from octnn.runtime.registry import builtin, quietly
-from octnn.runtime.singular import decomposed
+from octnn.runtime.registry import Function, builtin, quietly
+from octnn.runtime.sparsity.making import stays_sparse, to_sparse
 from octnn.runtime.values import (
     REAL,
     Array,
     Double,
     Value,
     doubles,
+    entries_of,
     floating,
+    is_diagonal,
+    is_sparse,
+    is_structured,
     is_vector,
     kind_of,
     matrix,
@@ -39,8 +44,16 @@ def _plane(x: Value, name: str) -> Array:
 
 @builtin("inv", "inverse", returns="real like; real scalar", outputs=2, fresh=True)
 def inv(x: Value, *, nargout: int = 1) -> Value:
-    a = square(_plane(x, "inverse"), "inverse")
-    inverse, rcond = inverted(a)
+    if is_sparse(x):
+        inverse, rcond = inv(matrix(x), nargout=2)
+        a, inverse = x, to_sparse(inverse)
+    elif is_diagonal(x) and x.shape[0] == x.shape[1]:
+        a = entries_of(x)
+        inverse = diagonal(1 / a if a.all() else np.full_like(a, np.inf))
+        rcond = abs(a).min() / abs(a).max() if a.any() else 0.0
+    else:
+        a = square(_plane(x, "inverse"), "inverse")
+        inverse, rcond = inverted(a)
     if nargout < 2:
         is_singular(a, rcond)
     return inverse, rcond
@@ -52,6 +65,10 @@ def _tolerance(a: Array, singular: Array, given: Value = None) -> float:
 
 @builtin(returns="real matrix", fresh=True)
 def pinv(x: Value, tolerance: Value = None) -> Array:
+    if is_diagonal(x):
+        entries = entries_of(x)
+        is_kept = (abs(entries) >= _tolerance(x, abs(entries), tolerance)) & (entries != 0)
+        return diagonal(np.where(is_kept, 1 / entries, 0), x.shape[::-1])
     a = _plane(x, "pinv")
     if tolerance is None and len(a) == a.shape[1] < 20:
         inverse, rcond = inverted(a)
@@ -68,6 +85,8 @@ def pinv(x: Value, tolerance: Value = None) -> Array:
 def det(x: Value) -> Value:
     from scipy import linalg
 
+    if is_diagonal(x) and x.shape[0] == x.shape[1]:
+        return entries_of(x).prod()
     # NumPy goes through logarithms, which spoils whole results.
     a = square(_plane(x, "det"), "det")
     return np.asarray(linalg.det(a, check_finite=False), a.dtype)
@@ -75,7 +94,9 @@ def det(x: Value) -> Value:
 
 @builtin(returns="real scalar", fresh=True)
 def trace(x: Value) -> Value:
-    return np.trace(_plane(x, "trace"))
+
+    total = x.diagonal().sum() + 0.0 if is_structured(x) else np.trace(_plane(x, "trace"))
+    return to_sparse(total) if is_sparse(x) else total
 
 
 @builtin(returns="whole scalar", fresh=True)
@@ -114,6 +135,14 @@ def norm(x: Value, p: Value = 2, direction: Value = None) -> Value:
 
 @quietly
 def _norm(x: Value, p: Value, direction: Value) -> Value:
+    if (
+        is_sparse(x)
+        and not is_vector(x.shape)
+        and direction is None
+        and p in (1, np.inf, "inf", "Inf", "fro")
+    ):
+        sizes = abs(to_sparse(x) * 1.0)
+        return _norm(sizes.data, 2, None) if p == "fro" else sizes.sum(int(p != 1)).max(initial=0)
     a = _plane(x, "norm")
     if isinstance(p, str) and p in ("rows", "columns", "cols"):
         p, direction = 2, p
@@ -130,6 +159,7 @@ def _norm(x: Value, p: Value, direction: Value) -> Value:
 
 
 @builtin(returns="real array", fresh=True)
+@stays_sparse
 def vecnorm(x: Value, p: Value = 2, dim: Value = None) -> Array:
     a, axis = reducible(floating(x), dim)
     return _vector_norms(a, _order(p), axis)
@@ -146,21 +176,24 @@ def _finite(a: Array, name: str) -> Array:
     return a
 
 
-@builtin(returns="real matrix; real matrix; real matrix", outputs=3, fresh=True)
+@builtin(returns="real matrix; diagonal matrix; real matrix", outputs=3, fresh=True)
 def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     a = _finite(_plane(x, "svd"), "svd")
     if nargout < 2:
         return np.linalg.svd(a, compute_uv=False)
-    if not a.size:
-        raise Unsupported("the singular vectors of an empty matrix")
     is_full = economy is None or (type(economy) in REAL and economy == 0 and len(a) <= a.shape[1])
-    left, singular, right = decomposed(a, full=is_full)
-    middle = np.zeros((left.shape[1], len(right)), singular.dtype)
-    middle.flat[: singular.size * (len(right) + 1) : len(right) + 1] = singular
-    return left, middle, right.conj().T
+    if not a.size:
+        left, right = (np.eye(size, size * is_full, dtype=a.dtype) for size in a.shape)
+        return left, np.zeros((left.shape[1], right.shape[1]), a.dtype), right
+    # NumPy's gesdd is quicker on a large matrix, but gives its vectors other signs than Octave's gesvd.
+    room = int(lapack("gesvd_lwork", a.dtype)(*a.shape, full_matrices=is_full)[0].real)
+    left, singular, right, failed = lapack("gesvd", a.dtype)(a, full_matrices=is_full, lwork=room)
+    if failed:
+        raise Error("svd: failed to converge")
+    return left, diagonal(singular, (left.shape[1], len(right))), right.conj().T
 
 
-@builtin(returns="number matrix; number matrix", outputs=2, fresh=True)
+@builtin(returns="number matrix; any matrix", outputs=2, fresh=True)
 def eig(x: Value, *, nargout: int = 1) -> Value:
     a = _finite(square(_plane(x, "eig"), "eig"), "eig")
     if not a.size:
@@ -171,10 +204,11 @@ def eig(x: Value, *, nargout: int = 1) -> Value:
         roots, vectors = linalg.eigh(a, lower=False, driver="ev")
     else:
         roots, vectors = np.linalg.eig(a)
-    return roots if nargout < 2 else (vectors, np.diag(roots))
+    return roots if nargout < 2 else (vectors, diagonal(roots))
 
 
 @builtin(returns="real matrix", fresh=True)
+@stays_sparse
 def chol(x: Value, side: Value = "upper") -> Array:
     try:
         return np.linalg.cholesky(square(x, "chol"), upper={"upper": True, "lower": False}[side])
@@ -206,16 +240,19 @@ def lu(x: Value, *, nargout: int = 1) -> Value:
     return (permutation @ lower, upper) if nargout == 2 else (lower, upper, permutation.T)
 
 
-def _matrix_function(name: str) -> None:
+def _matrix_function(name: str, of_number: Function) -> None:
     @builtin(name, returns="number like", fresh=True)
     def apply(x: Value) -> Array:
         from scipy import linalg
 
+        if is_diagonal(x) and x.shape[0] == x.shape[1]:
+            return diagonal(of_number(entries_of(x)))
         return getattr(linalg, name)(square(x, name))
 
 
-for _name in ("expm", "logm", "sqrtm"):
-    _matrix_function(_name)
+_matrix_function("expm", np.exp)
+_matrix_function("logm", np.emath.log)
+_matrix_function("sqrtm", np.emath.sqrt)
 
 
 @builtin(returns="real array", fresh=True)

@@ -1,13 +1,14 @@
 """Questions about a value: its size, its class, and whether it equals another."""
 
+import functools
 import math
 
 import numpy as np
 
-from octnn.files.values import is_sparse
 from octnn.runtime.classes import class_name
 from octnn.runtime.errors import Error
 from octnn.runtime.registry import Function, builtin
+from octnn.runtime.sparsity.making import mapped, to_sparse, triples
 from octnn.runtime.subscripts import folded
 from octnn.runtime.values import (
     REAL,
@@ -15,12 +16,16 @@ from octnn.runtime.values import (
     Double,
     Value,
     field_names,
+    floating,
     is_cell,
     is_empty,
+    is_sparse,
+    is_structured,
     is_text,
     is_vector,
     kind_of,
     matrix,
+    number,
     numeric,
     shape_of,
     value,
@@ -120,16 +125,39 @@ _predicate("ismatrix", lambda x: len(shape_of(x)) == 2)
 _predicate("isrow", lambda x: shape_of(x)[:-1] == (1,))
 _predicate("iscolumn", lambda x: shape_of(x)[1:] == (1,))
 _predicate("issquare", lambda x: shape_of(x)[:1] == shape_of(x)[1:])
-_predicate("istriu", lambda x: not np.tril(numeric(x), -1).any())
-_predicate("istril", lambda x: not np.triu(numeric(x), 1).any())
-_predicate("isdiag", lambda x: not (np.tril(numeric(x), -1).any() or np.triu(numeric(x), 1).any()))
-_predicate("issymmetric", lambda x: kind_of(x) in "biufc" and np.array_equal(matrix(x), matrix(x).T))
+
+
+def _has_nonzeros_only(where: Function, x: Value) -> bool:
+    if kind_of(x) not in "biufc" or len(shape_of(x)) > 2:
+        return False
+    rows, columns = triples(x)[:2] if is_structured(x) else matrix(x).nonzero()
+    return bool(where(rows, columns).all())
+
+
+for _name, _where in {"istriu": np.less_equal, "istril": np.greater_equal, "isdiag": np.equal}.items():
+    _predicate(_name, functools.partial(_has_nonzeros_only, _where))
+
+
+@builtin(returns="bool scalar", fresh=True)
+def issymmetric(x: Value, first: Value = "nonskew", second: Value = 0) -> bool:
+    way, tolerance = (first, number(second)) if isinstance(first, str) else ("nonskew", number(first))
+    if way not in ("skew", "nonskew") or tolerance < 0:
+        raise Error('issymmetric: SKEWOPT must be "skew" or "nonskew", and TOL must not be negative')
+    if kind_of(x) not in "biufc" or shape_of(x)[:1] != shape_of(x)[1:]:
+        return False
+    a = to_sparse(x) * 1.0 if is_structured(x) else floating(x)
+    mirrored = -a.T if way == "skew" else a.T
+    if not tolerance:
+        return not (a != mirrored).sum()
+    return bool(abs(a - mirrored).sum(1).max() <= tolerance * abs(a).sum(1).max())
 
 
 def _test(name: str, of_number: Function, of_array: Function) -> None:
     @builtin(name, returns="bool like", fresh=True, bare=True)
     def test(x: Value) -> Value:
-        return TRUTH[of_number(x)] if type(x) in REAL else value(of_array(numeric(x)))
+        if type(x) in REAL:
+            return TRUTH[of_number(x)]
+        return mapped(test, x) if is_sparse(x) else value(of_array(numeric(x)))
 
 
 _test("isnan", math.isnan, np.isnan)
@@ -152,6 +180,8 @@ def are_equal(x: Value, y: Value, equal_nan: bool = False) -> bool:
         return False
     if "@" in kinds:
         return x is y or x.__name__ == y.__name__ != "<lambda>"
+    if is_structured(x) and is_structured(y):
+        return all(np.array_equal(*pair, equal_nan) for pair in zip(triples(x), triples(y), strict=True))
     a, b = matrix(x), matrix(y)
     if "V" in kinds:
         names = field_names(a)

@@ -1,5 +1,6 @@
 """Sums, products, extremes and differences along a dimension."""
 
+import functools
 import math
 
 import numpy as np
@@ -8,6 +9,9 @@ from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.operators import aligned, minus, times
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
+from octnn.runtime.sparsity.making import through_full
+from octnn.runtime.sparsity.pairing import paired
+from octnn.runtime.sparsity.reducing import first_places, reduced
 from octnn.runtime.values import (
     DOUBLE,
     EMPTY,
@@ -21,12 +25,15 @@ from octnn.runtime.values import (
     doubles,
     floating,
     is_empty,
+    is_sparse,
+    is_structured,
     is_vector,
     kind_of,
     matrix,
     numeric,
     padded,
     plain,
+    shape_of,
     value,
     vector,
     whole,
@@ -68,6 +75,10 @@ def _total(name: str, function: Function, cumulative: bool = False) -> None:
         dims = [option for option in options if not isinstance(option, str)] or [None]
         if set(words) - {"native", "double", "extra"} or len(dims) > 1:
             raise Error(f"{name}: unrecognized type argument")
+        if is_sparse(x) and cumulative:
+            return through_full(total, x, *options)
+        if is_sparse(x):
+            return reduced(lambda a, dim: total(a, *[dim] * (dim is not None), *words), x, dims[0])
         a = convert(numeric(x), DOUBLE) if "double" in words or "extra" in words else floating(x)
         result = (
             function(*along(a, dims[0])) if cumulative else function(*reducible(a, dims[0]), keepdims=True)
@@ -85,6 +96,8 @@ _total("cumprod", np.multiply.accumulate, cumulative=True)
 def sumsq(x: Value, dim: Value = None) -> Value:
     if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
         return QUIET().run(_squares, a, None)
+    if is_sparse(x):
+        return reduced(sumsq, x, dim)
     return value(QUIET().run(_squares, *reducible(floating(x), dim), keepdims=True))
 
 
@@ -97,6 +110,8 @@ def _quantifier(name: str, function: Function) -> None:
     def quantify(x: Value, dim: Value = None) -> Value:
         if type(x) is np.bool_ and dim is None:
             return x
+        if is_sparse(x):
+            return reduced(quantify, x, dim)
         a = matrix(x)
         a, axis = reducible(a if a.dtype.kind == "b" else floating(a), dim)
         if a.dtype.kind != "b":
@@ -112,7 +127,7 @@ _quantifier("all", np.logical_and.reduce)
 
 @builtin(returns="whole scalar", fresh=True)
 def nnz(x: Value) -> int:
-    return int(np.count_nonzero(numeric(x)))
+    return int(x.count_nonzero() if is_structured(x) else np.count_nonzero(numeric(x)))
 
 
 def _comparable(x: Value) -> Array:
@@ -138,6 +153,11 @@ def _best(a: Array, axis: int, choose: np.ufunc, locate: Function) -> tuple[Arra
 def _pairwise(name: str, choose: Function, x: Value, y: Value) -> Value:
     if (kind_of(x) == "U") != (kind_of(y) == "U"):
         raise Error(f"{name}: cannot compute {name} of text and another value")
+    if is_sparse(x) or is_sparse(y):
+        result = paired(functools.partial(_pairwise, name, choose), name, x, y)
+        return (
+            result if all(is_sparse(each) or shape_of(each) == (1, 1) for each in (x, y)) else matrix(result)
+        )
     a, b = aligned(name, _comparable(x), _comparable(y))
     dtype = joined_class([a.dtype, b.dtype])
     a, b = convert(a, dtype), convert(b, dtype)
@@ -154,9 +174,12 @@ def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function
                 raise Error(f"{name}: 2 output arguments are not supported for two input arrays")
             if type(x) in REAL and type(y) in REAL:
                 return Double(of_numbers(x, y) if x == x else y)
-            return _pairwise(name, choose, x, y)
+            return value(_pairwise(name, choose, x, y))
         if y is not None and not is_empty(y):
             raise Error(f"{name}: DIM must be a valid dimension")
+        if is_sparse(x) and not is_empty(x) and axis_of(EMPTY, dim) < 2:
+            best = reduced(lambda a, dim: extreme(a, EMPTY, dim), x, dim)
+            return (best, value(first_places(x, best, dim))) if nargout > 1 else best
         a = _comparable(x)
         if dim is None and a.size and is_vector(a.shape) and a.dtype.kind not in "ci":
             position = locate(a)
@@ -184,7 +207,14 @@ _extreme("min", np.fmin, np.ndarray.argmin, min)
 def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
     if kind_of(x) == "U":
         raise Error("diff: X must be numeric or logical")
-    a, count = numeric(x), 1 if is_empty(order) else whole(order)
+    a, count = x if is_sparse(x) else numeric(x), 1 if is_empty(order) else whole(order)
+    if is_sparse(a):
+        axis = int(a.shape[0] == 1) if dim is None else axis_of(EMPTY, dim)
+        if axis > 1 or count >= a.shape[axis]:
+            return through_full(diff, x, order, dim)
+        for _ in range(count):
+            a = minus(a[:, 1:], a[:, :-1]) if axis else minus(a[1:], a[:-1])
+        return a
     if dim is None and count > 1 and not is_vector(a.shape) and count >= a.shape[axis_of(a)]:
         raise Unsupported("diff of a matrix to an order that its rows do not allow")
     for _ in range(count):

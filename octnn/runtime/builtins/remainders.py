@@ -1,17 +1,21 @@
 """Remainders, whole division and bits."""
 
+import functools
+
 import numpy as np
 
 from octnn.runtime.classes import CLASSES, convert, round_half_away, type_name
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.operators import aligned, arithmetic, rdivide
 from octnn.runtime.registry import Function, builtin
+from octnn.runtime.sparsity.pairing import paired
 from octnn.runtime.values import (
     REAL,
     Array,
     Double,
     Value,
     floating,
+    is_sparse,
     is_text,
     kind_of,
     matrix,
@@ -45,6 +49,8 @@ def _divided(name: str, function: Function, x: Value, y: Value) -> Value:
     for each in (x, y):
         if kind_of(each) not in "iuf":
             raise Error(f"{name}: wrong type argument '{type_name(each)}'")
+    if is_sparse(x) or is_sparse(y):
+        return paired(functools.partial(_divided, name, function), name, x, y)
     return arithmetic(function, name, name, *_as_integers(x, y))
 
 

@@ -8,6 +8,7 @@ from octnn.runtime.concatenation import joined
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.making import stays_sparse
 from octnn.runtime.values import (
     EMPTY,
     Array,
@@ -50,6 +51,7 @@ def _stable_order(keys: Array, axis: int, descending: bool) -> Array:
 
 
 @builtin(returns="same like; whole like", outputs=2, fresh=True)
+@stays_sparse
 def sort(x: Value, first: Value = None, second: Value = None, *, nargout: int = 1) -> Value:
     way, dim = (first, second) if isinstance(first, str) else (second or "ascend", first)
     if text(way).lower() not in ("ascend", "descend"):
@@ -71,6 +73,7 @@ def _row_order(keys: Array, columns: list[int]) -> Array:
 
 
 @builtin(returns="same like; whole array", outputs=2, fresh=True)
+@stays_sparse
 def sortrows(x: Value, columns: Value = None) -> Value:
     a = matrix(x)
     if a.ndim > 2:

@@ -9,7 +9,10 @@ from octnn.runtime.calling import feval
 from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import is_surely_scalar, known, lacks, only_options
+from octnn.runtime.operators import rdivide
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.making import stays_sparse
+from octnn.runtime.sparsity.reducing import reduced
 from octnn.runtime.subscripts import listed, resolve
 from octnn.runtime.values import (
     EMPTY,
@@ -21,6 +24,7 @@ from octnn.runtime.values import (
     floating,
     is_cell,
     is_empty,
+    is_sparse,
     is_vector,
     matrix,
     number,
@@ -44,6 +48,9 @@ def _samples(x: Value, dim: Value) -> tuple[Array, int]:
 def mean(x: Value, dim: Value = None) -> Array:
     if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
         return summed(a, None) / a.size
+    if is_sparse(x) and not isinstance(dim, str):
+        totals = reduced(lambda a, dim: summed(*reducible(floating(a), dim), keepdims=True), x, dim)
+        return rdivide(totals, math.prod(x.shape) / max(math.prod(totals.shape), 1))
     a, axis = _samples(x, dim)
     return summed(a, axis, keepdims=True) / a.shape[axis]
 
@@ -62,6 +69,7 @@ def median(x: Value, dim: Value = None) -> Array:
 
 
 @builtin(returns="closed array; real array", outputs=2, fresh=True)
+@stays_sparse
 def mode(x: Value, dim: Value = None) -> Value:
     a, axis = reducible(numeric(x), dim)
     if not a.size:
@@ -98,6 +106,7 @@ def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
 
 
 @builtin(returns="closed array", fresh=True)
+@stays_sparse
 def range_(x: Value, dim: Value = None) -> Array:
     a, axis = along(numeric(x), dim)
     spread = floating(np.fmax.reduce(a, axis, keepdims=True)) - floating(
