@@ -54,6 +54,9 @@ def _layer_sizes(context: click.Context, parameter: click.Parameter, texts: tupl
 @click.option("--features", metavar="NAMES", help="The variable, or the columns (age,height or 2:5).")
 @click.option("--label", metavar="NAME", help="The variable or the column that holds the labels.")
 @click.option(
+    "--exact-labels", is_flag=True, help="Take a table's labels as typed: AA and Aa are two, and NA is one."
+)
+@click.option(
     "--holdout",
     type=click.FloatRange(0, 1, max_open=True),
     default=0.2,
@@ -71,6 +74,7 @@ def command(
     iterations: int | None,
     features: str | None,
     label: str | None,
+    exact_labels: bool,
     holdout: float,
     seed: int,
     plot: Path | None,
@@ -90,7 +94,7 @@ def command(
     if not holdout >= 0:
         raise click.BadParameter("it must be a number", param_hint="--holdout")
     _check_outputs([output, plot] if plot else [output], data, force)
-    examples, y = to_train_on(read_any(data), data, features, label)
+    examples, y = to_train_on(read_any(data), data, features, label, exact_labels)
     _check_size(examples, hidden)
     texts = label_texts(y).tolist()
     if lone := [text for text, count in Counter(texts).items() if count == 1]:

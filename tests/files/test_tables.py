@@ -7,6 +7,7 @@ from hypothesis.extra import numpy as arrays
 import octnn
 from octnn.errors import InputError
 from octnn.files.table import parse_table
+from octnn.files.table.labels import labels_of
 
 CLEAN = [[1.5, -2, 0], [1234.25, 4, 1]]
 
@@ -38,6 +39,9 @@ def load(tmp_path):
         "Exam scores of 2024\nExported,2024\n\na,b,c\n1.5,-2,0\n1234.25,4,1\n\nSource: the school\n",
         "Scores,,\n,,\na,b,c\n1.5,-2,0\n1234.25,4,1\n",
         "% made by hand\n1.5,-2,0 % first\n# 9,9,9\n1234.25,4,1\n",
+        "# a,b,c\n1.5,-2,0\n#9,9,9\n#8,8,8\n1234.25,4,1\n",
+        "# 2 3\n#rows 2 3\n1.5 -2 0 #first\n1234.25 4 1 #second\n%9 9 9\n%9 9 9\n%9 9 9\n",
+        "1.5,-2,0 #ok\n1234.25,4,1 #ok\n",
         ",a,b,c,\n,1.5,-2,0,\n,1234.25,4,1,\n",
         "a,b,c\n1.5,-2,0,\n1234.25,4,1,\n",
         "a,b,c\n1.5,-2,0\na,b,c\n1234.25,4,1\n",
@@ -100,7 +104,56 @@ def test_a_column_of_words(text, header):
     table = parse_table(text, "t.csv")
     assert table.header == header
     assert table.numbers([0, 1]).tolist() == [[1, 2], [3, 4]]
-    assert table.labels(2).tolist() == ["big cat", "dog"]
+    assert labels_of(table, 2).tolist() == ["big cat", "dog"]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize("column", [0, 1, 2])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "#ff0000 red #ff0000 blue",
+        "#000000 #112233 #ff0000 #000000",
+        "%high low %high #",
+        "1 #a 2 #a",
+        "007 010 007 12",
+        "1.10 1.20 2.0 1.10",
+        "3E5 4E1 3E5 2",
+        "9007199254740992 9007199254740993 1 1",
+    ],
+)
+@pytest.mark.parametrize("has_header", [False, True])
+def test_every_row_and_every_label_is_kept_as_typed(labels, column, separator, has_header):
+    rows = [[*["0.5", "7"][:column], label, *["0.5", "7"][column:]] for label in labels.split()]
+    text = "\n".join(map(separator.join, [["a", "b", "c"]] * has_header + rows))
+    assert labels_of(parse_table(text, "t.csv"), column).tolist() == labels.split()
+
+
+@pytest.mark.parametrize("labels", ["1.1 1.10", "7 007", "AA Aa", "EU NA", "1 NA", "a ?", "St St."])
+def test_doubtful_labels_name_the_option_that_takes_them(labels):
+    table = parse_table("x,label\n" + "\n".join(f"0.5,{label}" for label in labels.split() * 2), "t.csv")
+    with pytest.raises(InputError, match=r"t\.csv:3: .*--exact-labels"):
+        labels_of(table, 1)
+    assert labels_of(table, 1, exact=True).tolist() == labels.split() * 2
+
+
+def test_plain_numbers_are_numbers_however_a_program_wrote_them():
+    table = parse_table("0,1\n0,1.0\n0,+1\n0,1.00000000e+00\n0,-2.5\n", "t.csv")
+    assert labels_of(table, 1).tolist() == [1, 1, 1, 1, -2.5]
+
+
+def test_a_row_that_may_be_commented_out():
+    rows = "cat,1,2\ndog,3,4\n{},5,6\n".format
+    assert len(parse_table(rows("# cat"), "t.csv").values) == 2
+    assert parse_table(rows('"# cat"'), "t.csv").texts(0) == ["cat", "dog", "# cat"]
+    for cell in "#cat", "% fat":
+        with pytest.raises(InputError, match="may be a comment or an example"):
+            parse_table(rows(cell), "t.csv")
+
+
+@pytest.mark.parametrize(("first", "name"), [("# a", "a"), ("#", "#"), ("% fat", "% fat")])
+def test_a_header_may_start_with_a_mark(first, name):
+    assert parse_table(f"# notes\n{first},b\n1,2\n3,4\n", "t.csv").header == [name, "b"]
 
 
 @given(

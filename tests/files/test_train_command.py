@@ -41,6 +41,20 @@ def test_trains_on_a_table_and_predicts_with_or_without_labels(cli):
     assert report == {"labels": [KINDS[-1], KINDS[30]], "accuracy": None}
 
 
+def test_labels_come_back_as_they_were_typed(cli):
+    kinds = np.repeat(["1.1", "1.10", "NA"], 30).tolist()
+    rows = [f"{a},{b},{kind}" for (a, b), kind in zip(X, kinds, strict=True)]
+    Path("data.csv").write_text("\n".join(["mass,size,label", *rows]))
+    assert "--exact-labels" in cli("train", "data.csv", "-o", "m.mat").stderr
+    train(cli, "data.csv", "-o", "m.mat", "--exact-labels")
+    assert json.loads(cli("predict", "m.mat", "data.csv", "--json").stdout) == {
+        "labels": kinds,
+        "accuracy": 1,
+    }
+    Path("some.csv").write_text("\n".join(rows[30:60]))
+    assert json.loads(cli("predict", "m.mat", "some.csv", "--json").stdout)["accuracy"] == 1
+
+
 def test_octave_predicts_the_same_from_the_saved_model(cli, octave):
     train(cli, "data.csv", "-o", "m.mat")
     code = "addpath(twins); labels = predictLabels(load(file), X); rmpath(twins);"

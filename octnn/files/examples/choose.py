@@ -15,13 +15,13 @@ Content = dict[str, Any] | Table
 
 
 def to_train_on(
-    content: Content, path: Path, features: str | None, label: str | None
+    content: Content, path: Path, features: str | None, label: str | None, exact_labels: bool = False
 ) -> tuple[Examples, np.ndarray]:
     """The examples and their labels. Where `features` or `label` is None, the likely one is taken."""
     with blaming(path):
         content = _table_if_one_matrix(content, path, features)
         if isinstance(content, Table):
-            examples = columns.to_train_on(content, features, label)
+            examples = columns.to_train_on(content, features, label, exact_labels)
         else:
             examples = variables.from_variables(content, features, label)
     assert examples.y is not None

@@ -2,22 +2,24 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from octnn.errors import InputError
-from octnn.files.examples.labelled import Examples, Trained, are_measurements, label_texts
+from octnn.files.examples.labelled import Examples, Trained, are_measurements
 from octnn.files.table import Table, cells
+from octnn.files.table.labels import known_as, labels_like, labels_of
 
 _LABEL_NAMES = {"label", "labels", "class", "target", "y"}
-_ROW_NAMES = re.compile(r"(?i:|id|index|row|unnamed: 0|.*[_ ]id)|.*[a-z]I[dD]")
-_QUANTITY = re.compile(r"\W*\d")  # $5 and 12 kg are numbers in need of mending, not words.
+_ROW_NAMES = re.compile(r"(?i:|#|id|index|row|unnamed: 0|.*[_ ]id)|.*[a-z]I[dD]")
+_QUANTITY = re.compile(r"[^\w#]*\d")  # $5 and 12 kg are numbers in need of mending, not words.
 _UNNAMED = re.compile(r"column (\d+)")
 
 
-def to_train_on(table: Table, features: str | None, label: str | None) -> Examples:
+def to_train_on(table: Table, features: str | None, label: str | None, exact_labels: bool) -> Examples:
     columns = _without_row_names(table)
     chosen = None if features is None else _select(table, features)
     if label is not None:
@@ -28,11 +30,11 @@ def to_train_on(table: Table, features: str | None, label: str | None) -> Exampl
     chosen = [column for column in chosen if column != label_column]
     if not chosen:
         raise InputError("it needs at least one column of features, and one of labels")
-    return _examples(table, chosen, label_column, _labels(table, label_column))
+    return _examples(table, chosen, label_column, labels_of(table, label_column, exact_labels))
 
 
 def to_predict(table: Table, features: str | None, label: str | None, trained: Trained) -> Examples:
-    inputs, names, labels = trained.inputs, trained.feature_names, trained.labels
+    inputs, names, labels = trained.inputs, trained.feature_names, trained.labels_by_text
     label_column = None if label is None else _find(table, label)
     columns = [column for column in _without_row_names(table) if column != label_column]
     places = [int(match[1]) - 1 for name in names if (match := _UNNAMED.fullmatch(name))]
@@ -52,11 +54,11 @@ def to_predict(table: Table, features: str | None, label: str | None, trained: T
         raise InputError(f"the model takes {inputs} features, but this table gives {len(chosen)}")
 
     if label_column is not None:
-        return _examples(table, chosen, label_column, _labels(table, label_column))
+        return _examples(table, chosen, label_column, labels_like(table, label_column, labels))
     if spare := [column for column in columns if column not in chosen and _has_labels(table, column, labels)]:
         with suppress(InputError):  # Labels that are in doubt give no accuracy, but do no harm.
             label_column = _guess_label(table, spare)
-            return _examples(table, chosen, label_column, _labels(table, label_column))
+            return _examples(table, chosen, label_column, labels_like(table, label_column, labels))
     return _examples(table, chosen, None, None)
 
 
@@ -70,13 +72,6 @@ def _examples(table: Table, columns: list[int], label_column: int | None, y: np.
     if unused := sorted(set(range(table.width)) - {*columns, label_column}):
         origin.append(f"left out {_some([table.describe(column) for column in unused])}")
     return Examples(X, y, ", ".join(origin), tuple(names))
-
-
-def _labels(table: Table, column: int) -> np.ndarray:
-    labels = table.labels(column)
-    if labels.dtype.kind == "f":
-        _require_finite(table, labels[:, None], [column])
-    return labels
 
 
 def _require_finite(table: Table, numbers: np.ndarray, columns: list[int]) -> None:
@@ -177,11 +172,13 @@ def _guess_label(table: Table, columns: list[int]) -> int:
     return next(iter(sure + likely + words), columns[-1])
 
 
-def _has_labels(table: Table, column: int, labels: np.ndarray) -> bool:
-    return np.isin(label_texts(_content(table, column)), label_texts(labels)).mean() > 0.5
+def _has_labels(table: Table, column: int, labels: dict[str, object]) -> bool:
+    counts = Counter(table.texts(column))
+    known = sum(count for text, count in counts.items() if known_as(text, labels, table.point))
+    return 2 * known > counts.total()
 
 
-def _without_label(table: Table, columns: list[int], inputs: int, labels: np.ndarray) -> list[int]:
+def _without_label(table: Table, columns: list[int], inputs: int, labels: dict[str, object]) -> list[int]:
     """Where names don't tell, the one column too many is at either end."""
     named = [column for column in columns if _name(table, column) in _LABEL_NAMES - {"y"}]
     if not named and len(columns) == inputs + 1:

@@ -1,8 +1,11 @@
 """Examples, and what holds for their labels whatever file they come from."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
+
+_DECIMAL = re.compile(r"[-+]?\d*[.,]\d+")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Trained:
     feature_names: tuple[str, ...]
     labels: np.ndarray
 
+    @property
+    def labels_by_text(self) -> dict[str, object]:
+        return dict(zip(label_texts(self.labels).tolist(), self.labels, strict=True))
+
 
 def label_texts(labels: np.ndarray) -> np.ndarray:
     """Labels as a table would hold them: 3, not 3.0."""
@@ -38,7 +45,14 @@ def are_measurements(labels: np.ndarray) -> bool:
     distinct = np.unique(labels)
     if distinct.dtype.kind == "f" and len(distinct) > 20 and (distinct % 1).any():
         return True
+    if distinct.dtype.kind == "U" and len(distinct) > 20 and _are_decimals(distinct):
+        return True
     return len(distinct) > max(len(labels) / 2, 10)
+
+
+def _are_decimals(words: np.ndarray) -> bool:
+    """As 2.50 and 3.75 are, which a table keeps as they are typed."""
+    return 2 * sum(bool(_DECIMAL.fullmatch(word)) for word in words) > len(words)
 
 
 def hold_out(y: np.ndarray, share: float, seed: int) -> np.ndarray:

@@ -1,7 +1,6 @@
-"""A table that has been read, and the checks on taking numbers or labels from it."""
+"""A table that has been read, and the checks on taking numbers from it."""
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 
@@ -21,6 +20,7 @@ class Table:
     words: dict[int, list[str]]
     lines: list[int]
     point: str = "."
+    read_texts: Callable[[int], list[str]] | None = None  # None for a matrix, which has no text
 
     @property
     def width(self) -> int:
@@ -45,21 +45,10 @@ class Table:
                     raise self.error(row, column, cause)
         return numbers
 
-    def labels(self, column: int) -> np.ndarray:
-        """A column of numbers, or else of words."""
-        if column not in self.words:
-            return self.values[:, column]
-        words = [unicodedata.normalize("NFC", " ".join(word.split())) for word in self.words[column]]
-        spellings: dict[str, str] = {}
-        for word in dict.fromkeys(words):
-            first = spellings.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip("."), word)
-            if cells.is_missing(word) and word != "-":  # Labels may be + and -.
-                cause = f"has no label, only {word!r}" if word else "is empty"
-            elif "\ufffd" in word:
-                cause = "is not UTF-8 text: save the table as UTF-8"
-            elif first != word and len(word) > 1:
-                cause = f"has both {first!r} and {word!r}: spell each label in one way"
-            else:
-                continue
-            raise self.error(words.index(word), column, cause)
-        return np.array(words)
+    def texts(self, column: int) -> list[str]:
+        """A column's cells as they are typed."""
+        if column in self.words:
+            return self.words[column]
+        if self.read_texts:
+            return self.read_texts(column)
+        return [str(number).removesuffix(".0") for number in self.values[:, column].tolist()]

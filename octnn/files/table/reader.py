@@ -3,29 +3,29 @@
 import csv
 import re
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 
 import numpy as np
 
 from octnn.errors import InputError
 from octnn.files.table import cells
+from octnn.files.table.comments import without_comments
 from octnn.files.table.content import Table
 from octnn.files.table.layout import BLANKS, Layout, find_layout, numbers_the_columns, split
 
-_EMPTY_OR_COMMENT = re.compile(rf"[\s,;|\"\x1a]*+$|\s*+(?!{cells.SPREADSHEET_ERROR})[#%]")
+_EMPTY = re.compile(r"[\s,;|\"\x1a]*+$")
 _UNIT = re.compile(r"-*|[(\[].*[)\]]")
 _LABEL = re.compile(r"y|label|class|target|category|kind|type|species", re.IGNORECASE)
-_TRAILING_COMMENT = re.compile(r"(?<=[\d.;])[ \t]++[#%]++ *[A-Za-z][^,;\t\"]*$")
 
 
 def parse_table(text: str, path: str | PathLike[str]) -> Table:
     """The table in `text`, without its title, comments and empty rows and columns."""
-    kept = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not _EMPTY_OR_COMMENT.match(line)]
-    if not kept:
-        raise InputError("it holds no data")
-    numbers = [number for number, _ in kept]
-    lines = [_TRAILING_COMMENT.sub("", line) if "#" in line or "%" in line else line for _, line in kept]
     try:
+        kept = without_comments({n: s for n, s in enumerate(text.split("\n"), 1) if not _EMPTY.match(s)})
+        if not kept:
+            raise InputError("it holds no data")
+        numbers, lines = list(kept), list(kept.values())
         layout = find_layout(lines)
         header, start = _find_header(lines, numbers, layout)
         end = _find_end(lines, layout)
@@ -124,7 +124,17 @@ def _read_plain(table: Table, lines: list[str], layout: Layout) -> Table | None:
     odd_words = (cells.is_number(word) or '"' in word for found in words.values() for word in set(found))
     if values.shape != (len(lines), layout.width) or any(odd_words):
         return None
-    return replace(table, values=values, words=words, point=point)
+    return replace(table, values=values, words=words, point=point, read_texts=partial(_texts, lines, layout))
+
+
+def _texts(lines: list[str], layout: Layout, column: int) -> list[str]:
+    """One column of a plain table. Splitting each line in full would take as long as reading it did."""
+    if any('"' in line for line in lines):
+        return [row[column] for _, row in split(lines, layout.separator)]
+    separator = None if layout.separator == BLANKS else layout.separator
+    if column == layout.width - 1:
+        return [line.rsplit(separator, 1)[-1].strip() for line in lines]
+    return [line.split(separator, column + 1)[column].strip() for line in lines]
 
 
 def _read_cells(table: Table, lines: list[str], layout: Layout) -> Table:
@@ -152,7 +162,11 @@ def _read_cells(table: Table, lines: list[str], layout: Layout) -> Table:
         values[:, index] = [parsed[cell] for cell in column]
         if None in parsed.values():
             words[index] = list(column)
-    return replace(table, values=values, words=words, lines=row_lines, point=point)
+
+    def texts(column: int) -> list[str]:
+        return [row[column] for row in rows]
+
+    return replace(table, values=values, words=words, lines=row_lines, point=point, read_texts=texts)
 
 
 def _without_empty_columns(table: Table) -> Table:
@@ -165,4 +179,5 @@ def _without_empty_columns(table: Table) -> Table:
         header=table.header and [header[column] for column in kept],
         values=table.values[:, kept],
         words={index: table.words[column] for index, column in enumerate(kept) if column in table.words},
+        read_texts=lambda index: table.texts(kept[index]),
     )
