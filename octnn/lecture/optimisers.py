@@ -19,6 +19,7 @@ _SCIPY_OPTIONS = {
     "L-BFGS-B": {"ftol": 0, "gtol": 0, "maxiter": _NEVER, "maxfun": _NEVER, "maxls": 50, "maxcor": 30},
     "CG": {"gtol": 0, "maxiter": _NEVER},
 }
+MOST_FOR_HESSIAN = 5000
 
 
 class FminuncResult(NamedTuple):
@@ -34,33 +35,64 @@ class FmincgResult(NamedTuple):
     iterations: int
 
 
-def fminunc(f: Callable[[Any], Any], x0: ArrayLike, options: Options | None = None) -> FminuncResult:
+def fminunc(
+    f: Callable[[Any], Any], x0: ArrayLike, options: Options | None = None, *, nout: int | None = None
+) -> Any:
     """Minimise `f` from `x0` by L-BFGS, which needs memory linear in the parameters.
 
-    `f` returns the cost, or `(cost, gradient)` with GradObj on. `info` is above 0 only for a success;
-    `output["message"]` says why the search ended.
+    `f` returns the cost, or `(cost, gradient)` with GradObj on. The result is a named tuple
+    `(x, fval, info, output)`, or the first `nout` of Octave's outputs, which go on with `grad` and `hess`.
+    `info` is above 0 only for a success, and `output["message"]` says why the search ended.
     """
+    count = _output_count(nout, "x, fval, info, output, grad, hess")
     descent = _Descent(f, x0, with_defaults(options), "L-BFGS-B")
-    search = descent.search
-    ending = search.run(descent.steps)
+    search, function = descent.search, descent.function
+    if count == 6 and function.start.size > MOST_FOR_HESSIAN:
+        raise InputError(f"hess is given for up to {MOST_FOR_HESSIAN} parameters: ask for nout=5")
+    ending = descent.run()
     output = {
         "iterations": search.iterations,
         "successful": search.iterations,
         "funcCount": search.evaluations,
         "message": ending.message,
     }
-    return FminuncResult(descent.function.shaped(search.x), search.cost, ending.info, output)
+    result = FminuncResult(function.shaped(search.x), search.cost, ending.info, output)
+    if count is None:
+        return result
+    outputs: list[Any] = [*result]
+    if count >= 5:
+        gradient = descent.final_gradient(search.x)
+        outputs.append(gradient[:, None] if np.ndim(result.x) > 1 else function.shaped(gradient))
+    if count == 6:
+        outputs.append(descent.hessian())
+    return _first(count, outputs)
 
 
-def fmincg(f: Callable[[Any], Any], x0: ArrayLike, options: Options | None = None) -> FmincgResult:
-    """Minimise `f` by conjugate gradients. `costs` holds the cost after each iteration.
+def fmincg(
+    f: Callable[[Any], Any], x0: ArrayLike, options: Options | None = None, *, nout: int | None = None
+) -> Any:
+    """Minimise `f` by conjugate gradients: a named tuple `(x, costs, iterations)`, or its first `nout`.
 
-    As in the course, MaxIter is 100 unless set, and a gradient that `f` returns is used without GradObj.
+    `costs` holds the cost after each iteration. As in the course, MaxIter is 100 unless set, and a gradient
+    that `f` returns is used without GradObj.
     """
+    count = _output_count(nout, "x, costs, iterations")
     descent = _Descent(f, x0, with_defaults(options, MaxIter=100, GradObj=None), "CG")
     search = descent.search
-    search.run(descent.steps)
-    return FmincgResult(descent.function.shaped(search.x), np.array(search.costs[1:]), search.iterations)
+    descent.run()
+    result = FmincgResult(descent.function.shaped(search.x), np.array(search.costs[1:]), search.iterations)
+    return result if count is None else _first(count, [*result])
+
+
+def _output_count(nout: int | None, names: str) -> int | None:
+    most = names.count(",") + 1
+    if nout is not None and nout not in range(1, most + 1):
+        raise InputError(f"nout must be from 1 to {most}, not {nout!r}: the outputs are {names}")
+    return nout and int(nout)
+
+
+def _first(count: int, outputs: list[Any]) -> Any:
+    return outputs[0] if count == 1 else tuple(outputs[:count])
 
 
 class _Descent:
@@ -70,14 +102,35 @@ class _Descent:
         self._method, self._estimates = method, False
         self._latest: tuple[np.ndarray, float, np.ndarray] | None = None
         self._settled: Ending | None = None
+        self._undefined_at: np.ndarray | None = None
 
-    def steps(self) -> Ending:
+    def run(self) -> Ending:
+        ending = self.search.run(self._steps)
+        if self.search.options["FunValCheck"] == "on" and self._undefined_at is not None:
+            x = self.search.x
+            if ending.info == -3 or np.all(np.abs(self._undefined_at - x) <= 0.01 * np.maximum(np.abs(x), 1)):
+                raise InputError("FunValCheck is on, and the cost is NaN or Inf beside the end point")
+        return ending
+
+    def final_gradient(self, x: np.ndarray) -> np.ndarray:
+        """For the outputs, and so outside the search's count and limits."""
+        return self._gradient(x, self.function(x)[1], lambda point: self.function(point)[0])
+
+    def hessian(self) -> np.ndarray:
+        x = self.search.x
+        steps = self.function.precision**0.25 * np.maximum(np.abs(x), 1)
+        if not self._estimates:  # An exact gradient bears a finer step.
+            steps *= self.function.precision**0.125
+        rows = central_differences(self.final_gradient, x, steps)
+        return (rows + rows.T) / 2
+
+    def _steps(self) -> Ending:
         search, start = self.search, self.function.start
         cost, answer = self._call(start)
         if not np.isfinite(cost):
             raise InputError(f"the cost is {cost} at the start point")
         search.move(start, cost)
-        self._latest = start, cost, self._gradient(start, answer)
+        self._latest = start, cost, self._gradient(start, answer, self._cost)
         if not np.isfinite(self._latest[2]).all():
             raise InputError("the gradient holds NaN or Inf at the start point")
 
@@ -133,6 +186,8 @@ class _Descent:
     def _call(self, x: np.ndarray) -> tuple[float, Any]:
         self.search.count_evaluation()
         cost, answer = self.function(x)
+        if not np.isfinite(cost):
+            self._undefined_at = x.copy()
         if cost < -1e300 and self.search.costs:
             raise Finished(Ending.UNBOUNDED)
         return cost, answer
@@ -143,13 +198,14 @@ class _Descent:
     def _evaluate(self, x: np.ndarray) -> tuple[float, np.ndarray]:
         if self._latest is None or not np.array_equal(x, self._latest[0]):
             cost, answer = self._call(x)
-            self._latest = x.copy(), cost, self._gradient(x, answer) if np.isfinite(cost) else x * np.nan
+            gradient = self._gradient(x, answer, self._cost) if np.isfinite(cost) else x * np.nan
+            self._latest = x.copy(), cost, gradient
         return self._latest[1:]
 
-    def _gradient(self, x: np.ndarray, answer: Any) -> np.ndarray:
+    def _gradient(self, x: np.ndarray, answer: Any, cost_at: Callable[[np.ndarray], float]) -> np.ndarray:
         wanted = self.search.options["GradObj"]
         if wanted == "on" or (wanted is None and answer is not None):
             return self.function.flat_gradient(answer)
         self._estimates = True
         steps = self.function.precision**0.375 * np.maximum(np.abs(x), 0.01)
-        return central_differences(self._cost, x, steps)
+        return central_differences(cost_at, x, steps)

@@ -13,6 +13,7 @@ Options = Mapping[str, Any]
 
 DEFAULTS: Options = {
     "Display": "off",
+    "FunValCheck": "off",
     "GradObj": "off",
     "MaxFunEvals": inf,
     "MaxIter": 400,
@@ -101,6 +102,7 @@ def _function(name: str, value: Any) -> Any:
 
 _READERS: dict[str, Callable[[str, Any], Any]] = {
     "Display": _one_of("off", "none", "iter", "final", "notify"),
+    "FunValCheck": _one_of("on", "off"),
     "GradObj": _one_of("on", "off"),
     "MaxFunEvals": _count,
     "MaxIter": _count,

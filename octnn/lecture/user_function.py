@@ -54,13 +54,13 @@ class UserFunction:
         return array.astype(float).ravel(order="F")
 
 
-def central_differences(cost: Callable[[np.ndarray], float], x: np.ndarray, steps: np.ndarray) -> np.ndarray:
+def central_differences(J: Callable[[np.ndarray], Any], x: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """(J(x + e) - J(x - e)) / 2e, for each entry of x in turn."""
-    gradient, moved = np.empty(x.size), x.copy()
+    slopes, moved = [], x.copy()
     for i, step in enumerate(steps):
         moved[i] = x[i] + step
-        above = cost(moved)
+        above = J(moved)
         moved[i] = x[i] - step
-        gradient[i] = (above - cost(moved)) / (2 * step)
+        slopes.append((above - J(moved)) / (2 * step))
         moved[i] = x[i]
-    return gradient
+    return np.array(slopes)

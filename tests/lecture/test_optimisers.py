@@ -211,3 +211,29 @@ def test_a_large_entry_hides_no_wrong_small_one(tmp_path, sign, ok):
     (tmp_path / "bowl.m").write_text(f"function [J, g] = bowl(x)\n{body}\nend")
     with octnn.Octave(tmp_path, OCTAVE_FOLDER) as octave:
         assert (report.ok, octave.run("ok = checkGradient(@bowl, [1; 1]).ok;").variables["ok"]) == (ok, ok)
+
+
+@pytest.mark.parametrize("given", ["on", "off"])
+def test_nout_gives_octaves_outputs(given):
+    A, start = np.array([[3.0, 1], [1, 2]]), np.array([[4.0], [-3]])
+
+    def bowl(x):
+        return (x.T @ A @ x) / 2 + np.sum(x**4), A @ x + 4 * x**3
+
+    options = octnn.optimset(GradObj=given, MaxIter=2, FunValCheck="on")
+    x, fval, info, output, grad, hess = octnn.fminunc(bowl, start, options, nout=6)
+    np.testing.assert_allclose(grad, bowl(x)[1], rtol=1e-6, strict=True)
+    np.testing.assert_allclose(hess, A + np.diagflat(12 * x**2), rtol=1e-4)
+    assert octnn.fminunc(bowl, start, options).output == output
+    assert octnn.fminunc(bowl, start, options, nout=3)[1:] == (fval, info)
+    assert octnn.fminunc(bowl, start, options, nout=1).tolist() == x.tolist()
+    assert len(octnn.fmincg(bowl, start, options, nout=2)) == 2
+    with pytest.raises(octnn.OctnnError, match="from 1 to 3"):
+        octnn.fmincg(bowl, start, nout=4)
+
+
+def test_fun_val_check_raises_where_nan_stops_the_search():
+    assert octnn.fminunc(np.sqrt, 4.0).x < 1e-6
+    with pytest.raises(octnn.OctnnError, match="FunValCheck"):
+        octnn.fminunc(np.sqrt, 4.0, {"FunValCheck": "on"})
+    assert np.isclose(octnn.fminunc(lambda x: x - np.log(x), 30.0, {"FunValCheck": "on"}).x, 1, atol=1e-3)
