@@ -223,14 +223,14 @@ def grade(
         raise InputError("\n".join(str(each.error) for each in grades))
     if table:
         write_atomically(table, grading.as_csv(grades))
-    passed = all(not each.error and each.tally("pass") == len(each.reports) for each in grades)
+    verdict = grading.overall(grades)
     if as_json:
-        print_json({"verdict": "pass" if passed else "fail", **grades_as_json(grades)})
+        print_json({"verdict": verdict, **grades_as_json(grades)})
     elif len(grades) == 1:
         print_grade(grades[0])
     else:
         print_class(grades)
-    sys.exit(0 if passed else 1)
+    sys.exit({"pass": 0, "fail": 1, "error": 2}[verdict])
 
 
 def _warn(message: str) -> None:

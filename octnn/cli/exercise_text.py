@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from octnn.exercises import sources
-from octnn.exercises.checking import Report
+from octnn.exercises.checking import VERDICTS, Report
 from octnn.exercises.example import columns
 from octnn.exercises.tasks import IN_ORDER, Exercise, Language, exercise
 from octnn.exercises.workspace import Workspace
@@ -17,7 +17,14 @@ from octnn.exercises.workspace import Workspace
 if TYPE_CHECKING:
     from octnn.exercises.grading import Grade
 
-_COLOURS = {"pass": "green", "done": "green", "fail": "red", "started": "yellow", "todo": "yellow"}
+_COLOURS = {
+    "pass": "green",
+    "done": "green",
+    "fail": "red",
+    "error": "magenta",
+    "started": "yellow",
+    "todo": "yellow",
+}
 _WIDTH = 110
 
 
@@ -58,23 +65,23 @@ def print_grade(grade: "Grade") -> None:
     names = [f"{report.exercise}/{report.name}" for report in grade.reports]
     for name, report in zip(names, grade.reports, strict=True):
         where = f"  ({_printable(nearby(report.file))})" if names.count(name) > 1 else ""
-        click.echo(f"{_badge(report.verdict)}  {name}{where}")
+        click.echo(f"{_badge(report.verdict, 5)}  {name}{where}")
         _print_remarks([*report.reasons, *report.notes], " " * 8)
     _print_remarks([f"Not graded: {line}" for line in grade.skipped], "")
-    click.echo(f"\n{grade.tally('pass')} pass, {grade.tally('fail')} fail, {grade.tally('todo')} todo.")
+    click.echo(f"\n{', '.join(f'{grade.tally(verdict)} {verdict}' for verdict in VERDICTS)}.")
 
 
 def print_class(grades: "Sequence[Grade]") -> None:
     """A row for each folder, with passes out of functions for each exercise; then what failed."""
     exercises = sorted({report.exercise for grade in grades for report in grade.reports})
-    rows = [["folder", *exercises, "pass", "fail", "todo"]]
+    rows = [["folder", *exercises, *VERDICTS]]
     for grade in grades:
         totals = [sum(report.exercise == each for report in grade.reports) for each in exercises]
         shares = [
             f"{grade.tally('pass', each)}/{total}" if total else "-"
             for each, total in zip(exercises, totals, strict=True)
         ]
-        tallies = grade.tally("pass"), grade.tally("fail"), grade.tally("todo")
+        tallies = map(grade.tally, VERDICTS)
         rows.append([_printable(str(grade.folder)).replace("\n", " "), *shares, *map(str, tallies)])
     click.echo(columns(rows, "  "))
     for grade in grades:
@@ -83,6 +90,8 @@ def print_class(grades: "Sequence[Grade]") -> None:
             for each in grade.reports
             if each.reasons
         ]
+        if grade.skipped:
+            failed.append(f"For what was not graded ({len(grade.skipped)} lines), grade this folder alone.")
         if failed or grade.error:
             click.secho(f"\n{_printable(str(grade.folder))}", bold=True)
             _print_remarks(failed or [str(grade.error)], "  ")

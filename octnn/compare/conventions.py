@@ -12,7 +12,7 @@ from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.differences import dense, is_numeric
 from octnn.compare.model import Finding
 from octnn.compare.python import jobs
-from octnn.compare.python.calling import Calling, is_whole
+from octnn.compare.python.calling import Calling, holds_labels
 from octnn.compare.python.screen import Screen, score_callings
 from octnn.compare.python_side import PythonSide
 from octnn.course import name_key
@@ -88,7 +88,9 @@ def best_way(
         for score, way in zip(scores, ways, strict=False)
         if way.calling.order in (None, by_name) and way.conventions <= allow | {"reordered-arguments"}
     ]
-    return max(running, key=lambda row: row[:3])[-1] if any(row[0] for row in running) else ways[0]
+    if any(row[0] for row in running) or (by_name and running and "reordered-arguments" in allow):
+        return max(running, key=lambda row: row[:3])[-1]
+    return ways[0]
 
 
 def _ways(
@@ -143,7 +145,7 @@ def _labels(arguments: tuple[Any, ...], text: str) -> list[Choice]:
     choices = [_AS_USUAL]
     if _MAKES_POSITIONS.search(text) or not text:  # Any other whole number that is one too low is just wrong.
         choices.append(("labels-from-0", {"labels_out_from_0": True}))
-    labels = [each for each in arguments if is_whole(each) and each.size > 1 and each.min() >= 1]
+    labels = [each for each in arguments if holds_labels(each, None, lowest=1) and each.size > 1]
     if labels:
         choices += [
             ("labels-from-0", {"labels_in": "from 0", "labels_out_from_0": out}) for out in (False, True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
@@ -22,7 +22,8 @@ from octnn.files.source import read_source
 if TYPE_CHECKING:
     from octnn.compare.octave_side import OctaveFunction
 
-Verdict = Literal["pass", "fail", "todo"]
+Verdict = Literal["pass", "fail", "todo", "error"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 _FEW_EXAMPLES, _MANY_EXAMPLES = 20, 60
 
@@ -60,12 +61,16 @@ def check(
     seed: int | None = None,
     allow: Collection[str] = ("diagonal-as-vector",),
     helpers: dict[str, Any] | None = None,
+    written: PythonFunction | None = None,
 ) -> tuple[Report, list[Trial]]:
-    """Hold the function in `file` against the solution. With no `seed`, the inputs are new each time."""
+    """Hold the function in `file` against the solution. With no `seed`, the inputs are new each time.
+
+    `written` is the function, where its name alone does not find it.
+    """
     function = exercise.function
     report = Report(function.exercise, function.name, file, "fail")
     try:
-        candidate = _side(bench, file, function.name)
+        candidate = written or _side(bench, file, function.name)
     except InputError as error:
         report.reasons = [str(error)]
         return report, []

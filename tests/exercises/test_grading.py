@@ -124,6 +124,49 @@ def test_a_python_edition_may_keep_its_habits(tmp_path):
     assert "count from 0" in graded.reports[2].notes[0]
 
 
+COST = """import numpy as np
+def {}(theta, X, y, reg):
+    return np.mean((X @ theta - y) ** 2) / 2 + reg * np.sum(theta[1:] ** 2) / (2 * len(y))
+"""
+GRADIENT = """import numpy as np
+def {}(theta, X, y, reg):
+    return (X.T @ (X @ theta - y) + reg * np.r_[{}, theta[1:]]) / len(y)
+"""
+
+
+def test_a_cost_and_a_gradient_are_one_answer_to_the_exercise_that_they_are_in(tmp_path):
+    write(tmp_path / "a", ex5_py=COST.format("computeCost") + GRADIENT.format("computeGradient", 0))
+    write(tmp_path / "b", ex5_py=COST.format("computeCost") + GRADIENT.format("computeGradient", "theta[0]"))
+    write(tmp_path / "c", work_py=COST.format("linearRegCostFunction"), grad_py=GRADIENT.format("grad", 0))
+    write(tmp_path / "d", work_py=COST.format("linearRegCostFunction") + "def plot(): pass")
+    write(tmp_path / "e", ex2_py="def computeCost(X, y, theta): return ((X @ theta - y) ** 2).mean() / 2")
+    graded = grade(tmp_path, 60)
+    assert [(each.name, each.verdict) for each in graded.reports] == [
+        ("computeCost", "pass"),
+        *(("linearRegCostFunction", verdict) for verdict in ("pass", "fail", "pass", "fail")),
+    ]
+    assert graded.skipped == ["names that the course does not grade: plot"]
+
+
+@pytest.mark.parametrize(("first", "verdict"), [(0, "pass"), (1, "pass"), (2, "fail")])
+def test_labels_may_count_from_0_as_inputs(tmp_path, first, verdict):
+    code = f"def computeCentroids(X, idx, K): return [X[idx == k + {first}].mean(0) for k in range(K)]"
+    code = "import numpy as np\n" + code.replace("[X", "np.array([X") + ")"
+    assert verdicts(grade(write(tmp_path, work_py=code), 60)) == {"ex7/computeCentroids": verdict}
+
+
+def test_code_that_cannot_be_run_is_an_error_and_no_failure(cli, tmp_path):
+    write(tmp_path / "a", sigmoid_py="import no_such_module\ndef sigmoid(z): return z")
+    write(tmp_path / "b", sigmoid_py="def sigmoid(z):\n    print z")
+    write(tmp_path / "c", sigmoid_py="def sigmoid(z): return [each for each in xrange(3)]")
+    write(tmp_path / "d", sigmoid_m="function g = sigmoid(z)\n  g = (1;\nend")
+    result = cli("exercise", "grade", tmp_path, "--json")
+    assert [each["verdict"] for each in json.loads(result.stdout)["results"]] == ["error"] * 4
+    assert result.exit_code == 2
+    write(tmp_path / "e", sigmoid_py="def sigmoid(z): return z[99]")
+    assert verdicts(grade(tmp_path / "e", 60)) == {"ex2/sigmoid": "fail"}
+
+
 def test_emails_are_graded_against_the_folders_vocabulary(tmp_path):
     words = ["your", "you", "work", "with", "time", "the", "mail", "list", "from", "free", "for", "and"]
     code = """def processEmail(text):

@@ -37,7 +37,7 @@ class Calling:
         passed = []
         for index in self.positions(len(octave_arguments)):
             value, variable = octave_arguments[index], self._variable("parameters", index)
-            if self.labels_in != "from 1" and _holds_labels(value, variable, lowest=1) and np.size(value) > 1:
+            if self.labels_in != "from 1" and holds_labels(value, variable, lowest=1) and np.size(value) > 1:
                 classes = self._size(variable.highest if variable else None, octave_arguments) or int(
                     value.max()
                 )
@@ -64,7 +64,7 @@ class Calling:
         read = []
         for index, value in enumerate(map(from_python, values)):
             variable = self._variable("outputs", index)
-            if self.labels_out_from_0 and _holds_labels(value, variable, lowest=0):
+            if self.labels_out_from_0 and holds_labels(value, variable, lowest=0):
                 value = value + 1
             if self.row_major and variable and variable.parts and is_numeric(value):
                 order = self._row_major_order(variable, octave_arguments)
@@ -146,7 +146,7 @@ def is_whole(value: Any) -> bool:
     return bool(is_double and np.all(np.isfinite(value) & (np.round(value) == value)))
 
 
-def _holds_labels(value: Any, variable: Variable | None, lowest: int) -> bool:
+def holds_labels(value: Any, variable: Variable | None, lowest: int) -> bool:
     if variable and variable.kind not in ("labels", "indices"):
         return False
     is_integer = isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "iu"
