@@ -100,7 +100,8 @@ def _applied(
 
 
 def _gathered(name: str, results: list[Value], shape: Shape) -> Array:
-    if results and isinstance(results[0], np.generic) and len(set(map(type, results))) == 1:
+    is_plain = results and isinstance(results[0], np.generic) and results[0].dtype.kind != "i"
+    if is_plain and len(set(map(type, results))) == 1:
         return np.array(results, results[0].dtype).reshape(shape, order="F")
     if any(shape_of(each) != (1, 1) or kind_of(each) in "OV@" for each in results):
         raise Error(
