@@ -32,6 +32,7 @@ def load(tmp_path):
         "1.5 , -2 , 0\n1234.25 , 4 , 1\n",
         "a|b|c\n1.5|-2|0\n1234.25|4|1\n",
         "size, in m;b;c\n1,5;-2;0\n1234,25;4;1\n",
+        "```csv\na,b,c\n1.5,-2,0\n1234.25,4,1\n```\n",
         "sep=;\n1,5;\u22122;0\n1.234,25;4;1\n",
         "1,5\t-2\t0\n1 234,25\t4\t1\n",
         '"a","b\nb","c"\n"1.5","-2","0"\n"1,234.25","4","1"\n',
@@ -79,6 +80,7 @@ def test_small_tables(load, text, expected):
         ("a,kind\nabc,x\n1,x\n2,y\n", ":2: column 1 .a. holds 'abc'"),
         (",,y\n1,2,x\n3,4,y\n", ":1: column 1 is empty"),
         ("1,2,x\n3,4,y\nfoo,,z\n", ":3: column 1 holds 'foo'"),
+        ("k,a,b\n#f00,1,2\n#f00,3\nred,5,6\n", ":3: this row has 2 cells"),
         ("a,b\n", "no rows of numbers"),
     ],
 )
@@ -140,6 +142,12 @@ def test_doubtful_labels_name_the_option_that_takes_them(labels):
 def test_plain_numbers_are_numbers_however_a_program_wrote_them():
     table = parse_table("0,1\n0,1.0\n0,+1\n0,1.00000000e+00\n0,-2.5\n", "t.csv")
     assert labels_of(table, 1).tolist() == [1, 1, 1, 1, -2.5]
+
+
+def test_a_faulty_row_does_not_pass_for_a_comment():
+    table = parse_table("kind,a,b\n#f00,about 1,2\nred,3,4\nred,5,6\n", "t.csv")
+    with pytest.raises(InputError, match="2: column 2 .a. holds 'about 1'"):
+        table.numbers([1, 2])
 
 
 def test_a_row_that_may_be_commented_out():

@@ -53,6 +53,13 @@ def _examples_among(rows: dict[int, list[str]], plain: Lines, layout: Layout) ->
     """The marked lines that are rows of data but for their first cell, unless they were commented out."""
     rest = Layout(layout.separator, layout.numeric[1:], layout.seen[1:])
     firsts = {number: row[0] for number, row in rows.items() if rest.is_data(row[1:])}
+    # A faulty row must be refused as one, and not pass for a comment.
+    sound = {cell for cell in firsts.values() if _bare(cell)}
+    for number, row in rows.items():
+        is_tight = _bare(row[0]) and not _MARK_AND_BLANK.match(row[0])
+        has_numbers = len(row) == layout.width and any(map(cells.is_number, row[1:]))
+        if row[0] in sound or (is_tight and has_numbers and number > min(plain, default=0)):
+            firsts[number] = row[0]
     if not firsts:
         return []
     if layout.numeric[0]:  # Among numbers, only a word that recurs is a label.

@@ -14,7 +14,7 @@ from octnn.files.table.comments import without_comments
 from octnn.files.table.content import Table
 from octnn.files.table.layout import BLANKS, Layout, find_layout, numbers_the_columns, split
 
-_EMPTY = re.compile(r"[\s,;|\"\x1a]*+$")
+_EMPTY = re.compile(r"[\s,;|\"\x1a]*+$|```")
 _UNIT = re.compile(r"-*|[(\[].*[)\]]")
 _LABEL = re.compile(r"y|label|class|target|category|kind|type|species", re.IGNORECASE)
 
