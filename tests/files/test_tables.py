@@ -146,7 +146,7 @@ def test_plain_numbers_are_numbers_however_a_program_wrote_them():
 
 def test_a_faulty_row_does_not_pass_for_a_comment():
     table = parse_table("kind,a,b\n#f00,about 1,2\nred,3,4\nred,5,6\n", "t.csv")
-    with pytest.raises(InputError, match="2: column 2 .a. holds 'about 1'"):
+    with pytest.raises(InputError, match=r"2: column 2 .a. holds 'about 1'"):
         table.numbers([1, 2])
 
 
