@@ -13,8 +13,8 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 import octnn
-from octnn.lecture.blocks import single_threaded_blas
 from octnn.lecture.unrolling import theta_shapes
+from octnn.threads import single_threaded_blas
 
 MOST_ITERATIONS = 600
 

@@ -4,19 +4,19 @@ from importlib import import_module
 
 # Imported on first use, so that the command line starts without NumPy and nothing starts Octave unasked.
 _HOMES = {
-    "Model": "lecture.model",
+    "Model": "training.model",
     "Octave": "bridge.session",
     "OctaveError": "bridge.failures",
     "OctnnError": "errors",
     "checkGradient": "lecture.gradient_check",
-    "costFunction": "lecture.network",
-    "fmincg": "lecture.optimisers",
-    "fminunc": "lecture.optimisers",
+    "costFunction": "lecture.cost",
+    "fmincg": "lecture.minimising.optimisers",
+    "fminunc": "lecture.minimising.optimisers",
     "forwardProp": "lecture.propagation",
     "forwardPropLoop": "lecture.propagation",
     "joinTheta": "lecture.unrolling",
     "load": "loading",
-    "optimset": "lecture.options",
+    "optimset": "lecture.minimising.options",
     "predict": "lecture.network",
     "randInitializeWeights": "lecture.network",
     "reshape": "lecture.unrolling",
@@ -24,7 +24,7 @@ _HOMES = {
     "save": "files",
     "sigmoid": "lecture.propagation",
     "splitTheta": "lecture.unrolling",
-    "train": "lecture.training",
+    "train": "training.trainer",
     "unroll": "lecture.unrolling",
 }
 _SUBMODULES = {"testing"}

@@ -17,10 +17,10 @@ LAYERS = [
     {"exercises", "port", "testing"},
     {"compare"},
     {"loading", "translate"},
-    {"bridge", "runtime"},
+    {"bridge", "runtime", "training"},
     {"lecture", "course", "syntax"},
     {"files"},
-    {"errors", "locations", "__init__"},
+    {"errors", "locations", "threads", "__init__"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 

@@ -13,10 +13,10 @@ import numpy as np
 import octnn
 from octnn.cli.output import activity, console
 from octnn.compare.differences import difference, relative_gap
-from octnn.lecture.blocks import single_threaded_blas
 from octnn.lecture.digits import CREDIT, load_digits
 from octnn.lecture.unrolling import theta_shapes
 from octnn.locations import OCTAVE_FOLDER
+from octnn.threads import single_threaded_blas
 
 LAYERS = [64, 10, 10]
 LAMBDA = 1.0

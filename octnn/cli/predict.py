@@ -21,8 +21,8 @@ def command(model_file: Path, data: Path, features: str | None, label: str | Non
     """
     from octnn.files.examples.choose import to_predict
     from octnn.files.examples.labelled import Trained, label_texts
-    from octnn.lecture.model import Model
     from octnn.loading import read_any
+    from octnn.training.model import Model
 
     try:
         model = Model.load(model_file)

@@ -84,10 +84,10 @@ def command(
     """Train a network on DATA: a file that Octave saved, with X and y, or a table with a column of labels."""
     from octnn.files.examples.choose import to_train_on
     from octnn.files.examples.labelled import hold_out, label_texts
-    from octnn.lecture.options import DEFAULTS
-    from octnn.lecture.search import Ending
-    from octnn.lecture.training import train
+    from octnn.lecture.minimising.options import DEFAULTS
+    from octnn.lecture.minimising.search import Ending
     from octnn.loading import read_any
+    from octnn.training.trainer import train
 
     if plot and plot.suffix.lower() not in PICTURE_FORMATS:
         raise InputError(f"a plot's name must end in one of {', '.join(PICTURE_FORMATS)}", plot)

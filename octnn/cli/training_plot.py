@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from octnn.files.atomic import write_atomically
 from octnn.files.examples.labelled import label_texts
-from octnn.lecture.model import Model
+from octnn.training.model import Model
 
 _MOST_TICKS = 30
 _MOST_COUNTS = 15

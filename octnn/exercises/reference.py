@@ -14,7 +14,7 @@ from octnn.compare.python.calling import Calling
 from octnn.compare.side import Side
 from octnn.course import CourseFunction
 from octnn.exercises.tasks import Exercise, Variant
-from octnn.lecture.lbfgs import Memory, Point, line_search
+from octnn.training.lbfgs import Memory, Point, line_search
 
 _MOST_STEPS, _FLAT = 200, 1e-5
 

@@ -82,6 +82,20 @@ def require_one_label_each(X: np.ndarray, y: np.ndarray) -> None:
         raise InputError(f"X is empty ({size_text(X.shape)})")
 
 
+def output_units(y: ArrayLike, X: np.ndarray, outputs: int) -> np.ndarray:
+    """The course's labels as output units, counting from 0. With one output unit, the label 0 gives -1."""
+    labels = flat(numbers(y, "y"), "y")
+    require_one_label_each(X, labels)
+    require_finite(labels, "y")
+    wrong = (labels < (0 if outputs == 1 else 1)) | (labels > outputs) | (labels != np.floor(labels))
+    if wrong.any():
+        row = wrong.argmax()
+        rule = "one output unit takes 0 and 1" if outputs == 1 else f"labels must be 1..{outputs}"
+        advice = " (the course stores the digit 0 as 10; train takes any labels)" if labels[row] == 0 else ""
+        raise InputError(f"y holds the label {labels[row]:g} in row {row + 1}, but {rule}{advice}")
+    return labels.astype(int) - 1
+
+
 def penalty(lambda_: ArrayLike) -> float:
     value = numbers(lambda_, "lambda")
     if value.size != 1 or not 0 <= value.item() < np.inf:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from octnn.errors import InputError
-from octnn.lecture.user_function import UserFunction, central_differences
+from octnn.lecture.minimising.user_function import UserFunction, central_differences
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,13 @@ def row_blocks(rows: int, layers: Sequence[int]) -> list[slice]:
     return [slice(*ends) for ends in pairwise(rows * index // count for index in range(count + 1))]
 
 
+def in_row_blocks(function: Callable[..., Any], layers: Sequence[int], *arrays: Any) -> list[Any]:
+    """`function` of each block of the arrays' rows, in order."""
+    blocks = row_blocks(len(arrays[0]), layers)
+    with workers(len(blocks)) as mapper:
+        return list(mapper(lambda rows: function(*(array[rows] for array in arrays)), blocks))
+
+
 _LIMIT_HELD = {False: threading.Lock(), True: threading.Lock()}
 
 

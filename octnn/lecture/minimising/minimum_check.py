@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from octnn.lecture.search import Ending, Finished, Search
+from octnn.lecture.minimising.search import Ending, Finished, Search
 
 MOST_AXES = 10
 RANDOM_LINES = 4

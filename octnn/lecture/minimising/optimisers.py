@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from octnn.errors import InputError
-from octnn.lecture.blocks import single_threaded_blas
-from octnn.lecture.options import Options, with_defaults
-from octnn.lecture.search import Ending, Finished, Search
-from octnn.lecture.user_function import UserFunction, central_differences
-from octnn.lecture.verdict import lower_point
+from octnn.lecture.minimising.minimum_check import lower_point
+from octnn.lecture.minimising.options import Options, with_defaults
+from octnn.lecture.minimising.search import Ending, Finished, Search
+from octnn.lecture.minimising.user_function import UserFunction, central_differences
+from octnn.threads import single_threaded_blas
 
 # SciPy's own tests are off: they are absolute, and its `success` is wrong in both directions.
 _NEVER = 2**31 - 1

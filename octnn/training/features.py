@@ -6,7 +6,7 @@ import numpy as np
 
 from octnn.errors import InputError
 from octnn.lecture import arguments
-from octnn.lecture.blocks import Mapper
+from octnn.threads import Mapper
 
 LARGEST_FEATURE = 1e100
 # With this many features an example, training in the examples' span pays for finding it.

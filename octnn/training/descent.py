@@ -3,10 +3,10 @@
 import numpy as np
 
 from octnn.errors import InputError
-from octnn.lecture.curvature import Curvature
-from octnn.lecture.lbfgs import Memory, Point, line_search
-from octnn.lecture.network import Objective
-from octnn.lecture.search import Ending, Search
+from octnn.lecture.minimising.search import Ending, Search
+from octnn.training.curvature import Curvature
+from octnn.training.lbfgs import Memory, Point, line_search
+from octnn.training.objective import Objective
 
 REMEMBERED_STEPS = 12
 STEPS_BETWEEN_ESTIMATES = 4

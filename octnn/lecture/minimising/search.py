@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from octnn.lecture.options import Options
+from octnn.lecture.minimising.options import Options
 
 
 class Ending(Enum):

@@ -11,16 +11,17 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from octnn.errors import InputError
 from octnn.lecture import arguments
-from octnn.lecture.blocks import row_blocks, workers
-from octnn.lecture.curvature import Curvature
-from octnn.lecture.descent import Descent
-from octnn.lecture.features import WIDE, Ranges, Span
-from octnn.lecture.labels import cost_of_guessing, label_vector, output_units
-from octnn.lecture.model import Model
-from octnn.lecture.network import Block, Objective, randInitializeWeights
-from octnn.lecture.options import DEFAULTS, Options, optimset
-from octnn.lecture.search import Ending, Search
-from octnn.lecture.unrolling import theta_shapes, unroll, unrolled
+from octnn.lecture.minimising.options import DEFAULTS, Options, optimset
+from octnn.lecture.minimising.search import Ending, Search
+from octnn.lecture.network import randInitializeWeights
+from octnn.lecture.unrolling import theta_shapes, unroll, unrolled, views
+from octnn.threads import row_blocks, workers
+from octnn.training.curvature import Curvature
+from octnn.training.descent import Descent
+from octnn.training.features import WIDE, Ranges, Span
+from octnn.training.labels import cost_of_guessing, label_vector, output_units
+from octnn.training.model import Model
+from octnn.training.objective import Objective
 
 SINGLE, DOUBLE = np.dtype("float32"), np.dtype("float64")
 MOST_PARAMETERS = 50_000_000
@@ -54,17 +55,10 @@ def train(
     if (count := sum(rows * columns for rows, columns in theta_shapes(layers))) > MOST_PARAMETERS:
         raise InputError(f"layers of {layers} have {count:,} weights, and the limit is {MOST_PARAMETERS:,}")
     names = arguments.column_names(feature_names, layers[0])
-    asked = optimset({} if options is None else options)
-    limits = (
-        {"TolFun": 1e-10, "TolX": 0, "MaxIter": 10_000} if "ObjectiveLimit" in asked else {"TolFun": 1e-5}
-    )
-    settings, guessing = {**DEFAULTS, **limits, **asked}, partial(cost_of_guessing, units, outputs)
-    baseline = 0 if asked.keys() & {"MaxIter", "TolFun", "TolX", "ObjectiveLimit"} else guessing()
-    wanted = _precision(dtype)
-    start = None
-    if initialTheta is not None:
-        start = unrolled(initialTheta, theta_shapes(layers), "initialTheta").astype(float, copy=False)
-        arguments.require_finite(start, "initialTheta")
+    guessing = partial(cost_of_guessing, units, outputs)
+    settings, may_level_off = _settings(options)
+    baseline = guessing() if may_level_off else 0
+    wanted, start = _precision(dtype), _start(initialTheta, layers)
 
     rng = np.random.default_rng(seed)
     sample = np.sort(rng.permutation(len(X))[:SAMPLE_ROWS]) if len(X) > SAMPLE_ROWS else np.arange(len(X))
@@ -81,11 +75,34 @@ def train(
             thetaVec, costs, ending = _minimise(exact, X, ranges, theta, settings, baseline, rng)
             if ending.info not in (2, 3) or costs[-1] < 0.98 * guessing():
                 break
-    if start is not None and ending.info in (1, 2, 3) and costs[-1] >= 0.98 * guessing():
-        first = start[: layers[1] * (layers[0] + 1)].reshape(layers[1], -1, order="F")
-        if len(layers) > 2 and layers[1] > 1 and (first == first[0]).all():
-            ending = Ending.SYMMETRIC
+    if ending.info in (1, 2, 3) and _is_symmetric(start, layers) and costs[-1] >= 0.98 * guessing():
+        ending = Ending.SYMMETRIC
     return Model(thetaVec, layers, labels, penalty, scales, costs, ending.info, ending.message, names)
+
+
+def _settings(options: Options | None) -> tuple[Options, bool]:
+    """Every option's value, and whether the caller leaves it to us when to stop."""
+    asked = optimset({} if options is None else options)
+    limits = (
+        {"TolFun": 1e-10, "TolX": 0, "MaxIter": 10_000} if "ObjectiveLimit" in asked else {"TolFun": 1e-5}
+    )
+    return {**DEFAULTS, **limits, **asked}, not asked.keys() & {"MaxIter", "TolFun", "TolX", "ObjectiveLimit"}
+
+
+def _start(initialTheta: ArrayLike | None, layers: Sequence[int]) -> np.ndarray | None:
+    if initialTheta is None:
+        return None
+    start = unrolled(initialTheta, theta_shapes(layers), "initialTheta").astype(float, copy=False)
+    arguments.require_finite(start, "initialTheta")
+    return start
+
+
+def _is_symmetric(start: np.ndarray | None, layers: Sequence[int]) -> bool:
+    """Whether the units of the first hidden layer all start alike."""
+    if start is None or len(layers) == 2 or layers[1] == 1:
+        return False
+    Theta1 = views(start, theta_shapes(layers))[0]
+    return bool((Theta1 == Theta1[0]).all())
 
 
 def _minimise(
@@ -114,7 +131,7 @@ def _minimise(
         blocks = [(X[rows], units[rows]) for rows in row_blocks(len(X), layers)]
         exact = replace(exact, layers=layers, blocks=blocks, scales=np.ones(layers[0]))
 
-    coarse = _converted(exact, fast)
+    coarse = exact.converted(fast)
     rows = X[ranges.sample].astype(fast, copy=False)
     curvature = Curvature(exact.layers, rows, spread, exact.scales, exact.lambda_ / len(X), rng)
     ending = Descent(search, coarse, coarse if exact.dtype == fast else exact, curvature, baseline).run(theta)
@@ -140,18 +157,3 @@ def _random_start(
         Theta[:, 1:] *= 4
         Theta[:, 0] -= Theta[:, 1:].sum(axis=1) / 2
     return unroll(*Thetas)
-
-
-def _converted(objective: Objective, dtype: np.dtype) -> Objective:
-    """The objective in `dtype`. What is past a budget of memory is converted anew at each evaluation."""
-    size = sum(X.nbytes for X, _ in objective.blocks)
-    needed = sum(X.size for X, _ in objective.blocks) * dtype.itemsize
-    # Small integers convert quickly, and a copy would be several times their size.
-    budget = needed if needed <= 2**24 else 0.3 * size * (size > needed)
-    kept = int(len(objective.blocks) * budget / needed)
-
-    def convert(block: Block) -> Block:
-        return block[0].astype(dtype, copy=False), block[1]
-
-    blocks = [*objective.mapper(convert, objective.blocks[:kept]), *objective.blocks[kept:]]
-    return replace(objective, blocks=blocks, dtype=dtype)

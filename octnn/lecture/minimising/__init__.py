@@ -1,0 +1,1 @@
+"""`fminunc`, `fmincg` and their options, for any function."""
