@@ -1,4 +1,4 @@
-"""Random numbers. After a seed, `rand`, `randi` and `randperm` give Octave's own stream."""
+"""Random numbers. After a seed they are Octave's own."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -9,15 +9,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from octnn.runtime.classes import CLASSES, class_named, convert
-from octnn.runtime.errors import Error
-from octnn.runtime.forms import known_words, lacks
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.forms import only_options
 from octnn.runtime.registry import builtin
+from octnn.runtime.twister import Twister
 from octnn.runtime.values import (
     DOUBLE,
     Array,
     Double,
     Shape,
     Value,
+    cell_array,
+    number,
     numeric,
     sizes,
     value,
@@ -28,12 +31,21 @@ from octnn.runtime.values import (
 
 Source: TypeAlias = Callable[[str, Shape], Any]
 
+_STREAMS = ("rand", "randn")
 _sources: list[Source] = []
+_settings = {"is_legacy": False}  # A 'seed' switches all streams to the older generator, and a 'state' back.
 
 
 @cache
-def _generator(name: str) -> "np.random.RandomState":
-    return np.random.RandomState()
+def _twister(_name: str) -> Twister:
+    return Twister()
+
+
+@cache
+def _congruential(_name: str) -> Any:
+    from octnn.runtime.congruential import Congruential
+
+    return Congruential()
 
 
 @contextmanager
@@ -49,68 +61,74 @@ def drawing_from(source: Source) -> Iterator[None]:
 def _draw(name: str, shape: Shape) -> Array:
     if _sources:
         return np.array(_sources[-1](name, shape), float).reshape(shape, order="F")
-    generator = _generator(name)
-    return (generator.random_sample if name == "rand" else generator.standard_normal)(shape[::-1]).T
+    generator = _congruential(name) if _settings["is_legacy"] else _twister(name)
+    numbers = (generator.uniform if name == "rand" else generator.normal)(math.prod(shape))
+    return numbers.reshape(shape[::-1]).T
 
 
-def _seed(name: str, seed: Value) -> None:
-    if isinstance(seed, str):
-        if seed != "reset":
-            raise Error(f"{name}: unrecognized string argument")
-        _generator(name).seed()
-        return
-    words = vector(convert(numeric(seed), CLASSES["uint32"]))
-    if words.size == 625:
-        _generator(name).set_state(("MT19937", words[:624], 625 - int(words[624]), 0, 0.0))
+def _draw_singles(name: str, shape: Shape) -> Array:
+    if _sources or _settings["is_legacy"]:
+        return _draw(name, shape).astype(np.float32)
+    draw = _twister(name).single_uniform if name == "rand" else _twister(name).single_normal
+    return draw(math.prod(shape)).reshape(shape, order="F")
+
+
+def _seed(name: str, kind: str, seed: Value) -> None:
+    if isinstance(seed, str) and seed != "reset":
+        raise Error(f"{name}: unrecognized string argument")
+    _settings["is_legacy"] = kind == "seed"
+    if kind == "seed":
+        _congruential(name).seed(np.random.random() if isinstance(seed, str) else number(seed))
+    elif isinstance(seed, str):
+        _twister(name).seed(None)
     else:
-        _generator(name).seed(words.tolist())
-
-
-def _state(name: str) -> Array:
-    state: Any = _generator(name).get_state()
-    return np.append(state[1].astype(float), 625 - state[2])[:, None]
-
-
-_NO_SEED = lacks("asked for its seed", lambda *given: len(given) == 1 and known_words(given) == ["seed"])
-_TWISTER_ONLY = lacks(
-    "with a generator other than 'twister', or with saved settings",
-    lambda seed, *generator: isinstance(seed, dict) or set(known_words(generator)) - {"twister"},
-)
+        _twister(name).seed(vector(convert(numeric(seed), CLASSES["uint32"])))
 
 
 def _random(name: str, arguments: tuple[Value, ...]) -> Value:
     if not arguments:
-        return (
-            _draw(name, (1, 1))[0, 0]
-            if _sources or name != "rand"
-            else Double(_generator(name).random_sample())
-        )
-    if isinstance(arguments[0], str) and arguments[0] in ("state", "twister", "seed"):
+        if _sources or _settings["is_legacy"]:
+            return _draw(name, (1, 1))[0, 0]
+        return Double(_twister(name).uniform() if name == "rand" else _twister(name).one_normal())
+    if isinstance(kind := arguments[0], str) and kind in ("state", "twister", "seed"):
         if len(arguments) > 1:
-            return _seed(name, arguments[1])
-        _NO_SEED(name, arguments, 1)
-        return _state(name)
+            return _seed(name, kind, arguments[1])
+        return value((_congruential if kind == "seed" else _twister)(name).state())
     if isinstance(arguments[-1], str):
         if arguments[-1] not in ("double", "single"):
             raise Error(f"{name}: unrecognized string argument")
-        return value(convert(_draw(name, sizes(arguments[:-1])), class_named(arguments[-1])))
+        return value((_draw if arguments[-1] == "double" else _draw_singles)(name, sizes(arguments[:-1])))
     return value(_draw(name, sizes(arguments)))
 
 
-@builtin(returns="real-default sized", effects=True, fresh=True, bare=True, check=_NO_SEED)
+@builtin(returns="real-default sized", effects=True, fresh=True, bare=True)
 def rand(*arguments: Value) -> Value:
     return _random("rand", arguments)
 
 
-@builtin(returns="real-default sized", effects=True, fresh=True, bare=True, check=_NO_SEED)
+@builtin(returns="real-default sized", effects=True, fresh=True, bare=True)
 def randn(*arguments: Value) -> Value:
     return _random("randn", arguments)
 
 
-@builtin(returns="", effects=True, outputs=0, check=_TWISTER_ONLY)
-def rng(seed: Value, _generator: Value = "twister") -> None:
-    for name in ("rand", "randn"):
-        _seed(name, {"default": 0, "shuffle": "reset"}.get(seed, seed) if isinstance(seed, str) else seed)
+def _saved() -> dict[str, Value]:
+    states = [_twister(name).state() for name in _STREAMS]
+    return {"Type": "twister", "Seed": "Not applicable", "State": cell_array(states)}
+
+
+@builtin(returns="struct scalar", effects=True, check=only_options("twister", after=1))
+def rng(seed: Value = None, _generator: Value = "twister", *, nargout: int = 0) -> Value:
+    before = _saved() if nargout or seed is None else ()
+    if isinstance(seed, dict):
+        if seed.get("Type") != "twister":
+            raise Unsupported("rng with a generator other than 'twister'")
+        seeds = list(vector(seed["State"]))
+    else:
+        seeds = [{"default": 0, "shuffle": "reset"}.get(seed, seed) if isinstance(seed, str) else seed] * 2
+    for name, each in zip(_STREAMS, seeds, strict=True):
+        if each is not None:
+            _seed(name, "state", each)
+    return before
 
 
 @builtin(returns="whole row", effects=True, fresh=True)
