@@ -1,6 +1,6 @@
 """Telling a file's format from its content: Octave's text files are often named `.mat`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from os import PathLike
 from typing import Any
@@ -33,7 +33,7 @@ class NeedsOctaveError(InputError):
     """A file that only Octave reads."""
 
 
-def read_file(path: str | PathLike[str]) -> dict[str, Any] | Table:
+def read_file(path: str | PathLike[str], parse_table: Callable[[str, Any], Any] = parse_table) -> Any:
     """The variables of a file that names them, or else the table that it holds. See `Unreadable`."""
     with blaming(path):
         data = read_whole(path)

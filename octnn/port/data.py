@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from octnn import files
+from octnn import files, runtime
 from octnn.port.code import Code, helper
 from octnn.port.kinds import UNKNOWN
 from octnn.port.names import python_name
@@ -32,7 +32,8 @@ def layout(path: Path) -> Layout:
 
 @lru_cache(maxsize=64)
 def _layout(path: Path, changed: int) -> Layout:
-    loaded = files.load(path)
+    files.load(path)  # Its errors name the line.
+    loaded = runtime.load(str(path))
     variables = loaded if isinstance(loaded, dict) else {TABLE: loaded}
     return {
         name: (value.shape or (1, 1), value.dtype.char)

@@ -20,6 +20,9 @@ MODULES = {
         cell e eps eye false flintmax full hilb I i Inf inf intmax intmin J j linspace logspace magic
         meshgrid NaN nan ndgrid ones pi realmax realmin sparse speye toeplitz true vander zeros
     """,
+    "builtins.delimited": """
+        csvread csvwrite dlmread dlmwrite
+    """,
     "builtins.display": """
         disp format
     """,
@@ -47,6 +50,9 @@ MODULES = {
     """,
     "builtins.optimisers": """
         fminunc optimget optimset
+    """,
+    "builtins.paths": """
+        exist fileparts filesep fullfile isfile isfolder pwd
     """,
     "builtins.patterns": """
         regexp regexpi regexprep
@@ -77,7 +83,7 @@ MODULES = {
         perms prctile quantile range rescale skewness std var zscore
     """,
     "builtins.storage": """
-        csvread csvwrite dlmread dlmwrite exist fileparts filesep fullfile isfile isfolder load pwd save
+        load save
     """,
     "builtins.streams": """
         fclose fdisp feof fflush fgetl fgets fileread fopen fprintf fputs frewind fscanf fseek ftell printf

@@ -113,13 +113,13 @@ class Twister:
             return self.normal(count).astype(np.float32)
         table, numbers = _ziggurat(2.0**31, np.float32), np.zeros(count, np.float32)
         for place in range(count):
-            x = None
+            x: float | None = None
             while x is None:
                 word = int(self._bits.random_raw())
                 size, layer = word & 0x7FFFFFFF, word & 255
-                x = np.float32(word - (word >> 31 << 32)) * np.float32(table.widths[layer])
+                x = float(np.float32(word - (word >> 31 << 32)) * np.float32(table.widths[layer]))
                 if size >= table.limits[layer]:
-                    x = _near_curve(table, size, float(x), lambda: float(self.single_uniform(1)[0]))
+                    x = _near_curve(table, size, x, lambda: float(self.single_uniform(1)[0]))
             numbers[place] = x
         return numbers
 

@@ -158,7 +158,7 @@ def save(call: Call) -> Code | None:
     scope = call.scope
     words = [each.literal for each in call.types]
     places = [place for place, word in enumerate(words) if not (word or "").startswith("-")]
-    patterns = [words[place] for place in places[1:]]
+    patterns = [words[place] for place in places[1:]] * ("-struct" not in words)
     if not places or None in patterns:
         raise call.refusal("octnn can port 'save' only with constant names of variables")
     names = [

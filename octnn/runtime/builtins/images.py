@@ -2,6 +2,8 @@
 
 import io
 import math
+import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,23 +11,67 @@ import numpy as np
 from octnn import files
 from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.forms import is_word, known_words, lacks
+from octnn.runtime.forms import is_word, known_words, lacks, only_options
 from octnn.runtime.registry import builtin
-from octnn.runtime.values import Array, Value, floating, matrix, text, whole
+from octnn.runtime.values import EMPTY, Array, Value, floating, matrix, text, whole
 
 _COLOURS = 256
+_COLOUR_MAP_TAG = 320  # of TIFF
 _PICTURE_FORMATS = ("png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "pgm", "ppm")
 
 
-@builtin(returns="any", effects=True, fresh=True)
-def imread(path: Value) -> Array:
+def _colour_map(picture: Value) -> Array:
+    """That of an indexed picture; else []."""
+    if (picture.format, picture.mode) == ("TIFF", "P"):
+        return np.reshape(picture.tag_v2[_COLOUR_MAP_TAG], (3, -1)).T / 65535
+    if picture.mode == "P":
+        return np.reshape(picture.getpalette(), (-1, 3)) / 255
+    is_indexed = picture.format in ("BMP", "GIF") or (picture.format, picture.mode) == ("PPM", "1")
+    return gray({"1": 2, "L": 256}[picture.mode]) if is_indexed and picture.mode in ("1", "L") else EMPTY
+
+
+def _check_depth(picture: Value) -> None:
+    """Pillow would silently scale these to 8 bits."""
+    stored = str(picture.tile[0][3]) if picture.tile else ""
+    is_scaled = re.search(r"(RGBA?|LA);16|L;[24]|^\('(L|RGB)', (?!255\))\d+\)", stored)
+    if is_scaled or picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "CMYK", "I;16", "I;16B", "I"):
+        raise Unsupported(f"reading a picture of the mode {picture.mode}, stored as {stored},")
+
+
+def _pixels(picture: Value) -> tuple[Array, Array, Array]:
+    """Octave gives the least that holds the colours: logicals for pure ones, and one plane for grey ones."""
+    _check_depth(picture)
+    a, colours, alpha = np.array(picture), _colour_map(picture), EMPTY
+    if picture.mode.startswith("I"):
+        return a.astype(np.uint16), colours, alpha
+    if "transparency" in picture.info:
+        alpha = np.array(picture.convert("RGBA"))[..., 3]
+    if picture.mode.endswith("A"):
+        a, alpha = a[..., :-1], a[..., -1]
+    if picture.mode.startswith("RGB") and picture.format != "PNG" and (a == a[..., :1]).all():
+        a = a[..., 0]
+    levels = colours[np.unique(a)] * 255 if picture.mode == "P" else a
+    if picture.format != "JPEG" and all(((each == 0) | (each == 255)).all() for each in (levels, alpha)):
+        return a != 0, colours, alpha != 0 if alpha.size else alpha
+    return a.astype(np.uint16) if (picture.format, picture.mode) == ("TIFF", "P") else a, colours, alpha
+
+
+@builtin(
+    returns="any array; double matrix; any array",
+    effects=True,
+    outputs=3,
+    fresh=True,
+    check=only_options(*_PICTURE_FORMATS, after=1),
+)
+def imread(path: Value, kind: Value = None) -> Value:
     from PIL import Image
 
+    if not isinstance(kind, str | None):
+        raise Unsupported("imread of a chosen frame")
+    name = os.path.expanduser(text(path))
     try:
-        with Image.open(text(path)) as picture:
-            if picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
-                raise Unsupported(f"reading a picture of the mode {picture.mode}")
-            return np.array(picture.convert(picture.mode[:-1]) if picture.mode.endswith("A") else picture)
+        with Image.open(name if kind is None or os.path.isfile(name) else f"{name}.{kind}") as picture:
+            return _pixels(picture)
     except FileNotFoundError:
         raise Error(f"imread: unable to find file '{path}'") from None
     except OSError as error:

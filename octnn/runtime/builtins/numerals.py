@@ -29,7 +29,7 @@ from octnn.runtime.values import (
     whole,
 )
 
-UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?|NaN|nan|NA)"
+UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?|nan)|NA)"
 _COMPLEX = re.compile(rf"(?:([-+]?) *({UNSIGNED}))?? *(?:([-+]|^) *({UNSIGNED})? *\*? *([ij]))?")
 
 

@@ -1,219 +1,220 @@
-"""Data files and paths."""
+"""`load` and `save`."""
 
 import fnmatch
+import io
 import os
 import re
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
 
 from octnn import files
 from octnn.errors import InputError
+from octnn.files.values import decode_text, struct_value
+from octnn.runtime.builtins.display import write
 from octnn.runtime.builtins.numerals import UNSIGNED, to_float
-from octnn.runtime.builtins.streams import fileread
-from octnn.runtime.errors import BadInput, Error
-from octnn.runtime.forms import known_words, only_options
-from octnn.runtime.registry import BUILTINS, builtin
-from octnn.runtime.templates import formatted, unescaped
+from octnn.runtime.builtins.streams import append_to
+from octnn.runtime.classes import convert
+from octnn.runtime.errors import BadInput, Error, Unsupported, warn
+from octnn.runtime.forms import only_options
+from octnn.runtime.registry import Function, builtin
+from octnn.runtime.saving import BINARY_HEADER, TEXT_HEADER, as_binary, as_text, numerals
 from octnn.runtime.values import (
-    EMPTY,
+    DOUBLE,
+    Array,
     Value,
+    cell_array,
+    field_names,
+    filled,
     floating,
-    is_empty,
-    matrix,
-    number,
+    is_cell,
+    is_diagonal,
+    is_sparse,
+    is_structured,
+    is_text,
+    kind_of,
+    numeric,
     shape_of,
     text,
     value,
-    whole,
-    wholes,
+    vector,
 )
 
 _FORMATS = {
-    "-text",
-    "-binary",
-    "-mat",
-    "-mat-binary",
-    "-v6",
-    "-v7",
-    "-V6",
-    "-V7",
-    "-6",
-    "-7",
-    "-mat7-binary",
-    "-z",
-    "-zip",
+    **{f"-{name}": name for name in ("text", "ascii", "binary", "float-binary")},
+    **dict.fromkeys(("-v7", "-7", "-mat7-binary"), "v7"),
+    **dict.fromkeys(("-v6", "-6", "-mat", "-mat-binary"), "v6"),
+    **dict.fromkeys(("-v4", "-4", "-mat4-binary"), "v4"),
 }
-_LOAD_OPTIONS = only_options(*_FORMATS, "-ascii", prefix="-")
-_SAVE_OPTIONS = only_options(*_FORMATS, "-ascii", "-double", prefix="-")
-_CORNERS = re.compile(r"([A-Z]+)(\d+)(?::|\.\.)([A-Z]+)(\d+)")
-_WRITING = {"delimiter": ",", "roffset": 0, "coffset": 0, "newline": "\n", "precision": 16, "append": "off"}
-_NUMBER = re.compile(rf"\s*([-+]?{UNSIGNED})")
+_LOAD_OPTIONS = only_options(*_FORMATS, "-force", "-import", "-z", "-zip", prefix="-")
+_SAVE_OPTIONS = only_options(
+    *_FORMATS, "-double", "-tabs", "-append", "-struct", "-z", "-zip", "-", prefix="-"
+)
+_NUMBER = re.compile(rf"\s*([-+]?{UNSIGNED})[ \t,]*")
+_COMPRESSED = 15  # the type of a MAT-file's element
 
 
-def _words(name: str, words: tuple[Value, ...]) -> tuple[set[str], list[str]]:
+def _words(name: str, words: list[str]) -> tuple[list[str], list[str]]:
     """The options, and the other words, of which the first is the file."""
-    options = {word for word in map(text, words) if word.startswith("-")}
-    others = [word for word in words if word not in options]
+    others = [word for word in words if word == "-" or not word.startswith("-")]
     if not others:
-        raise Error(f"Invalid call to {name}")
-    return options, others
+        raise Error(f"Invalid call to {name}", "Octave:invalid-fun-call")
+    return [word.lower() for word in words if word not in others], others
 
 
-def _chosen(variables: dict[str, Value], patterns: list[str]) -> dict[str, Value]:
-    return {
-        n: x for n, x in variables.items() if any(fnmatch.fnmatchcase(n, each) for each in patterns or ["*"])
-    }
+def _table(content: str, name: str) -> Array:
+    """Octave counts the words of each line, and then reads that many numbers from its start."""
+    lines = [line for line in re.sub("[#%].*", "", content).split("\n") if line.strip()]
+    rows = [line.replace(",", " ").split() for line in lines]
+    if len(set(map(len, rows))) != 1:
+        raise BadInput(f"load: unable to determine file format of '{name}': it needs rows of equal length")
+    try:
+        return np.array(rows, float)
+    except ValueError:
+        return np.array([_leading_numbers(line, len(rows[0]), name) for line in lines])
+
+
+def _leading_numbers(line: str, count: int, name: str) -> list[float]:
+    numbers, position = [], 0
+    for _ in range(count):
+        if not (match := _NUMBER.match(line, position)):
+            raise BadInput(
+                f"load: failed to read matrix from file '{name}': {line[:40]!r} is not all numbers"
+            )
+        numbers.append(to_float(match[1]))
+        position = match.end()
+    return numbers
+
+
+def _unloaded(name: str) -> Function:
+    def handle(*_arguments: Value) -> None:
+        raise Unsupported(f"calling '{name}', a function handle from a file,")
+
+    return handle
 
 
 @builtin(returns="any", effects=True, bare=True, check=_LOAD_OPTIONS)
 def load(first: Value, *words: Value) -> Value:
+    from octnn.files.formats import as_loaded, read_file
+    from octnn.files.unreadable import HANDLE, Unreadable
+
     _LOAD_OPTIONS("load", (first, *words), 1)
-    _, (name, *patterns) = _words("load", (first, *words))
+    options, (name, *patterns) = _words("load", list(map(text, (first, *words))))
     path = next(
         (each for each in map(os.path.expanduser, (name, name + ".mat")) if os.path.isfile(each)), None
     )
     if path is None:
         raise BadInput(f"load: unable to find file {name}")
     try:
-        content = files.load(path, *patterns)
+        content = (
+            Path(path).read_text("latin-1") if "-ascii" in options else read_file(path, lambda text, _: text)
+        )
+        if isinstance(content, str):
+            return value(_table(content, name))
+        handles = [key for key, x in content.items() if isinstance(x, Unreadable) and x.cause == HANDLE]
+        return as_loaded(content | {key: _unloaded(key) for key in handles}, path, patterns)
     except InputError as error:
         raise BadInput(f"load: {error}") from None
-    return content if isinstance(content, dict) else value(content)
+
+
+def _chosen(variables: dict[str, Value], patterns: list[str]) -> dict[str, Value]:
+    names = sorted(name for name, x in variables.items() if x is not None)
+    chosen = {}
+    for pattern in patterns or ["*"]:
+        matching = [name for name in names if fnmatch.fnmatchcase(name, pattern.replace("[^", "[!"))]
+        if patterns and not matching:
+            warn(f"save: no such variable '{pattern}'")
+        chosen |= {name: variables[name] for name in matching}
+    return chosen
+
+
+def _as_table(name: str, x: Value, options: list[str]) -> bytes:
+    if kind_of(x) in "OV@" or len(shape_of(x)) > 2:
+        warn(f"save: unable to save {name} in ASCII format")
+        return b""
+    if kind_of(x) == "c":
+        warn("save: omitting imaginary part for ASCII file")
+    rows = [numerals(row, "%.16e" if "-double" in options else "%.8e") for row in floating(x).real]
+    margin, joint = ("", "\t") if "-tabs" in options else (" ", " ")
+    return "".join(margin + joint.join(row) + "\n" for row in rows).encode()
+
+
+def _for_mat_file(name: str, x: Value) -> Value:
+    """It has no diagonal matrix, no sparse logical one, and no handle."""
+    x = value(x)
+    if callable(x):
+        raise Error(f"save: error while writing '{name}' to MAT file: it holds a function handle")
+    if isinstance(x, dict):
+        return {key: _for_mat_file(name, item) for key, item in x.items()}
+    if is_structured(x):
+        return filled(x) if is_diagonal(x) else x * 1.0
+    if is_cell(x):
+        return cell_array([_for_mat_file(name, item) for item in vector(x)], x.shape)
+    if kind_of(x) == "V":
+        return struct_value(
+            {key: list(vector(_for_mat_file(name, x[key]))) for key in field_names(x)}, x.shape
+        )
+    return x
+
+
+def _as_mat(name: str, x: Value, version: str) -> bytes:
+    from octnn.files.mat.writer import encode_mat
+
+    x = _for_mat_file(name, x)
+    if version == "v4":
+        from scipy.io import savemat
+
+        if kind_of(x) in "OV" or len(shape_of(x)) > 2:
+            raise Error(f"save: a MAT-file of version 4 cannot hold '{name}'")
+        savemat(
+            file := io.BytesIO(),
+            {name: x if is_text(x) or is_sparse(x) else convert(numeric(x), DOUBLE)},
+            format="4",
+        )
+        return file.getvalue()
+    element = b"".join(encode_mat({name: x})[1:])
+    if version == "v6":
+        return element
+    element = zlib.compress(element, 1)
+    return struct.pack("<II", _COMPRESSED, len(element)) + element
+
+
+def _encoded(variables: dict[str, Value], options: list[str]) -> tuple[bytes, bytes]:
+    """The header of a file, and what follows it."""
+    from octnn.files.mat.writer import encode_mat
+
+    form = next((_FORMATS[option] for option in reversed(options) if option in _FORMATS), "text")
+    pairs = variables.items()
+    if form == "text":
+        return TEXT_HEADER, b"".join([as_text(*pair) for pair in pairs])
+    if form == "ascii":
+        return b"", b"".join([_as_table(*pair, options) for pair in pairs])
+    if form.endswith("binary"):
+        return BINARY_HEADER, b"".join([as_binary(*pair, form != "binary") for pair in pairs])
+    return b"".join(encode_mat({})) * (form != "v4"), b"".join([_as_mat(*pair, form) for pair in pairs])
 
 
 @builtin(returns="", effects=True, outputs=0, bare=True, check=_SAVE_OPTIONS)
 def save(first: Value, /, *words: Value, **variables: Value) -> None:
-    """But for -ascii it writes a MAT-file, which Octave's `load` tells by its content."""
     _SAVE_OPTIONS("save", (first, *words), 0)
-    options, (path, *patterns) = _words("save", (first, *words))
-    chosen = {name: value(x) for name, x in _chosen(variables, patterns).items()}
-    if "-ascii" not in options:
-        files.save(path, **chosen)
+    given = list(map(text, (first, *words)))
+    if "-struct" in given[:-1]:
+        variables = value(variables.get(name := given.pop(given.index("-struct") + 1)))
+        if not isinstance(variables, dict):
+            raise Error(f"save: '{name}' is not a scalar structure")
+    options, (path, *patterns) = _words("save", given)
+    path = os.path.expanduser(path)
+    header, body = _encoded(_chosen(variables, patterns), options)
+    if path == "-":
+        write(decode_text(header + body))
         return
-    template = " %.16e" if "-double" in options else " %.8e"
-    lines = [formatted("save", template, (row,)) + "\n" for x in chosen.values() for row in floating(x)]
-    files.write_atomically(path, "".join(lines).encode())
-
-
-def _corners(top: Value = 0, left: Value = 0) -> list[int]:
-    """The first row and column to read, from 0, and the last where a range gives them."""
-    if not isinstance(top, str):
-        return wholes(top) if matrix(top).size == 4 else [whole(top), whole(left)]
-    if not (match := _CORNERS.fullmatch(top.upper())):
-        raise Error("dlmread: error parsing RANGE")
-    first, last = (sum(26**k * (ord(each) - 64) for k, each in enumerate(match[n][::-1])) for n in (1, 3))
-    return [int(match[2]) - 1, first - 1, int(match[4]) - 1, last - 1]
-
-
-@builtin(returns="number matrix", effects=True, fresh=True)
-def dlmread(path: Value, *options: Value) -> Value:
-    """Unlike `load`, it reads whatever is no number as 0, or as the "emptyvalue"."""
-    if not os.path.isfile(text(path)):
-        raise Error(f"dlmread: unable to open file '{path}'")
-    fill = 0.0
-    if known_words(options[-2:-1]) == ["emptyvalue"]:
-        options, fill = options[:-2], number(options[-1])
-    separator, (top, left, *ends) = options[0] if options else "", _corners(*options[1:])
-    lines = [line for line in fileread(path).removeprefix("\ufeff").splitlines()[top:] if line.strip()]
-    marks = "" if is_empty(separator) else unescaped(separator)
-    marks = marks or "".join(re.findall("[,:;]", "".join(lines[:1]))[:1])
-    rows = [
-        re.split(f"[{re.escape(marks)}]", line.rstrip().removesuffix(marks)) if marks else line.split()
-        for line in lines
-    ]
-    table = np.full((len(rows), max(map(len, rows), default=0)), fill)
-    for place, row in zip(table, rows, strict=True):
-        place[: len(row)] = [to_float(match[1]) if match else fill for match in map(_NUMBER.match, row)]
-    table = table[: ends[0] - top + 1, left : ends[1] + 1] if ends else table[:, left:]
-    return table if table.size else EMPTY
-
-
-@builtin(returns="number matrix", effects=True, fresh=True)
-def csvread(path: Value, *options: Value) -> Value:
-    return dlmread(path, ",", *options)
-
-
-def _writing(options: tuple[Value, ...]) -> dict[str, Value]:
-    """`dlmwrite`'s settings. The first three may be given by their places."""
-    settings, places, rest = dict(_WRITING), list(_WRITING)[:3], iter(options)
-    for option in rest:
-        name = option.lower() if isinstance(option, str) else ""
-        if name == "-append":
-            settings["append"] = "on"
-        elif name in settings:
-            settings[name] = next(rest, None)
-        elif places:
-            settings[places.pop(0)] = option
-        else:
-            raise Error("Invalid call to dlmwrite")
-    return settings
-
-
-@builtin(returns="", effects=True, outputs=0)
-def dlmwrite(path: Value, x: Value, *options: Value) -> None:
-    joint, top, left, newline, precision, append = _writing(options).values()
-    joint = unescaped(joint)
-    newline = {"unix": "\n", "pc": "\r\n", "mac": "\r"}.get(newline.lower(), unescaped(newline))
-    template = precision if isinstance(precision, str) else f"%.{whole(precision)}g"
-    rows = [[formatted("dlmwrite", template, (n,)) for n in row] for row in floating(x).tolist()]
-    blank_rows = [[""] * shape_of(x)[1]] * whole(top)
-    lines = [joint * whole(left) + joint.join(row) + newline for row in blank_rows + rows]
-    if append == "on":
-        with open(text(path), "ab") as file:
-            file.write("".join(lines).encode())
-    else:
-        files.write_atomically(text(path), "".join(lines).encode())
-
-
-@builtin(returns="", effects=True, outputs=0)
-def csvwrite(path: Value, x: Value, *options: Value) -> None:
-    dlmwrite(path, x, ",", *options)
-
-
-@builtin(returns="whole scalar", effects=True)
-def exist(name: Value, kind: Value = "any") -> int:
-    """For all but variables, which only the caller can see."""
-    if kind not in ("any", "file", "dir", "builtin", "var"):
-        raise Error("exist: unrecognized type argument")
-    if kind in ("any", "file", "dir") and os.path.isdir(text(name)):
-        return 7
-    if kind in ("any", "file") and any(os.path.isfile(name + ending) for ending in ("", ".m", ".py")):
-        return 2
-    return 5 * (kind in ("any", "builtin") and (name in BUILTINS or name == "OCTAVE_VERSION"))
-
-
-@builtin(returns="bool scalar", effects=True)
-def isfile(path: Value) -> bool:
-    return os.path.isfile(text(path))
-
-
-@builtin(returns="bool scalar", effects=True)
-def isfolder(path: Value) -> bool:
-    return os.path.isdir(text(path))
-
-
-@builtin(returns="char row", effects=True)
-def pwd() -> str:
-    return str(Path.cwd())
-
-
-@builtin(returns="char row")
-def filesep() -> str:
-    return os.sep
-
-
-@builtin(returns="text array")
-def fullfile(*parts: Value) -> str:
-    return re.sub(
-        f"{re.escape(os.sep)}+",
-        lambda _: os.sep,
-        os.sep.join(text(part) for part in parts if not is_empty(part)),
-    )
-
-
-@builtin(returns="char row; char row; char row", outputs=3)
-def fileparts(path: Value) -> tuple[str, str, str]:
-    folder, name = os.path.split(text(path))
-    stem, dot, ending = name.rpartition(".")
-    return (folder, stem, dot + ending) if dot else (folder, name, "")
+    appends = "-append" in options and os.path.isfile(path) and os.path.getsize(path) > 0
+    content = body if appends else header + body
+    if "-z" in options or "-zip" in options:
+        content = zlib.compress(content, wbits=31)
+    try:
+        (append_to if appends else files.write_atomically)(path, content)
+    except OSError as error:
+        raise Error(f"save: unable to open output file '{path}': {error.strerror}") from None

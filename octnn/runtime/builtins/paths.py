@@ -1,0 +1,60 @@
+"""Names of files and folders."""
+
+import os
+import re
+from pathlib import Path
+
+from octnn.runtime.compiled import COMPILED
+from octnn.runtime.errors import Error
+from octnn.runtime.registry import BUILTINS, builtin
+from octnn.runtime.values import Value, is_empty, text
+
+
+@builtin(returns="whole scalar", effects=True)
+def exist(name: Value, kind: Value = "any") -> int:
+    """For all but variables, which only the caller can see."""
+    if kind not in ("any", "file", "dir", "builtin", "var"):
+        raise Error("exist: unrecognized type argument")
+    if kind in ("any", "file", "dir") and os.path.isdir(text(name)):
+        return 7
+    if kind in ("any", "file") and any(os.path.isfile(name + ending) for ending in ("", ".m", ".py")):
+        return 2
+    if name not in BUILTINS and name != "OCTAVE_VERSION":
+        return 0
+    return 5 * (kind in ("any", "builtin")) if name in COMPILED.split() else 2 * (kind in ("any", "file"))
+
+
+@builtin(returns="bool scalar", effects=True)
+def isfile(path: Value) -> bool:
+    return os.path.isfile(text(path))
+
+
+@builtin(returns="bool scalar", effects=True)
+def isfolder(path: Value) -> bool:
+    return os.path.isdir(text(path))
+
+
+@builtin(returns="char row", effects=True)
+def pwd() -> str:
+    return str(Path.cwd())
+
+
+@builtin(returns="char row")
+def filesep() -> str:
+    return os.sep
+
+
+@builtin(returns="text array")
+def fullfile(*parts: Value) -> str:
+    return re.sub(
+        f"{re.escape(os.sep)}+",
+        lambda _: os.sep,
+        os.sep.join(text(part) for part in parts if not is_empty(part)),
+    )
+
+
+@builtin(returns="char row; char row; char row", outputs=3)
+def fileparts(path: Value) -> tuple[str, str, str]:
+    folder, name = os.path.split(text(path))
+    stem, dot, ending = name.rpartition(".")
+    return (folder, stem, dot + ending) if dot else (folder, name, "")
