@@ -121,7 +121,7 @@ def load(first: Value, *words: Value) -> Value:
 
 def _chosen(variables: dict[str, Value], patterns: list[str]) -> dict[str, Value]:
     names = sorted(name for name, x in variables.items() if x is not None)
-    chosen = {}
+    chosen: dict[str, Value] = {}
     for pattern in patterns or ["*"]:
         matching = [name for name in names if fnmatch.fnmatchcase(name, pattern.replace("[^", "[!"))]
         if patterns and not matching:
