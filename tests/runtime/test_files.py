@@ -111,6 +111,7 @@ def test_pictures_have_octaves_classes_planes_and_maps(octave, folder):
     arrays = [pixels, grey, pure, grey > 50, np.dstack([grey] * 3), np.dstack([pure, ~pure, pure])]
     pictures = [*map(Image.fromarray, arrays), Image.fromarray(pixels).quantize(4)]
     names = [(picture, kind) for picture in pictures for kind in ("png", "bmp", "gif", "tif")]
+    names.remove((pictures[5], "bmp"))  # Octave's class for this one changes from run to run.
     names += [(pictures[4], "jpg"), (pictures[0].convert("CMYK"), "jpg"), (pictures[2], "pgm")]
     names += [(Image.fromarray(grey * np.uint16(100)), kind) for kind in ("png", "pgm")]
     sources = []

@@ -66,23 +66,25 @@ def _words(name: str, words: list[str]) -> tuple[list[str], list[str]]:
 
 def _table(content: str, name: str) -> Array:
     """Octave counts the words of each line, and then reads that many numbers from its start."""
-    lines = [line for line in re.sub("[#%].*", "", content).split("\n") if line.strip()]
-    rows = [line.replace(",", " ").split() for line in lines]
-    if len(set(map(len, rows))) != 1:
-        raise BadInput(f"load: unable to determine file format of '{name}': it needs rows of equal length")
+    numbered = enumerate(re.sub("[#%].*", "", content).split("\n"), 1)
+    lines = {place: line for place, line in numbered if line.strip()}
+    rows = [line.replace(",", " ").split() for line in lines.values()]
+    if not rows:
+        raise BadInput(f"load: {name} holds no numbers")
     try:
         return np.array(rows, float)
     except ValueError:
-        return np.array([_leading_numbers(line, len(rows[0]), name) for line in lines])
+        return np.array([_leading_numbers(line, len(rows[0]), f"{name}:{n}") for n, line in lines.items()])
 
 
-def _leading_numbers(line: str, count: int, name: str) -> list[float]:
+def _leading_numbers(line: str, count: int, place: str) -> list[float]:
+    words = line.replace(",", " ").split()
+    if len(words) != count:
+        raise BadInput(f"load: {place}: this line has {len(words)} columns, and the first has {count}")
     numbers, position = [], 0
-    for _ in range(count):
+    for column, word in enumerate(words, 1):
         if not (match := _NUMBER.match(line, position)):
-            raise BadInput(
-                f"load: failed to read matrix from file '{name}': {line[:40]!r} is not all numbers"
-            )
+            raise BadInput(f"load: {place}: column {column} holds {word[:40]!r}, which is not a number")
         numbers.append(to_float(match[1]))
         position = match.end()
     return numbers
