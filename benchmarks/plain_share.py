@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from octnn.course import FUNCTIONS
-from octnn.port.sources import Sources
-from octnn.port.translate import Translation, translate
+from octnn.port.translate import translate_project
+from octnn.translate.project import Project
+from octnn.translate.translation import Translation
 
 
 def statements(text: str) -> Iterator[str]:
@@ -24,9 +25,10 @@ def statements(text: str) -> Iterator[str]:
 
 def graded_ports(root: Path) -> Iterator[tuple[str, str]]:
     for script in sorted(root.rglob("ex[1-8].m")):
-        results = translate(Sources(script.parent), script.parent)
+        project = Project(script.parent)
+        results = translate_project(project, project.starts)
         for function in FUNCTIONS:
-            result = results.get(function.name)
+            result = results.get(project.root / f"{function.name}.m")
             if function.exercise == script.stem and isinstance(result, Translation):
                 yield function.name, result.text
 

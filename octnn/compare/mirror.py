@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from octnn.files.source import read_source
+from octnn.translate.project.contact import sends_data
 
 # Beyond these, only the code beside the file, and the files that this code names, are copied.
 MOST_ENTRIES = 1000
@@ -22,8 +23,8 @@ _PATH = re.compile(r"[\w.][\w./\\ ()+,&-]*")
 
 
 def is_submission(path: Path) -> bool:
-    """The course's `submit*.m` files contact a grader, so they are never run, nor even copied."""
-    return path.suffix == ".m" and path.stem.lower().startswith("submit")
+    """Code that posts to a server, as to a course's grader, is never run, nor even copied."""
+    return path.suffix == ".m" and os.access(path, os.R_OK) and path.is_file() and sends_data(path)
 
 
 @dataclass(frozen=True)

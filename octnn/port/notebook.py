@@ -6,6 +6,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from octnn.runtime import BUILTINS
+from octnn.translate.project.imports import OWN_FOLDER
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _SHOW_FIGURES = "plotting.show_after_each_cell()"
@@ -28,6 +29,7 @@ def _without_echo(section: str) -> str:
 def notebook_text(sections: list[str], draws: bool) -> str:
     """One cell for each section. The first holds the imports and the script's own functions."""
     head, *others = (_without_echo(section.strip()) for section in sections)
+    head = head.replace(OWN_FOLDER, "Path.cwd()")  # A notebook has no __file__, and runs in its folder.
     if draws:
         head = "\n\n".join(filter(None, [head, _IMPORT * (_IMPORT not in head), _SHOW_FIGURES]))
     # Fixed ids, so that the same script always gives the same file.

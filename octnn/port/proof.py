@@ -1,35 +1,48 @@
 """Holding each port against its original, through `compare`'s engine."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from octnn.bridge.locate import find_octave
 from octnn.compare.engine import compare
-from octnn.compare.inputs import cases_from_file, default_cases, why_unusable
+from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases, why_unusable
+from octnn.compare.mirror import Needs
 from octnn.compare.model import Case, Result
 from octnn.compare.octave_side import OctaveFunction, OctaveScript
 from octnn.compare.python.calling import Calling
 from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.replay import compare_in_context
-from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS, Workbench
+from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS
 from octnn.errors import InputError, OctnnError
-from octnn.port import verdicts
-from octnn.port.names import function_name
+from octnn.port import needs, verdicts
+from octnn.port.output import Output
+from octnn.port.pool import Pool, TimedBench
 from octnn.port.report import Ported, Report
+from octnn.port.selection import Selection
 from octnn.port.sources import Sources
+from octnn.translate.project.tree import absolute
+from octnn.translate.translation import Translation
 
 
 class Proof:
     def __init__(
-        self, sources: Sources, report: Report, timeout: float | None, progress: Callable[[str], None]
+        self,
+        selection: Selection,
+        output: Output,
+        report: Report,
+        timeout: float | None,
+        jobs: int | None,
+        progress: Callable[[str], None],
     ) -> None:
-        self.sources, self.report, self.timeout = sources, report, timeout
-        self.bench = Workbench(progress=progress)
-        self.cases: defaultdict[str, list[Case]] = defaultdict(list)
-        self.scripts: dict[str, OctaveScript] = {}  # by absolute path; each has run once
+        self.selection, self.project, self.output, self.report = selection, selection.project, output, report
+        self.timeout = timeout
+        self.cases: defaultdict[Path, list[Case]] = defaultdict(list)
+        self.scripts: dict[Path, OctaveScript] = {}  # each has run to its end
+        self._stopped: dict[Path, str] = {}  # the scripts that have not, and why
+        self._needs: dict[Path, Needs] = {}  # worked out before the steps start, so that they only read
+        self._pool = Pool(lambda file: self._needs.get(file) or Needs(), progress, jobs)
         self.no_octave = ""
         try:
             find_octave()
@@ -37,90 +50,147 @@ class Proof:
             self.no_octave = str(error)
 
     def __enter__(self) -> Self:
-        self.bench.__enter__()
         return self
 
     def __exit__(self, *details: object) -> None:
-        self.bench.__exit__(*details)
+        self._pool.__exit__(*details)
 
-    def gather(
-        self, ported: list[str], args: Path | None, scripts: list[Path]
-    ) -> dict[str, list[tuple[Any, ...]]]:
-        """Collect the arguments that the user gave, or that the scripts pass. They are hints too."""
-        functions = [name for name in ported if not self.sources.tree(name).is_script]
-        if args:
-            self._read_arguments([name for name in functions if name in self.sources.wanted], args)
-        for path in scripts:
-            self._record(functions, path if path.exists() else self._beside_sources(path))
-        return {name: [case.arguments for case in cases] for name, cases in self.cases.items()}
+    @property
+    def calls(self) -> dict[Path, list[tuple[Any, ...]]]:
+        return {file: [case.arguments for case in cases] for file, cases in self.cases.items() if cases}
 
-    def _beside_sources(self, script: Path) -> Path:
-        if not (self.sources.folder / script).exists():
-            raise InputError("no such script, here or in the folder that is ported", script)
-        return self.sources.folder / script
+    def take_arguments(self, args: Path | None, expressions: Sequence[str]) -> None:
+        """For each function that was asked for, and that they fit."""
 
-    def _read_arguments(self, functions: list[str], args: Path) -> None:
-        misfits = []
-        for name in functions:
-            function = OctaveFunction(self.bench, self.sources.paths[name])
+        def read(bench: TimedBench, file: Path) -> list[Case] | InputError:
+            bench.timeout = self.timeout or FUNCTION_SECONDS
             try:
-                self.cases[name] = cases_from_file(function, args) if function.parameters else []
+                function = OctaveFunction(bench, file)
+                if function.parameters and expressions:
+                    return [case_from_expressions(function, expressions, args)]
+                return cases_from_file(function, args) if function.parameters and args else []
             except InputError as misfit:
-                misfits.append(misfit)
-        if misfits and not any(self.cases.values()):
-            raise misfits[0]
+                return misfit
 
-    def _record(self, functions: list[str], path: Path) -> None:
-        self.bench.timeout = self.timeout or SCRIPT_SECONDS
-        script = OctaveScript(self.bench, path, [self.sources.paths[name] for name in functions])
-        self.scripts[os.path.realpath(path)] = script
+        functions = self._prepared(
+            [file for file in self.selection.files if not self.selection.is_script(file)]
+        )
+        found = dict(zip(functions, self._pool.map(read, functions, are_long=False), strict=True))
+        self.cases.update({file: each for file, each in found.items() if isinstance(each, list)})
+        if not self.calls:
+            misfits = (each for each in found.values() if isinstance(each, InputError))
+            raise next(misfits, InputError("only a function with parameters takes --args or --arg"))
+
+    def record(self, scripts: list[Path]) -> None:
+        """Run the scripts in Octave, and keep the calls that they make."""
+        for file in scripts:
+            if not self.selection.is_script(file) and file in self.selection.scripts:
+                raise InputError(
+                    "this is a function, where --from needs a script", self.selection.shown(file)
+                )
+        runs = self._pool.map(self._run, self._prepared(scripts), are_long=True)
+        for file, run in zip(scripts, runs, strict=True):
+            if isinstance(run, str):
+                self._stopped[file] = run
+                if file in self.selection.scripts:
+                    self.report.errors.append(f"{file.name} could not be run in Octave: {run}")
+                continue
+            self.scripts[file], calls = run, run.calls
+            for function in self._functions_of(file):
+                if got := calls.get(run.label_of(function)):
+                    self.cases[function] += got.cases
+
+    def _functions_of(self, script: Path) -> list[Path]:
+        return [file for file in self.project.reached([script]) if not self.selection.is_script(file)]
+
+    def _run(self, bench: TimedBench, file: Path) -> OctaveScript | str:
+        bench.timeout = self.timeout or SCRIPT_SECONDS
         try:
-            for name, calls in script.calls.items():
-                self.cases[name] += calls.cases
+            script = OctaveScript(bench, file, self._functions_of(file))
+            script.calls  # noqa: B018 (this runs it)
         except OctnnError as error:
-            self.report.errors.append(f"{path.name} could not be run in Octave: {error}")
+            return _too_long(bench) if bench.is_late else self._as_shown(str(error))
+        return script
 
-    def judge(self, results: list[Ported], named: Path | None) -> None:
-        """A script is run only if the user named it: it may take long, and do anything."""
-        for result in results:
-            if result.verdict == "refused":
-                continue
-            if self.no_octave:
-                result.reason = self.no_octave
-                continue
+    def _prepared(self, files: list[Path]) -> list[Path]:
+        self._needs |= {file: needs.of_octave(self.output, file) for file in files if file not in self._needs}
+        return files
+
+    def judge(self, results: Mapping[Path, Ported], ports: Mapping[Path, Translation]) -> None:
+        def step(bench: TimedBench, file: Path) -> None:
+            result = results[file]
+            bench.timeout = self.timeout or (SCRIPT_SECONDS if self.scripts else FUNCTION_SECONDS)
             try:
-                outcome = self._script(result, named) if result.is_script else self._function(result)
+                outcome = (
+                    self._script(bench, file, result)
+                    if result.is_script
+                    else self._function(bench, file, result, ports[file].function)
+                )
             except OctnnError as error:
                 outcome = str(error)
             if isinstance(outcome, str):
                 result.reason = outcome
             else:
-                verdicts.enter(result, outcome, self.sources)
+                verdicts.enter(result, outcome, Sources(self.project, file))
+            if bench.is_late and result.verdict != "verified":  # What was cut short proves nothing.
+                result.verdict, result.reason, result.comparison = "unverified", _too_long(bench), None
+            result.reason = self._as_shown(result.reason)
 
-    def _script(self, result: Ported, named: Path | None) -> Result | str:
-        assert result.output
-        reference = self.scripts.get(os.path.realpath(result.source))
-        if reference is None and result.source != named:
-            return f"a script is run only when named: --from {result.source.name}"
-        self.bench.timeout = self.timeout or SCRIPT_SECONDS
-        self.bench.progress(f"Comparing {result.output.name} with {result.source.name}")
-        reference = reference or OctaveScript(self.bench, result.source)
-        return compare(reference, PythonScript(self.bench, result.output), [Case()], diagnose=False)
+        files = []
+        for file, result in results.items():
+            if result.output and (reason := self._why_not(file, result)):
+                result.reason = reason
+            elif result.output:
+                files.append(file)
+                self._needs[absolute(result.output)] = needs.of_port(self.output, self.report.out, file)
+        files.sort(key=lambda file: file not in self.scripts)  # The long steps start first.
+        self._pool.map(step, self._prepared(files), are_long=len(self.scripts) > 1)
 
-    def _function(self, result: Ported) -> Result | str:
+    def _why_not(self, file: Path, result: Ported) -> str | None:
+        """Code that may take long, or do anything, runs only if the user asked for it."""
+        if self.no_octave:
+            return self.no_octave
+        if file in self._stopped:
+            return f"Octave does not run it to its end: {self._stopped[file]}"
+        if file in self.scripts or self.cases[file]:
+            return None
+        if contact := self.selection.contacts.of(file):
+            why = self.report.not_run[self.selection.within(file)] = self.selection.describe(contact)
+            return f"not run: {why}"
+        if result.is_script:
+            return f"a script is run only when asked: --from {self.selection.within(file)}, or --run-scripts"
+        return None
+
+    def _script(self, bench: TimedBench, file: Path, result: Ported) -> Result:
         assert result.output
-        self.bench.timeout = self.timeout or (SCRIPT_SECONDS if self.scripts else FUNCTION_SECONDS)
-        reference = OctaveFunction(self.bench, result.source)
+        bench.progress(f"Comparing {result.output.name} with {self.selection.within(file)}")
+        reference = self.scripts[file]
+        reference.bench = bench
+        return compare(reference, PythonScript(bench, result.output), [Case()], diagnose=False)
+
+    def _function(self, bench: TimedBench, file: Path, result: Ported, name: str) -> Result | str:
+        assert result.output
+        reference = OctaveFunction(bench, file)
         if not reference.outputs:
             return "it returns nothing to compare"
-        cases = self.cases[result.name] or default_cases(reference)
+        cases = self.cases[file] or default_cases(reference)
         if not cases:
             return (
-                "no script that ran calls it" if self.scripts else "no inputs for it: give --args or --from"
+                "no script that ran calls it"
+                if self.scripts
+                else "no inputs for it: give --arg, --args or --from"
             )
-        self.bench.progress(f"Comparing {result.output.name} with {result.source.name}")
-        candidate = PythonFunction(self.bench, result.output, function_name(result.name))
+        bench.progress(f"Comparing {result.output.name} with {self.selection.within(file)}")
+        candidate = PythonFunction(bench, result.output, name)
         candidate.calling = Calling(only_columns_flat=True)
         if why_unusable(reference, cases):
             return compare_in_context(reference, candidate, cases)
         return compare(reference, candidate, cases, diagnose=False)
+
+    def _as_shown(self, message: str) -> str:
+        root = self.project.root
+        return message.replace(str(root / "_")[:-1], str(self.selection.shown(root / "_"))[:-1])
+
+
+def _too_long(bench: TimedBench) -> str:
+    return f"it did not finish within {bench.limit:g} s; --timeout allows more"

@@ -1,15 +1,18 @@
 """What a run of the port says of each file."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from octnn.errors import OctnnError
+from octnn.translate.translation import Gap
 
 if TYPE_CHECKING:
     from octnn.compare.model import Result
 
-Verdict = Literal["verified", "unverified", "different", "refused"]
+Verdict = Literal["verified", "unverified", "partial", "different", "refused"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 @dataclass
@@ -20,9 +23,11 @@ class Ported:
     reason: str = ""
     output: Path | None = None
     is_script: bool = False
+    is_kept: bool = False  # the user's own version stands in the port's place
     draws_other_numbers: bool = False  # than Octave does, though the code seeds them
     inputs: int = 0  # on how many the port and Octave agreed
     notes: list[str] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)  # its own
     refusal: OctnnError | None = None
     comparison: "Result | None" = field(default=None, repr=False)
 
@@ -37,7 +42,9 @@ class Ported:
             "inputs": self.inputs,
             "source": str(self.source),
             "output": self.output and str(self.output),
+            "kept": self.is_kept,
             "notes": self.notes,
+            "gaps": [vars(gap) for gap in self.gaps],
         }
         if error := self.refusal:
             found |= {"file": str(error.file), "line": error.line, "column": error.column}
@@ -48,21 +55,60 @@ class Ported:
 
 
 @dataclass
+class Blocker:
+    """One cause of gaps."""
+
+    name: str
+    cause: str
+    places: list[str] = field(default_factory=list)  # each as file:line
+    files: list[str] = field(
+        default_factory=list
+    )  # those that it holds up: they have it, or call one that has
+
+
+@dataclass
 class Report:
+    root: Path = Path()
+    out: Path = Path()
     results: list[Ported] = field(default_factory=list)
-    skipped: dict[str, str] = field(default_factory=dict)  # a file or folder, and why
+    blockers: list[Blocker] = field(default_factory=list)  # the one that holds up most files is first
+    skipped: dict[str, str] = field(default_factory=dict)  # a file or folder, and why it is not ported
+    not_run: dict[str, str] = field(default_factory=dict)  # a file that is ported, and why it was not run
     copied: list[str] = field(default_factory=list)  # data files
+    garbled: list[str] = field(default_factory=list)  # sources that are not UTF-8
+    notes: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)  # what to do next
     errors: list[str] = field(default_factory=list)  # what was asked for and could not be done
 
     @property
+    def counts(self) -> dict[Verdict, int]:
+        found = Counter(result.verdict for result in self.results)
+        return {verdict: found[verdict] for verdict in VERDICTS if found[verdict]}
+
+    @property
     def exit_code(self) -> int:
-        verdicts = {result.verdict for result in self.results}
-        return 1 if "different" in verdicts else 2 if "refused" in verdicts or self.errors else 0
+        if "different" in self.counts:
+            return 1
+        return 2 if self.counts.keys() & {"refused", "partial"} or self.errors else 0
+
+    def within(self, result: Ported) -> Path:
+        """Its path below the root, if it is there."""
+        return (
+            result.source.relative_to(self.root) if result.source.is_relative_to(self.root) else result.source
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {
             "results": [result.as_json() for result in self.results],
+            "blockers": [vars(each) for each in self.blockers],
             "skipped": [{"name": name, "reason": reason} for name, reason in self.skipped.items()],
+            "not_run": [{"name": name, "reason": reason} for name, reason in self.not_run.items()],
             "copied": self.copied,
+            "notes": self.notes,
             "errors": self.errors,
         }
+
+    def _repr_html_(self) -> str:
+        from octnn.port.page import html
+
+        return html(self, is_whole_page=False)

@@ -1,7 +1,6 @@
 """Where seeded code draws numbers that its port will not draw."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,13 +16,11 @@ _MAY_SEED = re.compile(r"\b(rng|seed|state|twister)\b")  # spares most code the 
 _UNREPEATABLE = {"reset", "shuffle", "clock", "time", "now", "cputime"}
 
 
-def other_numbers(sources: Sources, names: Collection[str]) -> dict[str, str]:
-    """By file, a note on the first draw that repeats in Octave, where the port has another stream."""
-    trees = {name: sources.tree(name) for name in names}
-    if not any(_MAY_SEED.search(line) for tree in trees.values() for line in tree.lines):
-        return {}
-    notes = {name: _Search(sources, tree).through(tree, is_sure=True) for name, tree in trees.items()}
-    return {name: note for name, note in notes.items() if note}
+def other_numbers(sources: Sources, name: str) -> str | None:
+    """A note on the first draw that repeats in Octave, where the port has another stream."""
+    if not any(_MAY_SEED.search(line) for tree in files_named(sources, set(sources)) for line in tree.lines):
+        return None
+    return _Search(sources, sources.tree(name)).through(sources.tree(name), is_sure=True)
 
 
 @dataclass(frozen=True)

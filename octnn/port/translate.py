@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import gc
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from octnn.port.file_port import Module, Translation
+from octnn.port.modules import module_name
+from octnn.port.names import function_name
 from octnn.port.traits import MAGNIFIES, OTHER_CLASSES, SEEDS
 from octnn.runtime.entry import Assumption
 from octnn.syntax import SourceError, nodes
+from octnn.translate import translation
+from octnn.translate.project import Project as Tree
 
 __all__ = ["Translation", "translate"]
 
@@ -87,3 +95,48 @@ class Project:
                     f"it calls '{name}', which cannot be ported", module.calls[name]
                 )
         return {name: module.result for name, module in self.modules.items() if module.result}
+
+
+def translate_project(
+    project: Tree,
+    files: Iterable[Path],
+    evidence: Any = None,
+    *,
+    general: bool = False,
+    through_octave: bool = False,
+) -> dict[Path, translation.Translation | SourceError]:
+    """A tree, one folder at a time."""
+    with ExitStack() as restore:
+        restore.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))
+        if gc.isenabled():
+            restore.callback(gc.enable)
+            gc.disable()
+        folders = defaultdict(list)
+        for file in sorted(files, key=lambda each: not project.tree.parse_or_empty(each).is_script):
+            folders[file.parent].append(file)
+        found: dict[Path, translation.Translation | SourceError] = {}
+        for folder, wanted in folders.items():
+            paths = {each.stem: each for each in reversed(project.reached(wanted))}
+            trees = {stem: project.tree.parse(each) for stem, each in paths.items()}
+            examples = {stem: evidence[each] for stem, each in paths.items() if each in (evidence or {})}
+            for stem, each in translate(trees, folder, [each.stem for each in wanted], examples).items():
+                found.setdefault(
+                    paths[stem],
+                    each if isinstance(each, SourceError) else _adapted(project, paths, stem, each),
+                )
+        return found
+
+
+def _adapted(project: Tree, paths: dict[str, Path], stem: str, old: Translation) -> translation.Translation:
+    calls, head = {paths[name] for name in old.calls}, old.sections[0]
+    for each in calls:
+        module = project.module_of(each, paths[stem])
+        head = head.replace(f"from {module_name(each.stem, paths)} import", f"from {module} import")
+    head = "\n".join([*project.import_setup(paths[stem], calls), head])
+    data = [translation.DataFile(*each) for each in old.data_files]
+    draws = "octnn.runtime import plotting" in head
+    sections = [head, *old.sections[1:]]
+    return translation.Translation(
+        sections, old.is_script, function_name(stem), calls, data, draws_figures=draws
+    )

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
+import os
 import subprocess
 import tempfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Self
 
+from filelock import FileLock
 from ruff import find_ruff_bin
 
 from octnn.errors import InputError, OctnnError
 from octnn.files.atomic import write_atomically
+from octnn.translate.project.tree import PORT_RECORD
 
-RECORD = ".octnn-port.json"
 RECORD_VERSION = 1
 
 
@@ -41,37 +44,61 @@ def _digest(content: bytes) -> str:
 
 
 class Destination:
-    """The output folder. Its record holds a digest of each file as it was written, which shows an edit."""
+    """The output folder. Its record holds a digest of each file as it was written, which shows an edit.
+
+    One run at a time writes, inside `with`.
+    """
 
     def __init__(self, folder: Path, force: bool) -> None:
         if folder.exists() and not folder.is_dir():
             raise InputError("this is a file, and the output must be a folder", folder)
         self.folder, self.force = folder, force
+        self._lock = FileLock(folder / ".octnn-port.lock")
+        self._digests: dict[str, str] = {}
+        self._recorded: dict[str, str] = {}
+
+    def __enter__(self) -> Self:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._lock.acquire()
         try:
-            record = json.loads((folder / RECORD).read_bytes())
+            record = json.loads((self.folder / PORT_RECORD).read_bytes())
             self._digests = dict(record["files"]) if record["version"] == RECORD_VERSION else {}
         except (OSError, ValueError, KeyError, TypeError):
             self._digests = {}  # with no record, every file counts as the user's
         self._recorded = dict(self._digests)
+        return self
 
-    def write(self, name: str, content: bytes) -> bool:
+    def __exit__(self, *details: object) -> None:
+        try:
+            if self._digests != self._recorded:
+                record = json.dumps(
+                    {"version": RECORD_VERSION, "files": self._digests}, indent=2, sort_keys=True
+                )
+                write_atomically(self._inside(PORT_RECORD), record.encode())
+        finally:
+            self._lock.release()
+
+    def write(self, name: str | PurePosixPath, content: bytes) -> bool:
         """Whether the file now holds `content`. One that the user made or edited is left alone."""
-        path = self.folder / name
+        path = self._inside(name)
         if path.is_dir():
             return False
         present = path.read_bytes() if path.exists() else None
         if present != content:
-            if present is not None and not self.force and _digest(present) != self._digests.get(name):
+            if present is not None and not self.force and _digest(present) != self._digests.get(str(name)):
                 return False
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, content)
-        self._digests[name] = _digest(content)
+        self._digests[str(name)] = _digest(content)
         return True
 
-    def __enter__(self) -> "Destination":
-        return self
+    def make_folder(self, name: PurePosixPath) -> None:
+        self._inside(name).mkdir(parents=True, exist_ok=True)
 
-    def __exit__(self, *details: object) -> None:
-        if self._digests != self._recorded:
-            record = {"version": RECORD_VERSION, "files": self._digests}
-            write_atomically(self.folder / RECORD, json.dumps(record, indent=2, sort_keys=True).encode())
+    def _inside(self, name: str | PurePosixPath) -> Path:
+        path = self.folder / name
+        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.folder)):
+            raise InputError(
+                "a link leads from here out of the output folder, where nothing is written", path
+            )
+        return path

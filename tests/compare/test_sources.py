@@ -136,7 +136,8 @@ def test_calls_are_recorded_from_an_unattended_script(run, write, tmp_path):
         save result.txt n
         try, submit(); end
     """
-    write("submit.m", f"function submit()\n  fclose(fopen('{tmp_path}/submitted', 'w'));\nend")
+    posts = "if false, urlread('', 'post', {}); end"
+    write("submit.m", f"function submit()\n  fclose(fopen('{tmp_path}/submitted', 'w'));\n{posts}\nend")
     octave, script = write("f.m", "function y = f(x)\n  y = abs(x);\nend"), write("ex1.m", script)
     python = write("f.py", "def f(x):\n    return x * 1")
     before = sorted(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import subprocess
 
 import pytest
@@ -10,6 +11,7 @@ from octnn.syntax.cursor import MAX_CHAIN, MAX_NESTING
 from tests.port.folders import lay_out, ported, run_script
 
 TWICE = "function y = twice(x)\n  y = 2 * x;\nend\n"
+POSTS = "function send()\n  if false, urlread('', 'post', {}); end\nend"
 
 
 @pytest.fixture
@@ -28,13 +30,12 @@ def out(tmp_path):
 
 
 def test_a_folder_is_ported_with_its_data_and_without_the_grader(cli, source, out):
-    lay_out(source, submit="error('contacts a server')", submitWeb="1;", unread_txt="not needed")
-    lay_out(source / "lib", helper="1;")
+    lay_out(source, hand_in="addpath lib\nsend", again="hand_in", unread_txt="not needed")
+    lay_out(source / "lib", send=POSTS, helper="function helper()")
     done = cli("port", source, "-o", out, "--no-verify")
     assert done.exit_code == 0
     assert sorted(each.name for each in out.glob("[!.]*")) == ["main.py", "numbers.txt", "twice.py"]
-    skipped = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("skipped")]
-    assert skipped == ["submit.m", "submitWeb.m", "lib/"]
+    assert "again.m, hand_in.m, lib/: it sends data to a server" in done.stdout
     assert run_script(out / "main.py").stdout == "6\n"
     for words in ["check", "--select", "E9,F"], ["format", "--check"]:
         subprocess.run([find_ruff_bin(), *words, "--isolated", "--no-cache", out], check=True)
@@ -62,24 +63,18 @@ def test_a_refusal_names_its_place_and_the_other_files_go_on(cli, source, out):
     assert sorted(each.name for each in out.glob("*.py")) == ["main.py", "twice.py"]
 
 
-@pytest.mark.parametrize(
-    ("code", "file"),
-    [("load absent.mat", "main"), ("x = csvread('absent.csv');", "main"), ("x = reader();", "reader")],
-)
-def test_a_missing_data_file_is_reported_before_anything_runs(cli, source, out, code, file):
+@pytest.mark.parametrize("code", ["load absent.mat", "x = csvread('absent.csv');", "x = reader();"])
+def test_a_missing_data_file_is_reported_before_anything_runs(cli, source, out, code):
     lay_out(source, main=f"disp(1)\n{code}", reader="function x = reader()\nx = load('absent.txt');")
-    done = cli("port", source / "main.m", "-o", out)
-    assert done.exit_code == 2
-    assert f"{file}.m:2:" in done.stdout
-    assert "absent." in done.stdout
-    assert not (out / "main.py").exists()
+    said = cli("port", source / "main.m", "-o", out, "--no-verify").stdout
+    assert re.search(r"main .*\n?.*'absent\.\w+' is missing", said)
 
 
 def test_code_that_is_ready_for_a_missing_file_is_ported(cli, source, out):
     lay_out(source, main="x = 0;\nif exist('cache.txt', 'file')\n x = load('cache.txt');\nend\ndisp(x)")
     code, results = ported(cli, source, out, "--no-verify")
     assert code == 0
-    assert results["main"]["notes"] == ["line 3: the data file 'cache.txt' is missing"]
+    assert results["main"]["notes"] == []
 
 
 def test_files_with_built_names_are_copied(source, out):
@@ -102,8 +97,8 @@ def test_an_edited_file_is_kept_unless_forced(cli, source, out):
     (out / "numbers.txt").write_text("5\n")
     lay_out(source, twice=TWICE.replace("2", "3"))
     code, results = ported(cli, source, out, "--no-verify")
-    assert (code, results["main"]["verdict"]) == (2, "refused")
-    assert "--force" in results["main"]["reason"]
+    assert (code, results["main"]["kept"], results["twice"]["kept"]) == (0, True, False)
+    assert "--force" in results["main"]["notes"][0]
     assert ((out / "main.py").read_text(), (out / "numbers.txt").read_text()) == ("# mine\n", "5\n")
     assert "3" in (out / "twice.py").read_text()
     assert ported(cli, source, out, "--no-verify", "--force")[0] == 0
@@ -156,11 +151,12 @@ def test_more_nested_loops_than_python_takes_are_refused(tmp_path, out):
         ("absent.m", "no such file"),
         ("numbers.txt", "expected a .m"),
         ("submit.m", "grader"),
-        ("..", "try m/"),
+        ("empty", "holds no .m file"),
     ],
 )
 def test_what_cannot_be_ported_gives_one_json_error(cli, source, out, name, cause):
-    lay_out(source, submit="1;")
+    lay_out(source, submit=POSTS)
+    lay_out(source / "empty")
     done = cli("port", source / name, "-o", out, "--json")
     assert done.exit_code == 2
     assert cause in json.loads(done.stdout)["error"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import octnn
-from octnn.port import driver
+from octnn.port import writer
 from tests.port.folders import lay_out, ported
 
 FILES = {
@@ -89,8 +89,8 @@ def test_translation_needs_no_octave(cli, source, tmp_path, monkeypatch):
 
 
 def spoil(monkeypatch, old, new):
-    right = driver.formatted
-    monkeypatch.setattr(driver, "formatted", lambda texts: [each.replace(old, new) for each in right(texts)])
+    right = writer.formatted
+    monkeypatch.setattr(writer, "formatted", lambda texts: [each.replace(old, new) for each in right(texts)])
 
 
 def test_a_port_that_prints_something_else_is_not_verified(cli, tmp_path, monkeypatch):
@@ -224,16 +224,6 @@ def test_what_stands_beside_a_handle_is_compared(cli, tmp_path, monkeypatch):
     spoil(monkeypatch, "40", "41")
     script = lay_out(tmp_path / "m", main="x = 1; c = {@sin, 40};") / "main.m"
     assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "different"
-
-
-def test_functions_of_an_added_folder_are_ported_beside_their_caller(cli, tmp_path):
-    source = lay_out(tmp_path / "m", main="addpath('./tools');\ny = twice(4);\nrmpath ./tools")
-    lay_out(source / "tools", twice="function y = twice(x)\ny = 2 * x;", idle="function idle()")
-    _, results = ported(cli, source, tmp_path / "py", "--from", "main.m")
-    assert verdicts(results) == {"main": ("verified", 1), "twice": ("verified", 1)}
-    lay_out(source / "tools", mean="function y = mean(x)\ny = 0;")
-    _, results = ported(cli, source, tmp_path / "py")
-    assert "which 'mean'" in results["main"]["reason"]
 
 
 def test_a_caller_of_a_kept_file_says_so(cli, source, tmp_path):

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from octnn.errors import OctnnError
-from octnn.port import data, search_path
+from octnn.port import data
 from octnn.port.code import Code, Precedence, as_number, helper, listed, whole
 from octnn.port.kinds import TRUTH, UNSET, Kind
 from octnn.port.rules.table import Call, rule
@@ -116,11 +116,6 @@ def is_output_wanted(call: Call) -> Code:
 @rule("addpath", "rmpath")
 def change_path(call: Call) -> Code | None:
     """The functions of an added folder are ported beside their callers, so nothing is left to do."""
-    surroundings = call.scope.surroundings
-    for word in _words(call):
-        for file in search_path.files_in(surroundings.folder, word):
-            if not surroundings.defines(file.stem):
-                raise call.refusal(f"octnn cannot tell which '{file.stem}' a call means: rename {file}")
     return Code("", outputs=())
 
 

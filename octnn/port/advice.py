@@ -1,0 +1,26 @@
+"""What to do after a port."""
+
+import shlex
+
+from octnn.compare.describe import count
+from octnn.port.report import Report
+
+
+def advise(report: Report, could_run_scripts: bool) -> list[str]:
+    def first(verdict: str) -> list[str]:
+        found = (each for each in report.results if each.verdict == verdict and each.output)
+        return next(([str(each.source), str(each.output)] for each in found), [])
+
+    scripts = [each for each in report.results if each.is_script and each.output]
+    lines = []
+    if pair := first("different"):
+        lines.append(f"See why a port differs: octnn compare {shlex.join(pair)}")
+    if report.blockers:
+        lines.append(
+            "Fill the gaps: each is a marked line in its port. A file that you edit is kept, and proven."
+        )
+    if could_run_scripts and (idle := [each for each in scripts if "--run-scripts" in each.reason]):
+        lines.append(f"Prove {count(len(idle), 'more script')}, and all that is called: add --run-scripts")
+    if proven := next((each.output for each in scripts if each.verdict == "verified"), None):
+        lines.append(f"Run a port: cd {shlex.quote(str(proven.parent))} && python {shlex.quote(proven.name)}")
+    return lines

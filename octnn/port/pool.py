@@ -1,0 +1,86 @@
+"""Steps that run side by side, each with its own Octave, scratch copies and time limit."""
+
+import math
+import os
+import queue
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Self, TypeVar
+
+from octnn.compare.mirror import Needs
+from octnn.compare.workbench import Workbench
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+MAX_WORKERS = 8  # each holds an Octave, and a script's data on both sides
+_STEPS_A_WORKER = 4  # fewer short steps are done before another Octave has started
+
+
+class TimedBench(Workbench):
+    """Its `timeout` is what is left of the step's time, however many runs the step takes."""
+
+    limit = deadline = math.inf
+
+    @property
+    def timeout(self) -> float:
+        return max(round(self.deadline - time.monotonic(), 2), 0.01)
+
+    @timeout.setter
+    def timeout(self, seconds: float) -> None:
+        self.limit, self.deadline = seconds, time.monotonic() + seconds
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() > self.deadline - 0.01
+
+
+class Pool:
+    def __init__(
+        self, needs: Callable[[Path], Needs], progress: Callable[[str], None], jobs: int | None
+    ) -> None:
+        self._progress = progress
+        self._benches = [
+            TimedBench(needs=needs) for _ in range(jobs or min(os.cpu_count() or 1, MAX_WORKERS))
+        ]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        for bench in self._benches:
+            bench.__exit__(*details)
+
+    def map(
+        self, step: Callable[[TimedBench, Item], Answer], items: Sequence[Item], are_long: bool
+    ) -> list[Answer]:
+        """The steps start in order."""
+        benches = self._benches[: len(items) if are_long else math.ceil(len(items) / _STEPS_A_WORKER)]
+        idle: queue.SimpleQueue[TimedBench] = queue.SimpleQueue()
+        for bench in benches:
+            idle.put(bench)
+
+        def run(number: int, item: Item) -> Answer:
+            bench = idle.get()
+            bench.progress = lambda text: self._progress(
+                f"[{number}/{len(items)}] " * (len(items) > 1) + text
+            )
+            try:
+                return step(bench, item)
+            finally:
+                bench.forget()
+                idle.put(bench)
+
+        numbers = range(1, len(items) + 1)
+        if len(benches) <= 1:
+            return list(map(run, numbers, items))
+        with ThreadPoolExecutor(len(benches)) as threads:
+            try:
+                return list(threads.map(run, numbers, items))
+            except BaseException:  # Ctrl-C reaches this thread alone, so the others' processes are ended.
+                threads.shutdown(wait=False, cancel_futures=True)
+                for bench in benches:
+                    bench.timeout = 0
+                self.__exit__()
+                raise

@@ -1,0 +1,129 @@
+"""Writing the ports and their data, with a result for each file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from octnn.errors import InputError
+from octnn.files.source import read_source
+from octnn.port import seeds
+from octnn.port.output import Output, Translations, called_by, ports_among
+from octnn.port.report import Ported, Report
+from octnn.port.selection import Selection
+from octnn.port.sources import Sources
+from octnn.port.writing import Destination, formatted
+from octnn.syntax import SourceError
+from octnn.translate.translation import Gap, Translation
+
+
+class Writer:
+    def __init__(
+        self, selection: Selection, output: Output, destination: Destination, report: Report
+    ) -> None:
+        self.selection, self.project, self.output = selection, selection.project, output
+        self.destination, self.report = destination, report
+
+    def write(self, translations: Translations, notebook: bool) -> dict[Path, Ported]:
+        self.output.take(translations)
+        copies, ports = self.output.copies(), ports_among(translations)
+        texts = dict(zip(ports, formatted([each.text for each in ports.values()]), strict=True))
+        results = {}
+        with self.destination:
+            for file in sorted(translations, key=lambda each: (each.parent, each.stem)):
+                results[file] = result = Ported(file.stem, self.selection.shown(file))
+                if isinstance(translation := translations[file], SourceError):
+                    self._refuse(file, result, translation)
+                else:
+                    self._write_port(file, result, translation, texts[file])
+            _note_kept_callees(results, translations)
+            if notebook:
+                self._write_notebooks(ports, results)
+            for folder in self.output.folders():
+                self.destination.make_folder(folder)
+            for place, original in copies.items():
+                copy = self.destination.folder / place
+                if copy.resolve() == original.resolve():
+                    continue
+                if self.destination.write(place, original.read_bytes()):
+                    self.report.copied.append(str(place))
+                else:
+                    shown = self.selection.shown(original)
+                    self.report.notes.append(
+                        f"{copy} differs from {shown}, and is kept; --force overwrites it"
+                    )
+        return results
+
+    def _refuse(self, file: Path, result: Ported, refusal: SourceError) -> None:
+        refusal.file = refusal.file and self.selection.shown(Path(refusal.file))
+        result.refuse(refusal)
+        if (older := self.destination.folder / self.project.place_of(file)).exists():
+            result.notes.append(f"{older} is not a port of this version")
+
+    def _write_port(self, file: Path, result: Ported, translation: Translation, text: str) -> None:
+        place = self.project.place_of(file)
+        path = self.destination.folder / place
+        result.is_kept = not self.destination.write(place, text.encode())
+        if path.is_dir():
+            result.refuse(InputError("a folder stands where the port would go", path))
+            return
+        result.output, result.reason = path, "not compared with Octave"
+        result.is_script, result.gaps = translation.is_script, sorted(translation.gaps)
+        if result.is_kept:
+            result.notes.append(f"{path} is kept, as it is not what octnn last wrote; --force overwrites it")
+            result.gaps = _gaps_left(result, text, read_source(path))
+        else:
+            result.notes += translation.notes
+        if place.stem != file.stem:
+            result.notes.append(
+                f"it is written as {place.name}, since Python has a use for the name {file.stem}"
+            )
+        if note := seeds.other_numbers(Sources(self.project, file), file.stem):
+            result.notes.append(note)
+            result.draws_other_numbers = True
+        result.notes += self._notes(file, translation)
+
+    def _notes(self, file: Path, translation: Translation) -> Iterator[str]:
+        within = self.selection.within
+        lines = self.project.parse(file).lines
+        if garbled := [number for number, line in enumerate(lines, 1) if "\ufffd" in line]:
+            self.report.garbled.append(within(file))
+            yield (
+                f"line {garbled[0]} is not UTF-8, so letters are lost: "
+                "save the file with the encoding UTF-8, and port it again"
+            )
+        borrowed = [each for each in sorted(translation.calls) if self.project.is_borrowed(each, file)]
+        if borrowed:
+            yield f"taken from elsewhere in the tree: {', '.join(map(within, borrowed))}"
+        data, own = self.output.data_of(file), {each.name for each in translation.data_files}
+        yield from (cause for name, cause in data.missing.items() if translation.is_script or name in own)
+        for place, original in data.files.items() if translation.is_script else ():
+            if not self.output.copy_for(file, place, original):
+                way = self.output.way(file.parent, place)
+                yield f"'{way}' is outside the ported folder, and is not copied: port a folder with both"
+            elif place != original:
+                yield f"its data is taken from elsewhere in the tree: {within(original)}"
+
+    def _write_notebooks(self, ports: dict[Path, Translation], results: dict[Path, Ported]) -> None:
+        from octnn.port.notebook import notebook_text
+
+        scripts = {file: port for file, port in ports.items() if port.is_script}
+        cells = iter(formatted([section for port in scripts.values() for section in port.sections]))
+        for file, port in scripts.items():
+            draws = any(ports[each].draws_figures for each in called_by(file, ports) if each in ports)
+            place = self.project.place_of(file).with_name(f"{file.stem}.ipynb")
+            text = notebook_text([next(cells) for _ in port.sections], draws)
+            if not self.destination.write(place, text.encode()):
+                results[file].notes.append(f"{place.name} is kept, as it was edited; --force overwrites it")
+
+
+def _note_kept_callees(results: dict[Path, Ported], translations: Translations) -> None:
+    kept = {file for file, result in results.items() if result.is_kept}
+    for file, result in results.items() if kept else ():
+        for callee in sorted(kept.intersection(called_by(file, translations)[1:])):
+            result.notes.append(f"it calls '{callee.stem}' in the file that was kept, which is not this port")
+
+
+def _gaps_left(result: Ported, written: str, edited: str) -> list[Gap]:
+    """An edit may have filled them all."""
+    marks = [line.strip() for line in written.splitlines() if re.match(r"\s*raise\b", line)]
+    return result.gaps if any(mark in edited for mark in marks) else []
