@@ -17,23 +17,30 @@ function __octnn_serve__ ()
     __octnn_state__ ("place", place ());
   end
   __octnn_state__ ("answers_prompts", request.answers_prompts);
+  if (request.streams)
+    stream (request, home);
+  end
 
   path_before = builtin ("path");
-  printed = builtin ("evalc", "reply = __octnn_attempt__ (request.name, request.arguments, request.nout);");
-  builtin ("more", "off");
-  reply.printed = printed;
-  reply.added = {};
+  reply = __octnn_answer__ (request);
+  __octnn_arrays__ ();
   if (! builtin ("strcmp", builtin ("path"), path_before))
     reply.added = leave (home);
   end
-  try
-    reply.outputs = __octnn_storable__ (reply.outputs);
-  catch failure
-    reply.outputs = {};
-    reply.failure = __octnn_failure__ (failure);
-  end
   builtin ("save", "-v6", [home "/reply.part"], "reply");
   builtin ("rename", [home "/reply.part"], [home "/reply.mat"]);
+end
+
+function stream (request, home)
+  % Print into files that Python follows. No prompt can reach oct2py after that, so this never returns.
+  for name = {"stdout", "stderr"}
+    file = builtin ("fopen", [home "/" name{1}], "a");
+    builtin ("dup2", file, builtin (name{1}));
+    builtin ("fclose", file);
+  end
+  reply = __octnn_answer__ (request);
+  builtin ("fclose", "all");
+  __octnn_post__ (reply);
 end
 
 function here = place ()

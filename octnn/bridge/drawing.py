@@ -9,7 +9,7 @@ NAMES = """
     annotation area axes axis bar barh box caxis cla clabel clc clf clim close colorbar colormap contour
     contour3 contourf daspect drawnow errorbar ezplot figure fill fplot gca gcf ginput grid hold image
     imagesc imshow legend line loglog mesh meshc newplot patch pbaspect pcolor pie plot plot3 plotyy polar
-    print quiver rectangle refresh saveas scatter scatter3 semilogx semilogy set shading shg spy stairs
+    print quiver rectangle refresh saveas scatter scatter3 semilogx semilogy shading shg spy stairs
     stem subplot surf surfc text title view waitbar waitforbuttonpress xlabel xlim xticklabels xticks
     ylabel ylim yticklabels yticks zlabel zlim
 """.split()  # noqa: SIM905
@@ -26,11 +26,20 @@ _GET = f"""function value = get (varargin)
   end
 end
 """
+# `setappdata(0, ...)`, in which programs keep data, is built on `set`.
+_SET = """function varargout = set (varargin)
+  varargout(1:nargout) = {[]};
+  if (nargin == 3 && builtin ("strcmp", varargin{2}, "__appdata__") && ! varargin{1}(1))
+    builtin ("set", varargin{:});
+  end
+end
+"""
 
 
 def write_stand_ins(folder: Path) -> None:
     folder.mkdir()
     (folder / "get.m").write_text(_GET)
+    (folder / "set.m").write_text(_SET)
     for name in NAMES:
         code = _STAND_IN.format(name=name, handle=[HANDLE], length=_OUTPUT_LENGTHS.get(name, 1))
         (folder / f"{name}.m").write_text(code)

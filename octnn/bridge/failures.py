@@ -18,15 +18,25 @@ _OLD_SIZES = re.compile(r"\b(ones|zeros)\s*\(\s*size\s*\([^(),]*\)\s*,")
 
 
 class OctaveError(OctnnError):
-    """Octave code failed. `kind` says how; `file` and `line` say where, if that is known."""
+    """Octave code failed. `kind` says how; `file` and `line` say where, if that is known.
+
+    `identifier` is that of Octave's error.
+    """
 
     def __init__(self, cause: str, file: Path | None = None, line: int | None = None, kind: Kind = "raised"):
         super().__init__(cause, file, line)
         self.kind = kind
+        self.identifier = ""
 
 
 def octave_error(failure: dict[str, Any], folders: list[Path], called: str) -> OctaveError:
     """The error that `__octnn_failure__` described, placed in the innermost file below `folders`."""
+    error = _in_users_code(failure, folders, called)
+    error.identifier = str(failure["identifier"])
+    return error
+
+
+def _in_users_code(failure: dict[str, Any], folders: list[Path], called: str) -> OctaveError:
     message = str(failure["message"]).strip()
     kind = _KINDS.get(str(failure["identifier"]), "raised")
     if message.startswith(("parse error", "syntax error")) and (place := _PARSE_PLACE.search(message)):

@@ -9,20 +9,22 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Opaque:
-    """Stands where Octave had a function handle or an object. It cannot be sent back."""
+    """Stands where Octave had a function handle or an object. Only a `Handle` can be sent back."""
 
     description: str
     # Of a recorded handle: the `text` and the `captured` values from which Octave can make it again.
     recipe: dict[str, Any] | None = field(default=None, compare=False, repr=False)
 
 
-def with_opaque(value: Any) -> Any:
-    """`value`, with each description that `__octnn_storable__` left in it turned into an `Opaque`."""
+def with_opaque(value: Any, revived: Callable[[dict[str, Any]], Any] = lambda mark: None) -> Any:
+    """`value`, with each mark that `__octnn_storable__` left in it `revived`, or else made an `Opaque`."""
     if isinstance(value, dict):
         if "octnn_opaque" in value:
+            if (found := revived(value)) is not None:
+                return found
             return Opaque(value["octnn_opaque"], with_opaque(value.get("recipe")))
-        return {name: with_opaque(part) for name, part in value.items()}
-    return with_parts(value, with_opaque)
+        return {name: with_opaque(part, revived) for name, part in value.items()}
+    return with_parts(value, lambda part: with_opaque(part, revived))
 
 
 def with_parts(value: Any, change: Callable[[Any], Any]) -> Any:

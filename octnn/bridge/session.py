@@ -1,24 +1,27 @@
 """`octnn.Octave`: call real Octave from Python."""
 
-import builtins
-import dis
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from types import FrameType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from octnn.bridge.failures import OctaveError, octave_error
 from octnn.bridge.locate import find_octave
-from octnn.bridge.opaque import with_opaque
 from octnn.bridge.process import OctaveProcess
+from octnn.bridge.unpacking import unpacked_count
 from octnn.errors import InputError
+
+if TYPE_CHECKING:
+    from octnn.bridge.crossing import Handle, Invoke
 
 _CODE = "*.m", "private/*.m", "[@+]*/**/*.m"
 _FROM_SIGNATURE = -1
+MAX_DEPTH = 20  # Calls within callables within calls. Both languages' stacks have room for them.
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Octave:
 
     The first folder is Octave's working folder (by default Python's), and the others are on its path.
     `timeout` is the most seconds that one call may take. After a timeout, a crash or Ctrl-C, the next call
-    gets a new Octave.
+    gets a new Octave. A Python callable is a function handle there, and a handle is callable here.
     """
 
     def __init__(self, *folders: str | PathLike[str], timeout: float | None = None) -> None:
@@ -52,7 +55,8 @@ class Octave:
         self._process = OctaveProcess(self.installation)
         self._added_folders: list[Path] = []
         self._code_stamp: object = None
-        self._lock = threading.Lock()
+        self._working_folder = Path()
+        self._lock = threading.RLock()  # A callable that Octave calls may call Octave.
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -91,42 +95,78 @@ class Octave:
 
     def request(
         self,
-        name: str,
+        name: "str | Handle",
         arguments: Sequence[Any],
         nout: int,
         folders: list[Path],
         timeout: float | None,
         answers_prompts: bool = False,
+        *,
+        is_live: bool = False,
+        streams: bool = False,
     ) -> Reply:
-        """One call that sees these folders alone, and leaves nothing on the path. The engines' way in."""
-        from octnn.files.values import as_argument
+        """One call that sees these folders alone, and leaves nothing on the path. The engines' way in.
 
-        request = {
-            "name": name,
-            "arguments": tuple(map(as_argument, arguments)),
+        Only where it `is_live` do functions cross; otherwise a handle comes back as an `Opaque`. One that
+        `streams` prints as it goes, and is that Octave's last.
+        """
+        request: dict[str, Any] = {
             "nout": float(nout),
-            "folder": str(folders[0]),
-            "path": tuple(map(str, reversed(folders[1:]))),
             "answers_prompts": answers_prompts,
+            "is_live": is_live,
+            "streams": streams,
         }
         with self._lock:
-            if self._closed:
-                raise OctaveError("this Octave session is closed")
-            if not self._process.stop.alive:
-                self._process = OctaveProcess(self.installation)
-            # Octave misses an edit made within a second, and keeps a function from a folder that it has left.
-            stamp = _code_stamp(folders)
-            request["fresh"], self._code_stamp = stamp != self._code_stamp, None
-            reply = self._process.exchange(request, timeout)
-            self._code_stamp = stamp
-        if isinstance(reply["failure"], dict):
-            raise octave_error(reply["failure"], folders, name)
+            process = self._running_process()
+            invoke = partial(self._call_handle, folders)
+            if is_live:
+                values, request["released"] = process.crossing.to_octave([name, *arguments])
+            else:
+                from octnn.files.values import as_argument
+
+                values = name, *map(as_argument, arguments)
+            request |= {"name": values[0], "arguments": values[1:]}
+            reply = self._exchange(process, request, folders, timeout, invoke)
+            outputs = process.crossing.to_python(reply["outputs"], reply["released"], invoke)
+            failure = reply["failure"] if isinstance(reply["failure"], dict) else None
+            cause = process.crossing.cause_of(failure["message"] if failure else "")
+        if failure:
+            raise octave_error(failure, folders, name if isinstance(name, str) else "") from cause
         added = [Path(folder) for folder in reply["added"].flat]
-        return Reply(
-            [with_opaque(output) for output in reply["outputs"].flat],
-            reply["printed"],
-            [each for each in added if each not in folders],
-        )
+        return Reply(outputs, reply["printed"], [each for each in added if each not in folders])
+
+    def _running_process(self) -> OctaveProcess:
+        if self._closed:
+            raise OctaveError("this Octave session is closed")
+        if not self._process.stop.alive:
+            self._process = OctaveProcess(self.installation)
+        if self._process.depth >= MAX_DEPTH:
+            raise OctaveError(
+                f"calls between Octave and Python nest more than {MAX_DEPTH} deep, which is the limit"
+            )
+        return self._process
+
+    def _exchange(
+        self,
+        process: OctaveProcess,
+        request: dict[str, Any],
+        folders: list[Path],
+        timeout: float | None,
+        invoke: "Invoke",
+    ) -> dict[str, Any]:
+        if process.depth:
+            request["folder"] = "" if folders[0] == self._working_folder else str(folders[0])
+            return process.exchange(request, timeout, invoke)
+        # Octave misses an edit made within a second, and keeps a function from a folder that it has left.
+        stamp, self._working_folder = _code_stamp(folders), folders[0]
+        request["fresh"], self._code_stamp = stamp != self._code_stamp, None
+        request |= {"folder": str(folders[0]), "path": tuple(map(str, reversed(folders[1:])))}
+        reply = process.exchange(request, timeout, invoke)
+        self._code_stamp = stamp
+        return reply
+
+    def _call_handle(self, folders: list[Path], handle: "Handle", arguments: Sequence[Any], nout: int) -> Any:
+        return _shown(self.request(handle, arguments, nout, folders, self.timeout, is_live=True))
 
     def _call(
         self, function: str | PathLike[str], arguments: Sequence[Any], nout: int | None, caller: FrameType
@@ -140,10 +180,8 @@ class Octave:
         for part in name.split("."):
             _check_name(part)
         if nout is None:
-            nout = _unpacked_count(caller, name) or self._usual_count(name, first)
-        reply = self._in_own_folders(name, arguments, nout, first)
-        sys.stdout.write(reply.printed.encode(errors="replace").decode())
-        return tuple(reply.outputs) if len(reply.outputs) > 1 else next(iter(reply.outputs), None)
+            nout = unpacked_count(caller, name) or self._usual_count(name, first)
+        return _shown(self._in_own_folders(name, arguments, nout, first))
 
     def _search_path(self, first: list[Path]) -> list[Path]:
         return list(dict.fromkeys([*first, *(self.folders or [Path.cwd()]), *self._added_folders]))
@@ -158,9 +196,15 @@ class Octave:
         return 1
 
     def _in_own_folders(self, name: str, arguments: Sequence[Any], nout: int, first: list[Path]) -> Reply:
-        reply = self.request(name, arguments, nout, self._search_path(first), self.timeout)
+        reply = self.request(name, arguments, nout, self._search_path(first), self.timeout, is_live=True)
         self._added_folders = reply.added_folders + self._added_folders
         return reply
+
+
+def _shown(reply: Reply) -> Any:
+    """Print its text, and give its outputs as a Python function would."""
+    sys.stdout.write(reply.printed.encode(errors="replace").decode())
+    return tuple(reply.outputs) if len(reply.outputs) > 1 else next(iter(reply.outputs), None)
 
 
 def _check_name(name: str) -> None:
@@ -175,27 +219,3 @@ def _code_stamp(folders: list[Path]) -> object:
         file for folder in folders for pattern in _CODE for file in folder.glob(pattern) if file.is_file()
     )
     return folders, {(file, (status := file.stat()).st_mtime_ns, status.st_size) for file in files}
-
-
-def _unpacked_count(caller: FrameType, name: str) -> int | None:
-    """The n of `a1, ..., an = call`, where Python would silently split one matrix into its rows."""
-    instructions = list(dis.get_instructions(caller.f_code))
-    done = [each for each in instructions if each.offset <= caller.f_lasti]
-    unpacking = next(iter(instructions[len(done) :]), None)
-    if not (unpacking and unpacking.opname.startswith("UNPACK_")):
-        return None
-    # In `a, b = list(map(octave.max, rows))`, what is unpacked is not this call's result.
-    callee = [
-        each.argval
-        for each in done
-        if _start_of(each) == _start_of(done[-1]) and isinstance(each.argval, str)
-    ]
-    if callee and callee[-1] in vars(builtins) and callee[-1] != name:
-        return None
-    if unpacking.opname == "UNPACK_EX":
-        raise InputError("with a starred target, say how many outputs you want: nout=...")
-    return unpacking.arg
-
-
-def _start_of(instruction: dis.Instruction) -> object:
-    return instruction.positions and (instruction.positions.lineno, instruction.positions.col_offset)

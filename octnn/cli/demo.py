@@ -22,6 +22,8 @@ LAYERS = [64, 10, 10]
 LAMBDA = 1.0
 TRAINING_ROWS = 1400
 ITERATIONS = 60
+SMALL_ROWS = 200
+SMALL_ITERATIONS = 10  # Few, as each step of a search magnifies the rounding of the last.
 MOST_TRAINING_SECONDS = 6
 
 
@@ -125,6 +127,8 @@ def _steps(octave: Any) -> Iterator[Step]:
         ),
     )
 
+    yield _across(octave, X[:SMALL_ROWS, 18:22], 1 + y[:SMALL_ROWS] % 2, theta[:23])
+
     options = octnn.optimset("GradObj", "on", "MaxIter", ITERATIONS)
     trained = both(
         f"options.OutputFcn = @(varargin) toc(started) > {MOST_TRAINING_SECONDS}; trainNetwork; r = thetaVec",
@@ -137,7 +141,7 @@ def _steps(octave: Any) -> Iterator[Step]:
     def accuracy(predicted: np.ndarray) -> str:
         return f"{np.mean(np.ravel(predicted) == ytest):.1%}"
 
-    yield Step("train: final cost *", lambda thetaVec: _number(cost(thetaVec)[0]), *trained, judged=False)
+    yield Step("train: final cost **", lambda thetaVec: _number(cost(thetaVec)[0]), *trained, judged=False)
     for language, answer in zip(("Octave", "Python"), trained, strict=True):
         job = partial(octnn.predict, answer.value, LAYERS, Xtest)
         yield Step(
@@ -145,6 +149,19 @@ def _steps(octave: Any) -> Iterator[Step]:
             accuracy,
             *both("r = predict(t, layers, Xtest)", job, t=answer.value),
         )
+
+
+def _across(octave: Any, X: np.ndarray, y: np.ndarray, start: np.ndarray) -> Step:
+    """Octave's own fminunc minimises its costFunction, and then Python's."""
+    layers = [4, 3, 2]
+    shared: dict[str, Any] = {"X": X, "y": y, "layers": layers, "start": start}
+    shared["options"] = octnn.optimset("GradObj", "on", "MaxIter", SMALL_ITERATIONS)
+    in_octave = octave.run("f = @(t) costFunction(t, layers, X, y, 1);", **shared).variables["f"]
+    code = "for pass = 1:2, tic; [~, r] = fminunc(f, start, options); seconds = toc; end"
+    costs = in_octave, lambda t: octnn.costFunction(t, layers, X, y, 1)
+    runs = (octave.run(code, f=f, **shared).variables for f in costs)
+    own, across = (Answer(each["r"], each["seconds"]) for each in runs)
+    return Step("Octave's fminunc *", _number, own, across)
 
 
 def _size(array: np.ndarray) -> str:
@@ -181,8 +198,10 @@ def _print(steps: list[Step], version: str) -> None:
     out.print(f"({CREDIT})", style="dim")
     out.print(table)
     out.print(
-        f"* Octave's fminunc and octnn.train: one start, up to {ITERATIONS} iterations each.\n"
-        "  Their paths differ, so both languages then run both networks.\n",
+        "*  It minimises Octave's costFunction, and then Python's, on a small network.\n"
+        f"** Octave's fminunc and octnn.train: one start, up to {ITERATIONS} iterations each.\n"
+        "   Their paths differ, so both languages then run both networks.\n",
+
         style="dim",
     )
     if differing := [step.name for step in steps if step.differs]:

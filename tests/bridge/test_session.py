@@ -97,10 +97,10 @@ def test_classes_and_shapes_are_kept(octave):
     assert left["m"].tolist() == [["a", "b"], ["c", "d"]]
 
 
-def test_structs_are_plain_dicts_and_handles_are_marked(octave):
-    left = octave.run("s.a = 1; s.f = {@(t) t + 1};").variables["s"]
+def test_structs_are_plain_dicts_and_objects_are_marked(octave):
+    left = octave.run("s.a = 1; s.f = {containers.Map()};").variables["s"]
     assert type(left) is dict
-    assert left["f"][0, 0] == Opaque("function handle @(t) t + 1")
+    assert left["f"][0, 0] == Opaque("containers.Map object")
 
 
 def test_errors_name_the_file_and_the_line(octave, write):
