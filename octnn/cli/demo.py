@@ -201,7 +201,6 @@ def _print(steps: list[Step], version: str) -> None:
         "*  It minimises Octave's costFunction, and then Python's, on a small network.\n"
         f"** Octave's fminunc and octnn.train: one start, up to {ITERATIONS} iterations each.\n"
         "   Their paths differ, so both languages then run both networks.\n",
-
         style="dim",
     )
     if differing := [step.name for step in steps if step.differs]:
