@@ -67,6 +67,8 @@ class Mirror:
     def add(self, file: Path, text: str) -> Path:
         """Copy the file's folder, its needs, and what its code and `text` name. Returns the file's copy."""
         folder = Path(os.path.abspath(file)).parent
+        needs = self.needs_of(file)
+        self._meet(needs)
         if folder not in self._folders:
             self._folders.add(folder)
             self.copy_of(folder).mkdir(parents=True, exist_ok=True)
@@ -82,7 +84,8 @@ class Mirror:
             else:
                 self._copy(folder / name)
                 self._copy(folder / f"{name}.mat")
-        self._meet(self.needs_of(file))
+        for hidden in needs.hidden:
+            self.copy_of(hidden).unlink(missing_ok=True)
         return self.copy_of(file)
 
     def _meet(self, needs: Needs) -> None:
@@ -90,8 +93,6 @@ class Mirror:
             self.copy_of(folder).mkdir(parents=True, exist_ok=True)
         for place, original in needs.files.items():
             self._copy(original, place)
-        for file in needs.hidden:
-            self.copy_of(file).unlink(missing_ok=True)
 
     def _copy_code(self, folder: Path) -> list[Path]:
         files = [file for pattern in _CODE for file in folder.glob(pattern)]

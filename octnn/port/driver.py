@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from octnn.errors import InputError
 from octnn.port import gaps, heartbeat
 from octnn.port.advice import advise
 from octnn.port.output import Output, Translations, ports_among
@@ -30,6 +31,7 @@ def port(
     verify: bool = True,
     general: bool = False,
     through_octave: bool = False,
+    standalone: bool = False,
     notebook: bool = False,
     force: bool = False,
     timeout: float | None = None,
@@ -41,6 +43,8 @@ def port(
     The keywords are the options of `octnn port`: `expressions` is `--arg`, and `scripts` is `--from`.
     `progress` is told each step, and is told again while a step lasts long, from other threads too.
     """
+    if standalone and through_octave:
+        raise InputError("--through-octave needs octnn to call Octave, so it cannot go with --standalone")
     selection = Selection(Path(source), list(map(Path, path)), list(map(Path, scripts)))
     destination, output = Destination(Path(out), force), Output(selection.project)
     report = Report(selection.shown(selection.project.root), Path(out), skipped=selection.left_out())
@@ -58,7 +62,7 @@ def port(
         progress("Translating")
         ran, calls = (list(proof.scripts), proof.calls) if proof else ([], {})
         translations = _translate(selection, output, ran, calls, timeout, general, through_octave)
-        results = Writer(selection, output, destination, report).write(translations, notebook)
+        results = Writer(selection, output, destination, report, standalone).write(translations, notebook)
         if proof and verify:
             proof.judge(results, ports_among(translations))
     report.results, report.blockers = list(results.values()), gaps.mark_partial(results, translations)

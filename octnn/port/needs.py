@@ -4,6 +4,7 @@ from pathlib import Path
 
 from octnn.compare.mirror import Needs
 from octnn.port.output import Output
+from octnn.translate.project.imports import HELPERS
 from octnn.translate.project.tree import absolute, home_of
 
 
@@ -32,4 +33,8 @@ def of_port(output: Output, folder: Path, file: Path) -> Needs:
         if copy := output.copy_for(file, place, original):
             files[looked_for] = folder / copy
     folders = [absolute(home / output.way(home_of(file), each)) for each in output.data_of(file).folders]
+    if (helpers := folder / HELPERS / "__init__.py").exists():
+        from octnn.port.standalone.copying import ALIAS
+
+        files[helpers] = ALIAS
     return Needs(files, folders)

@@ -11,7 +11,11 @@ from octnn.translate.project.imports import OWN_FOLDER
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _SHOW_FIGURES = "plotting.show_after_each_cell()"
 _IMPORT = "from octnn.runtime import plotting"
-_GIVE_NOTHING = {"print", *(f"rt.{each.attribute}" for each in BUILTINS.values() if each.max_outputs == 0)}
+_GIVE_NOTHING = {
+    "print",
+    _SHOW_FIGURES.removesuffix("()"),
+    *(f"rt.{each.attribute}" for each in BUILTINS.values() if each.max_outputs == 0),
+}
 
 
 def _without_echo(section: str) -> str:
@@ -26,12 +30,17 @@ def _without_echo(section: str) -> str:
     return section
 
 
-def notebook_text(sections: list[str], draws: bool) -> str:
-    """One cell for each section. The first holds the imports and the script's own functions."""
-    head, *others = (_without_echo(section.strip()) for section in sections)
+def first_cell(imports_and_functions: str, draws: bool) -> str:
+    added = [_IMPORT * (_IMPORT not in imports_and_functions), _SHOW_FIGURES] if draws else []
+    return "\n\n".join(filter(None, [imports_and_functions.strip(), *added]))
+
+
+def notebook_text(sections: list[str]) -> str:
+    """One cell for each section. The first is the `first_cell`."""
+    head, *others = (section.strip() for section in sections)
     head = head.replace(OWN_FOLDER, "Path.cwd()")  # A notebook has no __file__, and runs in its folder.
-    if draws:
-        head = "\n\n".join(filter(None, [head, _IMPORT * (_IMPORT not in head), _SHOW_FIGURES]))
+    others = list(map(_without_echo, others))
+    head = _without_echo(head)
     # Fixed ids, so that the same script always gives the same file.
     cells = [
         new_code_cell(text, id=f"section-{number}") for number, text in enumerate([head, *others]) if text

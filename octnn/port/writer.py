@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from octnn.errors import InputError
 from octnn.files.source import read_source
@@ -13,20 +13,30 @@ from octnn.port.selection import Selection
 from octnn.port.sources import Sources
 from octnn.port.writing import Destination, formatted
 from octnn.syntax import SourceError
+from octnn.translate.project.imports import HELPERS
 from octnn.translate.translation import Gap, Translation
 
 
 class Writer:
     def __init__(
-        self, selection: Selection, output: Output, destination: Destination, report: Report
+        self,
+        selection: Selection,
+        output: Output,
+        destination: Destination,
+        report: Report,
+        is_standalone: bool,
     ) -> None:
         self.selection, self.project, self.output = selection, selection.project, output
         self.destination, self.report = destination, report
+        self.is_standalone = is_standalone
+        self._notebook_heads: list[str] = []
 
     def write(self, translations: Translations, notebook: bool) -> dict[Path, Ported]:
         self.output.take(translations)
         copies, ports = self.output.copies(), ports_among(translations)
-        texts = dict(zip(ports, formatted([each.text for each in ports.values()]), strict=True))
+        texts = dict(
+            zip(ports, formatted([self._final(file, each.text) for file, each in ports.items()]), strict=True)
+        )
         results = {}
         with self.destination:
             for file in sorted(translations, key=lambda each: (each.parent, each.stem)):
@@ -37,21 +47,47 @@ class Writer:
                     self._write_port(file, result, translation, texts[file])
             _note_kept_callees(results, translations)
             if notebook:
-                self._write_notebooks(ports, results)
-            for folder in self.output.folders():
-                self.destination.make_folder(folder)
-            for place, original in copies.items():
-                copy = self.destination.folder / place
-                if copy.resolve() == original.resolve():
-                    continue
-                if self.destination.write(place, original.read_bytes()):
-                    self.report.copied.append(str(place))
-                else:
-                    shown = self.selection.shown(original)
-                    self.report.notes.append(
-                        f"{copy} differs from {shown}, and is kept; --force overwrites it"
-                    )
+                self._write_notebooks(ports)
+            self._write_data(copies)
+            if self.is_standalone:
+                self._write_helpers([each.output for each in results.values() if each.output])
         return results
+
+    def _final(self, file: Path, text: str) -> str:
+        if not self.is_standalone:
+            return text
+        from octnn.port.standalone.copying import without_octnn
+
+        return without_octnn(text, self.project.place_of(file))
+
+    def _write_data(self, copies: dict[PurePosixPath, Path]) -> None:
+        for folder in self.output.folders():
+            self.destination.make_folder(folder)
+        for place, original in copies.items():
+            is_in_place = (self.destination.folder / place).resolve() == original.resolve()
+            if not is_in_place and self._write_other(place, original.read_bytes()):
+                self.report.copied.append(str(place))
+
+    def _write_other(self, place: PurePosixPath, content: bytes) -> bool:
+        if not (is_written := self.destination.write(place, content)):
+            self.report.notes.append(_kept(self.destination.folder / place))
+        return is_written
+
+    def _write_helpers(self, outputs: list[Path]) -> None:
+        """They serve the ports of earlier runs too."""
+        from octnn.port.standalone import copying
+
+        folder, written = self.destination.folder, self.destination.names
+        earlier = [folder / each for each in written if each.suffix == ".py" and each.parts[0] != HELPERS]
+        ports = [read_source(each) for each in {*outputs, *earlier}]
+        helpers = copying.helper_files([*ports, *self._notebook_heads])
+        for place in written:
+            if place.parts[0] == HELPERS and place not in helpers:
+                self.destination.remove(place)
+        for place, text in zip(helpers, formatted(list(helpers.values())), strict=True):
+            self._write_other(place, text.encode())
+        settings = copying.pyproject(folder, [*ports, *helpers.values()])
+        self._write_other(PurePosixPath("pyproject.toml"), settings.encode())
 
     def _refuse(self, file: Path, result: Ported, refusal: SourceError) -> None:
         refusal.file = refusal.file and self.selection.shown(Path(refusal.file))
@@ -69,7 +105,7 @@ class Writer:
         result.output, result.reason = path, "not compared with Octave"
         result.is_script, result.gaps = translation.is_script, sorted(translation.gaps)
         if result.is_kept:
-            result.notes.append(f"{path} is kept, as it is not what octnn last wrote; --force overwrites it")
+            result.notes.append(_kept(path))
             result.gaps = _gaps_left(result, text, read_source(path))
         else:
             result.notes += translation.notes
@@ -103,17 +139,23 @@ class Writer:
             elif place != original:
                 yield f"its data is taken from elsewhere in the tree: {within(original)}"
 
-    def _write_notebooks(self, ports: dict[Path, Translation], results: dict[Path, Ported]) -> None:
-        from octnn.port.notebook import notebook_text
+    def _write_notebooks(self, ports: dict[Path, Translation]) -> None:
+        from octnn.port.notebook import first_cell, notebook_text
 
         scripts = {file: port for file, port in ports.items() if port.is_script}
-        cells = iter(formatted([section for port in scripts.values() for section in port.sections]))
+        sections = []
         for file, port in scripts.items():
             draws = any(ports[each].draws_figures for each in called_by(file, ports) if each in ports)
+            self._notebook_heads.append(self._final(file, first_cell(port.sections[0], draws)))
+            sections += [self._notebook_heads[-1], *port.sections[1:]]
+        cells = iter(formatted(sections))
+        for file, port in scripts.items():
             place = self.project.place_of(file).with_name(f"{file.stem}.ipynb")
-            text = notebook_text([next(cells) for _ in port.sections], draws)
-            if not self.destination.write(place, text.encode()):
-                results[file].notes.append(f"{place.name} is kept, as it was edited; --force overwrites it")
+            self._write_other(place, notebook_text([next(cells) for _ in port.sections]).encode())
+
+
+def _kept(path: Path) -> str:
+    return f"{path} is kept, as it is not what octnn last wrote; --force overwrites it"
 
 
 def _note_kept_callees(results: dict[Path, Ported], translations: Translations) -> None:

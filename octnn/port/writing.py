@@ -92,6 +92,17 @@ class Destination:
         self._digests[str(name)] = _digest(content)
         return True
 
+    @property
+    def names(self) -> list[PurePosixPath]:
+        """The files that this run or an earlier one has written, and that are still there."""
+        return [PurePosixPath(name) for name in sorted(self._digests) if self._inside(name).is_file()]
+
+    def remove(self, name: PurePosixPath) -> None:
+        """Unless it was edited."""
+        if _digest(self._inside(name).read_bytes()) == self._digests[str(name)]:
+            self._inside(name).unlink()
+            del self._digests[str(name)]
+
     def make_folder(self, name: PurePosixPath) -> None:
         self._inside(name).mkdir(parents=True, exist_ok=True)
 

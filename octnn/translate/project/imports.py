@@ -14,12 +14,14 @@ from pathlib import Path, PurePosixPath
 
 from octnn.translate.project.tree import Tree, home_of
 
+HELPERS = "octave_helpers"  # the package that stands for octnn in ports that must run without it
 OWN_FOLDER = "Path(__file__).parent"
 # What a port, or a notebook that runs one, may import beside the standard library.
 _PACKAGES = {
     *("octnn", "numpy", "scipy", "threadpoolctl", "matplotlib", "mpl_toolkits", "pylab", "PIL", "contourpy"),
     *("cycler", "dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six", "IPython"),
     *("ipykernel", "pytest", "conftest", "sitecustomize", "usercustomize", "__main__", "__init__"),
+    HELPERS,
 }
 
 

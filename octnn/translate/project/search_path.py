@@ -83,6 +83,15 @@ def _calls(
                     yield node, name, arguments
 
 
+def _folder(name: str, texts: Texts) -> Path | None:
+    """A function runs in its caller's folder, which is often one above its own."""
+    tree, is_script = texts.tree, texts.tree.parse_or_empty(texts.file).is_script
+    above = (each for each in texts.folder.parents if not is_script and each.is_relative_to(tree.root))
+    return next(
+        filter(tree.listing, (texts.place(str(each / name)) for each in (texts.folder, *above))), None
+    )
+
+
 def _change(found: Additions, function: str, arguments: list[nodes.Expression], texts: Texts) -> None:
     if function == "rmpath":
         found.is_ordered = False
@@ -94,7 +103,7 @@ def _change(found: Additions, function: str, arguments: list[nodes.Expression], 
         case _:
             at_end = False
     parts = (part for word in words for part in word.split(os.pathsep) if part and UNKNOWN not in part)
-    folders = [each for each in map(texts.place, parts) if texts.tree.listing(each)]
+    folders = list(filter(None, (_folder(part, texts) for part in parts)))
     if at_end:
         found.back = list(dict.fromkeys(found.back + folders))
     else:
