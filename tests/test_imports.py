@@ -21,7 +21,7 @@ LAYERS = [
     {"runtime", "training"},
     {"lecture", "course", "syntax"},
     {"files"},
-    {"errors", "locations", "threads", "__init__"},
+    {"errors", "locations", "wording", "threads", "__init__"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 

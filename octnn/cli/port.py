@@ -43,7 +43,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--through-octave", is_flag=True, help="Have real Octave do what cannot be translated.")
 @click.option("--standalone", is_flag=True, help="Copy in the helpers, so that the ports run without octnn.")
 @click.option("--notebook", is_flag=True, help="Also write each script as a Jupyter notebook.")
-@click.option("--force", is_flag=True, help="Overwrite files that were edited.")
+@click.option("--force", is_flag=True, help="Overwrite files that were edited, and prove all again.")
 @click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),

@@ -7,13 +7,10 @@ import numpy as np
 
 from octnn.bridge.opaque import Opaque
 from octnn.files.values import is_sparse
+from octnn.wording import count as count
 
 _BRIEF_ENTRIES = 6
 _EXCERPT_ROWS = 6
-
-
-def count(amount: int, noun: str) -> str:
-    return f"{amount} {noun}{'s' * (amount != 1)}"
 
 
 def number(value: Any, digits: int = 6) -> str:

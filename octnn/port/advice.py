@@ -2,8 +2,8 @@
 
 import shlex
 
-from octnn.compare.describe import count
 from octnn.port.report import Report
+from octnn.wording import count
 
 
 def advise(report: Report, could_run_scripts: bool) -> list[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from octnn.compare.describe import count
 from octnn.port.output import Translations, called_by
 from octnn.port.report import Blocker, Ported
 from octnn.translate.translation import Gap
+from octnn.wording import count
 
 
 def mark_partial(results: Mapping[Path, Ported], translations: Translations) -> list[Blocker]:

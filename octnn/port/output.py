@@ -79,6 +79,9 @@ class Output:
             )
         return dict(sorted(found.items()))
 
+    def originals(self) -> set[Path]:
+        return {original for data in self._data.values() for original in data.files.values()}
+
     def folders(self) -> Iterator[PurePosixPath]:
         """Those that scripts name, and may write to."""
         for file, data in self._data.items():

@@ -41,6 +41,7 @@ class Pool:
         self, needs: Callable[[Path], Needs], progress: Callable[[str], None], jobs: int | None
     ) -> None:
         self._progress = progress
+        self.was_late = False  # whether any step ran out of time
         self._benches = [
             TimedBench(needs=needs) for _ in range(jobs or min(os.cpu_count() or 1, MAX_WORKERS))
         ]
@@ -69,6 +70,8 @@ class Pool:
             try:
                 return step(bench, item)
             finally:
+                if bench.is_late:
+                    self.was_late = True
                 bench.forget()
                 idle.put(bench)
 

@@ -56,6 +56,10 @@ class Proof:
         self._pool.__exit__(*details)
 
     @property
+    def was_late(self) -> bool:
+        return self._pool.was_late
+
+    @property
     def calls(self) -> dict[Path, list[tuple[Any, ...]]]:
         return {file: [case.arguments for case in cases] for file, cases in self.cases.items() if cases}
 
@@ -135,6 +139,7 @@ class Proof:
             if bench.is_late and result.verdict != "verified":  # What was cut short proves nothing.
                 result.verdict, result.reason, result.comparison = "unverified", _too_long(bench), None
             result.reason = self._as_shown(result.reason)
+            result.findings = result.comparison.as_json()["findings"] if result.comparison else []
 
         files = []
         for file, result in results.items():

@@ -28,6 +28,7 @@ class Ported:
     inputs: int = 0  # on how many the port and Octave agreed
     notes: list[str] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)  # its own
+    findings: list[dict[str, Any]] = field(default_factory=list)  # as in the JSON of `compare`
     refusal: OctnnError | None = None
     comparison: "Result | None" = field(default=None, repr=False)
 
@@ -44,13 +45,12 @@ class Ported:
             "output": self.output and str(self.output),
             "kept": self.is_kept,
             "notes": self.notes,
+            "findings": self.findings,
             "gaps": [vars(gap) for gap in self.gaps],
         }
         if error := self.refusal:
             found |= {"file": str(error.file), "line": error.line, "column": error.column}
             found["source_line"] = getattr(error, "source_line", None)
-        if self.comparison:
-            found["findings"] = self.comparison.as_json()["findings"]
         return found
 
 
@@ -79,6 +79,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)  # what to do next
     errors: list[str] = field(default_factory=list)  # what was asked for and could not be done
+    is_cached: bool = False  # it is an earlier run's, since which nothing has changed
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -106,6 +107,7 @@ class Report:
             "copied": self.copied,
             "notes": self.notes,
             "errors": self.errors,
+            "cached": self.is_cached,
         }
 
     def _repr_html_(self) -> str:

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from octnn.compare.describe import count
 from octnn.port.report import Ported, Report
+from octnn.wording import count
 
 MAX_FILES = 25  # that are listed one by one
 MAX_FOLDERS = 12
@@ -42,6 +42,8 @@ def lines(report: Report, style: Style, lists_all: bool) -> Iterator[str]:
     written = sum(result.output is not None for result in report.results)
     totals = ", ".join(f"{number} {verdict}" for verdict, number in report.counts.items())
     yield f"\n{written} of {len(report.results)} ported to {report.out}: {totals}"
+    if report.is_cached:
+        yield "Nothing has changed since these verdicts were reached. To reach them again: add --force"
     yield from report.advice
     if not lists_all:
         yield "See each file's verdict and notes: add --verbose, or --html report.html"

@@ -56,6 +56,7 @@ class Destination:
         self._lock = FileLock(folder / ".octnn-port.lock")
         self._digests: dict[str, str] = {}
         self._recorded: dict[str, str] = {}
+        self.written: dict[str, str] = {}  # the digest of each file of this run, even of one that was kept
 
     def __enter__(self) -> Self:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -81,6 +82,7 @@ class Destination:
     def write(self, name: str | PurePosixPath, content: bytes) -> bool:
         """Whether the file now holds `content`. One that the user made or edited is left alone."""
         path = self._inside(name)
+        self.written[str(name)] = _digest(content)
         if path.is_dir():
             return False
         present = path.read_bytes() if path.exists() else None
@@ -89,8 +91,13 @@ class Destination:
                 return False
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, content)
-        self._digests[str(name)] = _digest(content)
+        self._digests[str(name)] = self.written[str(name)]
         return True
+
+    def is_as_written(self) -> bool:
+        """Whether no file of this run was kept, or has been changed since."""
+        paths = {self.folder / name: digest for name, digest in self.written.items()}
+        return all(path.is_file() and _digest(path.read_bytes()) == digest for path, digest in paths.items())
 
     @property
     def names(self) -> list[PurePosixPath]:

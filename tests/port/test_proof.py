@@ -90,6 +90,7 @@ def test_translation_needs_no_octave(cli, source, tmp_path, monkeypatch):
 
 def spoil(monkeypatch, old, new):
     right = writer.formatted
+    monkeypatch.setattr("octnn.port.cache.Cache.load", lambda self: None)
     monkeypatch.setattr(writer, "formatted", lambda texts: [each.replace(old, new) for each in right(texts)])
 
 

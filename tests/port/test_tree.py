@@ -143,7 +143,9 @@ def test_past_a_limit_nothing_is_written(tmp_path, monkeypatch, module, limit):
 
 
 def test_an_output_inside_the_tree_is_no_input(tmp_path):
-    first, second = (port(tree(tmp_path, COURSE), tmp_path / "py", verify=False) for _ in range(2))
+    first, second = (
+        port(tree(tmp_path, COURSE), tmp_path / "py", verify=False, force=True) for _ in range(2)
+    )
     assert first.as_json() == second.as_json()
 
 

@@ -60,6 +60,10 @@ class Tree:
             self._listings[folder] = {} if self.leads_out(folder) else dict(found)
         return self._listings[folder]
 
+    @property
+    def listed(self) -> list[Path]:
+        return list(self._listings)
+
     def _admits(self, entry: os.DirEntry[str]) -> bool:
         if entry.is_symlink() and self.leads_out(Path(entry.path)):
             self.links_out.add(Path(entry.path))
