@@ -11,6 +11,8 @@ def range_elements(precision: type, start: float, step: float, stop: float) -> n
         return np.full(1, np.nan, precision)
     if step == 0 or (stop < start if step > 0 else stop > start):
         return np.empty(0, precision)
+    if math.isnan((float(stop) - float(start)) / float(step)):  # as for Inf:Inf and 0:Inf:Inf
+        return np.full(1, np.nan, precision)
     if math.isinf(step) or start == stop:
         return np.full(1, start, precision)
     # A last step that misses `stop` only by rounding counts, and ends on `stop`.

@@ -1,5 +1,6 @@
 """The operators of linear algebra: `*`, `/`, `\\` and `^`."""
 
+import contextlib
 import functools
 import operator
 
@@ -9,6 +10,7 @@ from octnn.runtime.classes import Class, is_single
 from octnn.runtime.diagonal import diagonal, divided_or_zero, rows_scaled, scaled
 from octnn.runtime.errors import Error, nonconformant, warn
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times, transpose
+from octnn.runtime.permutation import permuted
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.sparsity.making import tidied, to_sparse
 from octnn.runtime.sparsity.solving import solved
@@ -25,6 +27,7 @@ from octnn.runtime.values import (
     entries_of,
     floating,
     is_diagonal,
+    is_permutation,
     is_sparse,
     is_structured,
     kind_of,
@@ -37,6 +40,7 @@ from octnn.runtime.values import (
 )
 
 _ONE = (1, 1)
+_USUAL = REAL | {Dense}
 
 
 def _matrices(symbol: str, x: Value, y: Value) -> tuple[Array, Array]:
@@ -52,8 +56,11 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
         return mtimes(mtimes(x, y), *more)
     if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) * float(y))
-    if (type(x) is not Dense and is_structured(x)) or (type(y) is not Dense and is_structured(y)):
-        return _structured_product(x, y)
+    if type(x) not in _USUAL or type(y) not in _USUAL:
+        if (is_permutation(x) or is_permutation(y)) and (moved := permuted(x, y)) is not None:
+            return moved
+        if is_structured(x) or is_structured(y):
+            return _structured_product(x, y)
     if type(x) in REAL or type(y) in REAL:
         return times(x, y)
     if type(y) is Dense and y.ndim == 1:
@@ -140,15 +147,26 @@ def _one_norm(a: Array) -> Value:
     return sums[sums.argmax()]
 
 
-def inverted(a: Array) -> tuple[Array, float]:
+def inverted(a: Array) -> tuple[Array, Value]:
     """The inverse, which is all Inf for a singular matrix, and the reciprocal of the condition number."""
+    zero = a.real.dtype.type(0)
     if not a.size:
         return a.copy(), np.inf
+    if a.size == 1:
+        size = abs(a[0, 0])
+        if size in (0, np.inf):
+            return 1 / (abs(a) if a.dtype.kind == "c" else a), zero
+        return 1 / a, size / size
     try:
         inverse = np.linalg.inv(a)
     except np.linalg.LinAlgError:
-        return np.full_like(a, np.inf), 0.0
-    return inverse, 1 / (_one_norm(a) * _one_norm(inverse))
+        return np.full_like(a, np.inf), zero
+    size = _one_norm(a)
+    if size < np.inf:
+        return inverse, 1 / (size * _one_norm(inverse))
+    if _is_regular_triangle(a):
+        return inverse, zero
+    return (inverse, zero * np.nan) if np.isinf(a).all() else (np.full_like(a, np.inf), zero)
 
 
 def is_singular(a: Array, rcond: float) -> bool:
@@ -174,7 +192,11 @@ def _solved(a: Array, b: Array) -> Array:
         return np.zeros(shape, dtype)
     rcond = inverted(a)[1] if a.shape[0] == a.shape[1] else None
     if not (rcond and rcond > 0) and not np.isfinite(a).all():
-        return np.full(shape, np.nan, dtype)
+        if np.isnan(a).any():
+            return np.full(shape, np.nan, dtype)
+        with contextlib.suppress(np.linalg.LinAlgError):
+            return np.linalg.solve(a, b)
+        return np.zeros(shape, dtype)
     if rcond is not None and (not is_singular(a, rcond) or _is_regular_triangle(a)):
         return np.linalg.solve(a, b)
     return np.linalg.lstsq(a, b, rcond=np.finfo(dtype).eps / 2)[0]
@@ -184,6 +206,8 @@ def _solved(a: Array, b: Array) -> Array:
 def mldivide(x: Value, y: Value) -> Value:
     if shape_of(x) == _ONE:
         return mrdivide(y, x)
+    if is_permutation(x):
+        return mtimes(transpose(x), y)
     if (is_structured(x) or is_structured(y)) and shape_of(x)[0] == shape_of(y)[0]:
         return _structured_quotient(x, y, "\\")
     a, b = _matrices("\\", x, y)

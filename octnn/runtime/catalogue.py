@@ -20,6 +20,15 @@ MODULES = {
         cell e eps eye false flintmax full hilb I i Inf inf intmax intmin J j linspace logspace magic
         meshgrid NaN nan ndgrid ones pi realmax realmin sparse speye toeplitz true vander zeros
     """,
+    "builtins.correlation": """
+        corr corrcoef cov
+    """,
+    "builtins.counting": """
+        accumarray histc lookup nchoosek perms
+    """,
+    "builtins.decompositions": """
+        chol eig lu null orth qr svd
+    """,
     "builtins.delimited": """
         csvread csvwrite dlmread dlmwrite
     """,
@@ -42,8 +51,11 @@ MODULES = {
     "builtins.integers": """
         factor factorial gcd isprime lcm primes
     """,
+    "builtins.interpolation": """
+        gradient interp1
+    """,
     "builtins.linalg": """
-        chol cond cross det eig expm inv inverse logm lu norm null orth pinv qr rank sqrtm svd trace vecnorm
+        cond cross det expm inv inverse logm norm pinv rank sqrtm trace vecnorm
     """,
     "builtins.numerals": """
         base2dec bin2dec dec2base dec2bin dec2hex hex2dec int2str mat2str num2str sprintf str2double str2num
@@ -58,7 +70,7 @@ MODULES = {
         regexp regexpi regexprep
     """,
     "builtins.polynomials": """
-        conv conv2 fft fft2 filter gradient ifft interp1 poly polyder polyfit polyint polyval roots
+        conv conv2 fft fft2 filter ifft poly polyder polyfit polyint polyval roots
     """,
     "builtins.predicates": """
         class_ columns is_function_handle isa isbool iscell iscellstr ischar iscolumn iscomplex isdiag
@@ -79,8 +91,8 @@ MODULES = {
         index_in_text ostrsplit rindex strfind strjoin strmatch strrep strsplit strtok validatestring
     """,
     "builtins.statistics": """
-        accumarray bounds center corr corrcoef cov histc kurtosis lookup mean meansq median mode nchoosek
-        perms prctile quantile range rescale skewness std var zscore
+        bounds center kurtosis mean meansq median mode prctile quantile range rescale skewness std var
+        zscore
     """,
     "builtins.storage": """
         load save

@@ -130,3 +130,10 @@ def joined_class(dtypes: list[Class]) -> Class:
             if dtype.kind in kinds:
                 return dtype
     return SINGLE if any(map(is_single, dtypes)) else DOUBLE
+
+
+def complex_ranks(a: Array) -> Array:
+    """Real numbers in the order of these complex ones: by magnitude, and then by angle."""
+    angles = np.angle(a)
+    ranks = np.unique(abs(a) + 1j * np.where(angles == -np.pi, np.pi, angles), return_inverse=True)[1]
+    return np.where(a == a, ranks.reshape(a.shape), np.nan)

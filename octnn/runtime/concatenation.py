@@ -103,6 +103,8 @@ def joined(parts: tuple[Value, ...], axis: int, skipped: tuple[Shape, ...] = ((1
     if any(map(is_sparse, parts)) and not any(map(is_cell, parts)):
         return stacked(parts, axis)
     arrays = _in_one_class(parts) or [EMPTY]
+    if axis > 1:
+        arrays = [a for a in arrays if a.shape != (0, 0)] or arrays
     ndim = max(axis + 1, *[a.ndim for a in arrays])
     kept, shape = [padded(arrays[0], ndim)], arrays[0].shape
     for a in arrays[1:]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from octnn.files.ranges import range_elements
-from octnn.runtime.classes import convert, joined_class, logical
+from octnn.runtime.classes import Class, convert, joined_class, logical
 from octnn.runtime.errors import Error
 from octnn.runtime.indexing import index
 from octnn.runtime.registry import builtin
@@ -55,15 +55,19 @@ def colon(start: Value, second: Value, third: Value = None) -> Value:
         raise Error("invalid types found in range expression")
     if any(map(is_empty, bounds)):
         return value(np.empty((1, 0), dtype))
-    numbers = [float(numeric(bound).flat[0].real) for bound in bounds]
+    numbers = [numeric(bound).flat[0].real.item() for bound in bounds]
     if dtype.kind in "iu":
-        ends = np.array([numbers[::2]])
-        if not numbers[1].is_integer() or (convert(ends, dtype) != ends).any():
-            raise Error(
-                "colon operator bound invalid (not an integer or out of range for given integer type)"
-            )
+        return value(_integer_steps(dtype, *numbers)[None])
     precision = dtype.type if dtype.kind == "f" else Double
     return value(convert(_steps(precision, *map(precision, numbers))[None], dtype))
+
+
+def _integer_steps(dtype: Class, start: float, step: float, stop: float) -> Array:
+    limits = np.iinfo(dtype)
+    if step % 1 != 0 or not all(end % 1 == 0 and limits.min <= end <= limits.max for end in (start, stop)):
+        raise Error("colon operator bound invalid (not an integer or out of range for given integer type)")
+    steps = range(int(start), int(stop) + (1 if step > 0 else -1), int(step)) if step else ()
+    return convert(np.fromiter(steps, dtype, len(steps)), dtype)
 
 
 def _steps(precision: type, start: float, step: float, stop: float) -> Array:

@@ -38,7 +38,7 @@ class Unsupported(OctnnError):
 
 
 LAST = {"error": ("", ""), "warning": ("", "")}  # message and identifier
-WARNINGS = {"all": True}  # which identifiers are on
+WARNINGS = {"all": "on"}  # by identifier: on, off or error
 
 
 def dimensions(shape: tuple[int, ...]) -> str:
@@ -59,7 +59,10 @@ def mismatch(axis: int, left: tuple[int, ...], right: tuple[int, ...]) -> Error:
 
 
 def warn(message: str, identifier: str = "") -> None:
-    if WARNINGS.get(identifier, WARNINGS["all"]):
+    state = WARNINGS.get(identifier, WARNINGS["all"])
+    if state == "error":
+        raise Error(message, identifier)
+    if state == "on":
         LAST["warning"] = message, identifier
         print(f"warning: {message}", file=sys.stderr)
 

@@ -8,6 +8,7 @@ from octnn.runtime.calling import feval
 from octnn.runtime.classes import convert, type_name
 from octnn.runtime.diagonal import leading_block
 from octnn.runtime.errors import Error
+from octnn.runtime.permutation import of_identity
 from octnn.runtime.sparsity import elements
 from octnn.runtime.subscripts import (
     ALL,
@@ -31,6 +32,7 @@ from octnn.runtime.values import (
     entries_of,
     field_names,
     is_diagonal,
+    is_permutation,
     is_structured,
     kind_of,
     matrix,
@@ -76,6 +78,8 @@ def index(x: Value, i: Value = _ABSENT, j: Value = _ABSENT, *more: Value) -> Val
         return feval(x, *[":" if each is ALL else each for each in map(_expanded, subscripts)])
     elif is_structured(x):
         return _of_structured(x, subscripts)
+    elif is_permutation(x) and (reordered := of_identity(x, subscripts)) is not None:
+        return reordered
     return value(picked(matrix(x), subscripts))
 
 
@@ -86,6 +90,8 @@ def _of_structured(x: Value, subscripts: tuple[Value, ...]) -> Value:
         return entries_of(x)[place[0]] if place[0] == place[1] else x.dtype.type(0).real
     if (block := leading_block(x, subscripts)) is not None:
         return block
+    if (reordered := of_identity(x, subscripts)) is not None:
+        return reordered
     if math.prod(x.shape) > LARGEST_FILLED:
         return value(convert(matrix(elements.picked(x, subscripts)), x.dtype))
     return value(picked(matrix(x), subscripts))

@@ -8,6 +8,7 @@ import numpy as np
 
 from octnn.runtime.classes import is_single
 from octnn.runtime.registry import QUIET
+from octnn.runtime.templates import nan_word
 from octnn.runtime.values import Array, Value
 
 SCREEN_WIDTH = 80
@@ -65,7 +66,7 @@ def _field(a: Array) -> tuple[int, str]:
 
 def _real(x: float, width: int, conversion: str) -> str:
     if x == 0 or not math.isfinite(x):
-        return {0: "0", math.inf: "Inf", -math.inf: "-Inf"}.get(x, "NaN").rjust(width)
+        return {0: "0", math.inf: "Inf", -math.inf: "-Inf"}.get(x, nan_word(x)).rjust(width)
     return format(x, f"{width}{conversion}")
 
 

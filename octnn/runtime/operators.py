@@ -8,6 +8,7 @@ import numpy as np
 from octnn.runtime.classes import SINGLE, convert, integer_result, is_single, logical, type_name
 from octnn.runtime.diagonal import added, diagonal, keeping_structure
 from octnn.runtime.errors import Error, nonconformant
+from octnn.runtime.permutation import inverse_permutation
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.sparsity.making import mapped, to_sparse
 from octnn.runtime.sparsity.pairing import check_operands, paired
@@ -23,6 +24,7 @@ from octnn.runtime.values import (
     Value,
     entries_of,
     is_diagonal,
+    is_permutation,
     is_sparse,
     is_structured,
     kind_of,
@@ -84,11 +86,24 @@ def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -
         return result
     a, b = aligned(name, *operands(symbol, x, y))
     integers = [each.dtype for each in (a, b) if each.dtype.kind in "iu"]
+    if (
+        not integers
+        and a.dtype.kind != b.dtype.kind
+        and (symbol == ".*" or (symbol, b.dtype.kind) == ("./", "f"))
+    ):
+        return value(_scaled_parts(function, *((a, b) if a.dtype.kind == "c" else (b, a))))
     if not integers:
         return value(function(a, b))
     if integers[0] != integers[-1] or "c" in (a.dtype.kind, b.dtype.kind):
         raise not_implemented(symbol, x, y)
     return value(integer_result(function, a, b, integers[0]))
+
+
+def _scaled_parts(function: Function, z: Array, real: Array) -> Array:
+    """NumPy would make the real side complex, and then NaN of its zero times Inf."""
+    result = function(z.real, real).astype(z.dtype)
+    result.imag = function(z.imag, real)
+    return result
 
 
 def _of_structured(function: Function, symbol: str, name: str, x: Value, y: Value) -> Value:
@@ -264,6 +279,8 @@ def transpose(x: Value) -> Value:
         return Double(a) if type(a) is float else a.T if a.size != 1 else a[0, 0]
     if is_structured(x):
         return diagonal(entries_of(x), x.shape[::-1]) if is_diagonal(x) else to_sparse(x.T)
+    if is_permutation(x):
+        return inverse_permutation(x)
     a = matrix(x)
     if a.ndim > 2:
         raise Error("transpose not defined for N-D objects")

@@ -9,6 +9,7 @@ from octnn.runtime.classes import SINGLE, convert, is_single, type_name
 from octnn.runtime.errors import warn
 from octnn.runtime.registry import Function
 from octnn.runtime.sparsity.making import to_sparse, triples
+from octnn.runtime.templates import nan_word
 from octnn.runtime.values import (
     Array,
     Shape,
@@ -80,7 +81,7 @@ def numerals(a: Array, template: str) -> list[str]:
         return [f"{n:d}" for n in a.tolist()]
     if a.dtype.kind == "c":
         return list(map("({},{})".format, numerals(a.real, template), numerals(a.imag, template)))
-    return [(template % n).replace("nan", "NaN").replace("inf", "Inf") for n in a.tolist()]
+    return [(template % n).replace("inf", "Inf") if n == n else nan_word(n) for n in a.tolist()]
 
 
 def as_text(name: str, x: Value) -> bytes:

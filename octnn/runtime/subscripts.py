@@ -131,7 +131,9 @@ def grown_shape(shape: Shape, resolved: list[Subscript]) -> Shape:
 def colons_fitted(resolved: list[Subscript], shape: Shape) -> list[Subscript]:
     """In an assignment to [], a colon takes its extent from the right side."""
     free = [
-        axis for axis, each in enumerate(resolved) if each.length != 1 or type(each.positions) is not slice
+        axis
+        for axis, each in enumerate(resolved)
+        if each.length != 1 or each.positions is ALL or type(each.positions) is not slice
     ]
     if len(free) == len(shape) or all(each.positions is ALL for each in resolved):
         offered = list(shape)

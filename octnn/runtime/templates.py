@@ -5,9 +5,12 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from octnn.files.values import decode_text, encode_text
 from octnn.runtime.classes import type_name
 from octnn.runtime.errors import Error
+from octnn.runtime.missing import is_missing
 from octnn.runtime.values import REAL, Value, is_text, kind_of, numeric, text, vector
 
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|x[0-9a-fA-F]{1,2}|.)", re.DOTALL)
@@ -21,6 +24,10 @@ class _Conversion(NamedTuple):
     width: str
     precision: str  # with its dot
     letter: str
+
+
+def nan_word(x: float) -> str:
+    return "NA" if is_missing(np.array([x]))[0] else "NaN"
 
 
 def as_bytes(string: str) -> str:
@@ -118,7 +125,7 @@ def _converted(item: Value, flags: str, width: str, precision: str, letter: str)
     if type(item) is str:
         return _padded(item, flags, width + precision) if letter in "sc" else ""
     if not math.isfinite(item):
-        word = "NaN" if item != item else "Inf"
+        word = nan_word(item) if item != item else "Inf"
         return _padded(("-" if item < 0 else "+" * ("+" in flags)) + word, flags, width)
     if letter in "sc":
         if _is_character(item):

@@ -54,7 +54,16 @@ EMPTY_ROW = _EmptyRow()
 
 def is_structured(x: Value) -> bool:
     """Whether it is a sparse or a diagonal matrix."""
-    return type(x) not in _UNSTRUCTURED and is_scipys(x)
+    return type(x) not in _UNSTRUCTURED and is_scipys(x) and not is_permutation(x)
+
+
+def is_permutation(x: Value) -> bool:
+    if type(x) in _UNSTRUCTURED or getattr(x, "format", None) != "coo" or x.shape != (x.nnz, x.nnz):
+        return False
+    steps = np.arange(x.nnz)
+    return (
+        bool((x.data == 1).all()) and np.array_equal(x.row, steps) and np.array_equal(np.sort(x.col), steps)
+    )
 
 
 def is_diagonal(x: Value) -> bool:
@@ -66,7 +75,7 @@ def is_diagonal(x: Value) -> bool:
 
 
 def is_sparse(x: Value) -> bool:
-    return type(x) not in _UNSTRUCTURED and not is_diagonal(x) and is_scipys(x)
+    return type(x) not in _UNSTRUCTURED and not is_diagonal(x) and is_structured(x)
 
 
 def entries_of(x: Value) -> Array:
@@ -111,7 +120,7 @@ def _as_array(x: Value) -> Array:
         if isinstance(x, list) and not any(isinstance(item, str) or callable(item) for item in x):
             return matrix(normalise(x))
         return cell_array([value(item) for item in x], (1, len(x)))
-    if is_structured(x):
+    if is_scipys(x):
         if math.prod(x.shape) > LARGEST_FILLED:
             raise Unsupported(
                 f"this use of a {dimensions(x.shape)} sparse or diagonal matrix, without full(),"

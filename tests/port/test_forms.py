@@ -18,32 +18,25 @@ def python(tmp_path):
     ("code", "cause"),
     [
         ("cov(x, y)", "cov of two arrays"),
-        ("mean(x, 'g')", "mean with the option 'g'"),
         ("std(x, 0, 'omitnan')", "'omitnan'"),
-        ("unique(x, 'legacy')", "'legacy'"),
-        ("setdiff(x, y, 'legacy')", "'legacy'"),
+        ("unique(x, 'other')", "'other'"),
         ("perms([3 1 2])", "unsorted"),
         ("fgetl(stdin)", "on stdin"),
         ("fscanf(0, '%d')", "on stdin"),
         ("sscanf(name, '%d', 'D')", "'D'"),
         ("s = load('-hdf5', name);", "'-hdf5'"),
         ("regexprep(name, '\\p{L}', '')", "regular expression"),
-        ("strsplit(name, '.', 'DelimiterType', 'simple')", "strsplit with"),
         ("cellfun('nonesuch', {1})", "'nonesuch'"),
         ("str2func('nonesuch')", "'nonesuch'"),
         ("rng(1, 'v5uniform')", "'v5uniform'"),
-        ("warning('error', 'a:b')", "warning in this form"),
         ("format bank", "'bank'"),
-        ("typecast(x, 'char')", "typecast"),
         ("interp1(x, y, 'linear', 'pp')", "'pp'"),
-        ("r = qr(x);", "qr"),
         ("str2num('1 + 2')", "plain numbers"),
-        ("repmat(x, [], 2)", "empty count"),
         ("imwrite(x, gray(4), 'out.png')", "colour map"),
-        ("[p, s] = polyfit(x, y, 1);", "at most 1 output"),
+        ("[p, s] = polyder(x, y);", "at most 1 output"),
         ("circshift(x)", "at least 2 arguments"),
         ("round(x, 2)", "at most 1 argument"),
-        ("f = @(v) unique(v, 'legacy');", "'legacy'"),
+        ("f = @(v) unique(v, 'other');", "'other'"),
         ("f = @(v) max(v, 1, 2, 3);", "at most 3 arguments"),
     ],
 )
@@ -71,8 +64,8 @@ def test_its_neighbours_are_ported_and_run(python, code):
 
 
 def test_a_form_that_only_the_values_show_raises_when_it_is_reached(python):
-    with pytest.raises(rt.Unsupported, match="'legacy'"):
-        exec(python("c = {'legacy'}; unique(x, c{:})").text, {})
+    with pytest.raises(rt.Unsupported, match="'other'"):
+        exec(python("c = {'other'}; unique(x, c{:})").text, {})
 
 
 def test_a_picture_that_the_script_writes_is_not_missing(python, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ import numpy as np
 
 from octnn import runtime as rt
 from octnn.runtime.builtins.predicates import are_equal
-from octnn.runtime.values import is_diagonal, is_sparse, is_structured, numeric, shape_of
+from octnn.runtime.values import is_diagonal, is_permutation, is_sparse, is_structured, numeric, shape_of
 from tests.runtime.evaluator import Evaluator
 
 FOLDER = Path(__file__).parent
@@ -54,7 +54,9 @@ def describe(x):
         parts = [describe(item) for item in rt.vector(x)]
     else:
         parts = [[z.real, z.imag] for z in rt.vector(numeric(x)).tolist()]
-        names = ["sparse"] * is_sparse(x) + ["diagonal"] * is_diagonal(x)
+        names = (
+            ["sparse"] * is_sparse(x) + ["diagonal"] * is_diagonal(x) + ["permutation"] * is_permutation(x)
+        )
     return [kind, list(shape_of(x)), names, parts]
 
 

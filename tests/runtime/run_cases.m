@@ -34,7 +34,7 @@ function text = describe(x)
   elseif iscell(x)
     parts = cellfun(@describe, x, 'UniformOutput', false);
   else
-    names = {'sparse', 'diagonal'}([issparse(x), numel(x) > 1 && any(strfind(typeinfo(x), 'diagonal'))]);
+    names = regexp(typeinfo(x), merge(numel(x) > 1, 'sparse|diagonal|permutation', 'sparse'), 'match');
     numbers = double(full(x(:)));
     parts = arrayfun(@(z) sprintf('["%.17g","%.17g"]', real(z), imag(z)), numbers, 'UniformOutput', false);
   end

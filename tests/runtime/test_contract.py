@@ -74,7 +74,7 @@ def test_a_catch_gets_the_error_but_never_swallows_what_is_unsupported():
     assert rt.caught(raised.value)["identifier"] == "Octave:invalid-fun-call"
     assert rt.lasterr() == raised.value.message
     with pytest.raises(rt.Unsupported) as refused:
-        rt.mean([1, 2], "g")
+        rt.mean([1, 2], "omitnan")
     with pytest.raises(rt.Unsupported):
         rt.caught(refused.value)
 

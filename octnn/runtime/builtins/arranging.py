@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from octnn.runtime.arguments import given, widened
 from octnn.runtime.assignment import resized
 from octnn.runtime.classes import convert, joined_class
+from octnn.runtime.concatenation import joined
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, dimensions
-from octnn.runtime.forms import is_surely_empty, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.sparsity.arranging import (
     band,
@@ -28,19 +29,17 @@ from octnn.runtime.values import (
     along,
     axis_of,
     blank,
-    doubles,
     entries_of,
     floating,
     is_diagonal,
     is_empty,
     is_sparse,
     is_vector,
+    kind_of,
     matrix,
-    number,
     numeric,
     padded,
     shape_of,
-    sizes,
     value,
     vector,
     whole,
@@ -78,14 +77,24 @@ def vec(x: Value, dim: Value = 1) -> Value:
     return reshape(x, *[1] * axis_of(EMPTY, dim), EMPTY, 1)
 
 
-@builtin(
-    returns="same array",
-    fresh=True,
-    check=lacks("with an empty count", lambda _, *counts: any(map(is_surely_empty, counts))),
-)
+def _counts(first: Value, second: Value = None, *others: Value) -> list[int]:
+    """Of a matrix of counts Octave takes the first column and the last element; [] counts as 1."""
+    if second is None:
+        counts = wholes(matrix(first)[:, 0] if min(shape_of(first)) > 1 else first) or [1]
+        return counts * 2 if len(counts) == 1 else counts
+    if others and any(shape_of(each) != (1, 1) for each in (first, second, *others)):
+        raise Error("repmat: all input arguments must be scalar")
+    parts = [wholes(each) for each in (first, second, *others)]
+    if min(shape_of(first)) > 1 or min(shape_of(second)) > 1:
+        return [*wholes(matrix(first)[:, 0]), parts[1][-1]]
+    counts = [n for part in parts for n in part]
+    return counts + [1] * (2 - len(counts))
+
+
+@builtin(returns="same array", fresh=True)
 @sparse_form(reordered)
 def repmat(x: Value, first: Value, *others: Value) -> Array:
-    counts = [max(n, 0) for each in (first, *others) for n in wholes(each)] if others else sizes((first,))
+    counts = [max(n, 0) for n in _counts(first, *others)]
     a = padded(matrix(x), len(counts))
     return np.tile(a, (*counts, *[1] * (a.ndim - len(counts))))
 
@@ -191,9 +200,7 @@ def diag(x: Value, k: Value = 0, width: Value = None) -> Value:
         return a.copy() if a.shape == (0, 0) else a.diagonal(offset).copy()
     if width is not None:
         shape = (offset, whole(width))
-        if a.size > min(shape):
-            raise Error("cat: invalid dimension")
-        return diagonal(vector(resized(vector(a)[:, None], (min(shape), 1))), shape)
+        return diagonal(vector(resized(vector(a)[: min(shape), None], (min(shape), 1))), shape)
     if not offset:
         return diagonal(a.flatten())
     result, steps = blank((a.size + abs(offset),) * 2, a.dtype), np.arange(a.size)
@@ -204,7 +211,9 @@ def diag(x: Value, k: Value = 0, width: Value = None) -> Value:
 @builtin(returns="closed matrix", fresh=True)
 @sparse_form(blocks, None)
 def blkdiag(first: Value, *others: Value) -> Array:
-    blocks = [doubles(each, "blkdiag") for each in (first, *others)]
+    if any(kind_of(each) not in "iufc" for each in (first, *others)):
+        raise Error("blkdiag: all arguments must be numeric")
+    blocks = [widened(each) for each in (first, *others)]
     ends = np.cumsum([block.shape for block in blocks], 0)
     result = np.zeros(ends[-1], np.result_type(*blocks))
     for block, (bottom, right) in zip(blocks, ends, strict=True):
@@ -280,12 +289,13 @@ def ind2sub(size: Value, positions: Value, *, nargout: int = 1) -> Value:
 def _padding(name: str, at_end: bool) -> None:
     @builtin(name, returns="closed array", fresh=True)
     @stays_sparse
-    def pad(x: Value, length: Value, fill: Value = 0) -> Array:
-        a, axis = along(doubles(x, name))
+    def pad(x: Value, length: Value, fill: Value = 0, dim: Value = None) -> Array:
+        a, axis = along(matrix(x), dim)
         extra = whole(length) - a.shape[axis]
-        filler = np.full((*a.shape[:axis], max(extra, 0), *a.shape[axis + 1 :]), number(fill))
-        longer = np.concatenate([a, filler] if at_end else [filler, a], axis)
-        return longer.take(np.arange(whole(length)) + (0 if at_end else max(-extra, 0)), axis)
+        if extra <= 0:
+            return a.take(np.arange(whole(length)) + (0 if at_end else -extra), axis)
+        filler = np.broadcast_to(matrix(given(fill, 0)), (*a.shape[:axis], extra, *a.shape[axis + 1 :]))
+        return joined((a, filler) if at_end else (filler, a), axis)
 
 
 _padding("postpad", at_end=True)
@@ -294,5 +304,5 @@ _padding("prepad", at_end=False)
 
 @builtin(returns="same like", fresh=True)
 @sparse_form(reordered)
-def fftshift(x: Value) -> Array:
-    return np.fft.fftshift(matrix(x))
+def fftshift(x: Value, dim: Value = None) -> Array:
+    return np.fft.fftshift(matrix(x)) if dim is None else np.fft.fftshift(*along(matrix(x), dim))

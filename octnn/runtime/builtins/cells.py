@@ -1,6 +1,7 @@
 """Cells, structs, and applying a function to each element."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from octnn.runtime.forms import known_words
 from octnn.runtime.indexing import content, field, index
 from octnn.runtime.registry import BUILTINS, builtin
 from octnn.runtime.values import (
-    EMPTY,
     Array,
     Shape,
     Value,
@@ -34,6 +34,7 @@ from octnn.runtime.values import (
     shape_of,
     text,
     text_rows,
+    trimmed,
     value,
     vector,
     whole,
@@ -50,6 +51,8 @@ _BY_NAME = {
 
 def elements(x: Value) -> list[Value]:
     """x(1), x(2), ..."""
+    if callable(x):
+        return [x]
     flat = vector(x)
     return list(flat) if flat.dtype.kind in "buf" else [value(each.copy()) for each in flat[:, None]]
 
@@ -68,14 +71,16 @@ def _mapped(name: str, function: Value, arguments: tuple[Value, ...], nargout: i
     if name == "cellfun" and not all(map(is_cell, arguments)):
         raise Error("cellfun: C must be a cell array", "Octave:invalid-fun-call")
     shapes = {shape_of(each) for each in arguments}
-    shapes = shapes - {(1, 1)} or shapes if name == "cellfun" else shapes
+    shapes = shapes - {(1, 1)} or shapes
     if len(shapes) > 1:
         raise Error(
             f"{name}: all the input arguments must have the same size and shape", "Octave:invalid-fun-call"
         )
     shape = shapes.pop()
     columns = [
-        np.broadcast_to(matrix(a), shape).ravel("F") if name == "cellfun" else elements(a) for a in arguments
+        list(vector(a) if name == "cellfun" else elements(a))
+        * (math.prod(shape) if shape_of(a) == (1, 1) else 1)
+        for a in arguments
     ]
     results = [
         _applied(function, each, nargout, handler, n) for n, each in enumerate(zip(*columns, strict=True))
@@ -103,12 +108,16 @@ def _gathered(name: str, results: list[Value], shape: Shape) -> Array:
     is_plain = results and isinstance(results[0], np.generic) and results[0].dtype.kind != "i"
     if is_plain and len(set(map(type, results))) == 1:
         return np.array(results, results[0].dtype).reshape(shape, order="F")
-    if any(shape_of(each) != (1, 1) or kind_of(each) in "OV@" for each in results):
+    if any(shape_of(each) != (1, 1) or kind_of(each) == "@" for each in results):
         raise Error(
             f"{name}: all values must be scalars when UniformOutput = true; "
             "use the 'UniformOutput', false option",
             "Octave:invalid-fun-call",
         )
+    if len({kind in "OV" and kind for kind in map(kind_of, results)}) > 1:
+        raise Error(f"{name}: return values must be of the same type (class)", "Octave:invalid-fun-call")
+    if results and kind_of(results[0]) in "OV":
+        return joined(tuple(results), 0).reshape(shape, order="F")
     # The first result sets the class.
     parts = [convert(matrix(each), matrix(results[0]).dtype) for each in results]
     return joined(tuple(parts), 0).reshape(shape, order="F")
@@ -138,7 +147,8 @@ def arrayfun(function: Value, x: Value, *more: Value, nargout: int = 1) -> Value
 @builtin(returns="any", effects=True, outputs=None, check=check_callee)
 def structfun(function: Value, struct: Value, *options: Value, nargout: int = 1) -> Value:
     results = _mapped("cellfun", function, (struct2cell(struct), *options), nargout)
-    return tuple([dict(zip(struct, each.flat, strict=True)) if is_cell(each) else each for each in results])
+    names = fieldnames(struct)
+    return tuple([cell2struct(each, names) if is_cell(each) else each for each in results])
 
 
 _BROADCASTING = {
@@ -154,7 +164,9 @@ def bsxfun(function: Value, x: Value, y: Value) -> Value:
     if a.shape == b.shape or 1 in (a.size, b.size) or function in _BROADCASTING:
         return feval(function, x, y)
     # Any other function sees one column at a time.
-    rest = np.broadcast_shapes(a.shape, b.shape)[1:]
+    height, *rest = np.broadcast_shapes(a.shape, b.shape)
+    if 0 in rest:
+        return feval(function, *[np.zeros((height, *rest), each.dtype) for each in (a, b)])
     left, right = (np.broadcast_to(c, (len(c), *rest)).reshape(len(c), -1, order="F").T for c in (a, b))
     columns = [feval(function, value(p.copy()), value(q.copy())) for p, q in zip(left, right, strict=True)]
     return joined(tuple(columns), 1).reshape((-1, *rest), order="F")
@@ -189,6 +201,8 @@ def mat2cell(x: Value, first: Value, *others: Value) -> Array:
 
 @builtin(returns="any")
 def cell2mat(cells: Value) -> Array:
+    if is_empty(cells):
+        return np.zeros(shape_of(cells))
     if not is_cell(cells):
         raise Error("cell2mat: C must be a cell array")
     if len({kind in "UOV" and kind for kind in map(kind_of, vector(cells))}) > 1:
@@ -198,13 +212,15 @@ def cell2mat(cells: Value) -> Array:
         inner = list(part) if part.ndim == 1 else [merged(each) for each in part]
         return joined(tuple(inner), len(shape_of(cells)) - part.ndim)
 
-    return EMPTY if is_empty(cells) else merged(matrix(cells))
+    return merged(matrix(cells))
 
 
 @builtin(returns="struct array")
 def struct(*pairs: Value) -> Value:
     if len(pairs) == 1 and (kind_of(pairs[0]) == "V" or shape_of(pairs[0]) == (0, 0)):
         return pairs[0] if kind_of(pairs[0]) == "V" else np.empty((0, 0), [])
+    if len(pairs) == 2 and kind_of(pairs[0]) == "f" and is_empty(pairs[0]):
+        return struct_value({name: [] for name in text_rows(pairs[1])}, shape_of(pairs[0]))
     if len(pairs) % 2 or not all(map(is_text, pairs[::2])):
         raise Error('struct: additional arguments must occur as "field", VALUE pairs')
     cells = [matrix(each) if is_cell(each) else cell_array([copy(value(each))]) for each in pairs[1::2]]
@@ -247,9 +263,22 @@ def rmfield(struct: Value, names: Value) -> Array:
     return with_fields(matrix(struct), [name for name in present if name not in unwanted])
 
 
-@builtin(returns="struct array")
-def orderfields(struct: Value) -> Array:
-    return with_fields(matrix(struct), sorted(_names("orderfields", struct)))
+@builtin(returns="struct array; whole column", outputs=2)
+def orderfields(struct: Value, order: Value = None) -> Value:
+    names = _names("orderfields", struct)
+    if order is None or kind_of(order) in "OV":
+        wanted = (
+            sorted(names)
+            if order is None
+            else text_rows(order)
+            if is_cell(order)
+            else _names("orderfields", order)
+        )
+    else:
+        wanted = [content(cell_array(names), place) for place in wholes(order)]
+    if sorted(wanted) != sorted(names):
+        raise Error("orderfields: the order must name each field once")
+    return with_fields(matrix(struct), wanted), np.array([names.index(name) + 1.0 for name in wanted])
 
 
 @builtin(returns="any")
@@ -283,7 +312,7 @@ def cell2struct(cells: Value, names: Value, dim: Value = 1) -> Value:
         raise Error("cell2struct: number of FIELDS does not match dimension")
     layers = np.moveaxis(a, axis, 0)
     columns = {label: list(vector(layer)) for label, layer in zip(labels, layers, strict=True)}
-    return struct_value(columns, (*layers.shape[1:], 1))
+    return struct_value(columns, trimmed((*layers.shape[1:], 1)))
 
 
 @builtin(returns="any", effects=True)

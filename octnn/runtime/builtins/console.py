@@ -1,5 +1,6 @@
 """The terminal and the clock. Nothing waits for a key unless a person is there to press it."""
 
+import os
 import re
 import select
 import sys
@@ -116,9 +117,9 @@ def seconds_now() -> float:
     return time.time()
 
 
-@builtin(returns="double scalar", effects=True)
-def cputime() -> float:
-    return time.process_time()
+@builtin(returns="double scalar; double scalar; double scalar", effects=True, outputs=3)
+def cputime() -> tuple[float, float, float]:
+    return time.process_time(), os.times().user, os.times().system
 
 
 @builtin(returns="double row", effects=True)

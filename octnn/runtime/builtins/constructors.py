@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
+from octnn.runtime.arguments import given
 from octnn.runtime.classes import Class, class_name, class_named, convert, joined_class
+from octnn.runtime.concatenation import joined
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, dimensions
 from octnn.runtime.registry import builtin
-from octnn.runtime.sparsity.making import assembled, to_sparse
+from octnn.runtime.sparsity.making import assembled, stays_sparse, to_sparse
 from octnn.runtime.subscripts import listed, resolve
 from octnn.runtime.values import (
     DOUBLE,
@@ -17,14 +19,16 @@ from octnn.runtime.values import (
     Shape,
     Value,
     blank,
-    doubles,
     filled,
     floating,
+    is_permutation,
+    is_sparse,
     is_structured,
     is_vector,
     kind_of,
     matrix,
     number,
+    numeric,
     sizes,
     value,
     vector,
@@ -42,6 +46,8 @@ def _shape_and_class(arguments: tuple[Value, ...]) -> tuple[Shape, Class]:
 
 @builtin(returns="real-default sized", fresh=True, bare=True)
 def zeros(*arguments: Value) -> Value:
+    if len(arguments) > 1 and type(arguments[-2]) is str and is_sparse(arguments[-1]):
+        return sparse(*_shape_and_class(arguments)[0])
     return value(np.zeros(*_shape_and_class(arguments), order="F"))
 
 
@@ -90,7 +96,9 @@ def eps(*arguments: Value) -> Array:
         return np.full(shape, np.finfo(dtype).eps)
     if matrix(arguments[0]).dtype.kind not in "fc":
         raise Error("eps: X must be of a floating point type")
-    return np.spacing(abs(floating(arguments[0])))
+    sizes = abs(floating(arguments[0]))
+    largest = np.finfo(sizes.dtype).max
+    return np.spacing(np.where(sizes == largest, np.nextafter(largest, 0), sizes))
 
 
 def _class_of(x: Value) -> Class:
@@ -125,12 +133,14 @@ def linspace(start: Value, stop: Value, n: Value = 100) -> Array:
     if not (is_vector(matrix(start).shape) and is_vector(matrix(stop).shape)):
         raise Error("linspace: START, END must be scalars or vectors")
     first, last = (vector(floating(bound))[:, None] for bound in (start, stop))
-    count = max(int(number(n)), 0)
+    count = max(int(number(given(n, 1))), 0)
     # Each half is measured from its own end, so that a symmetric span gives symmetric points.
     offsets = np.arange(count) * np.where(first == last, 0, (last - first) / max(count - 1, 1))
     points = np.where(np.arange(count) < (count + 1) // 2, first + offsets, last - offsets[:, ::-1])
     if count % 2:
-        points[:, count // 2, None] = np.where(first == -last, 0, (first + last) / 2)
+        points[:, count // 2, None] = np.where(
+            first == -last, 0, np.where(first == last, first, (first + last) / 2)
+        )
     points[:, :1], points[:, -1:] = first, last
     return convert(points, joined_class([first.dtype, last.dtype]))
 
@@ -160,10 +170,12 @@ def ndgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
 
 @builtin(returns="double matrix", fresh=True)
 def magic(n: Value) -> Array:
-    order = whole(n)
+    order = int(number(n))
+    if order < 0:
+        raise Error("magic: N must be non-negative")
     if order == 2:
         return np.array([[4, 3], [1, 2]])
-    rows, columns = np.indices((max(order, 0),) * 2)
+    rows, columns = np.indices((order, order))
     if order % 2:
         return order * ((rows + columns + (order + 1) // 2) % order) + (rows + 2 * columns + 1) % order + 1
     if order % 4 == 0:
@@ -182,15 +194,18 @@ def hilb(n: Value) -> Array:
 
 
 @builtin(returns="closed matrix", fresh=True)
+@stays_sparse
 def toeplitz(column: Value, row: Value = None) -> Array:
-    down, across = (vector(doubles(each, "toeplitz")) for each in (column, column if row is None else row))
+    down, across = vector(column).copy(), vector(column if row is None else row)
+    if row is None and down.dtype.kind == "c":
+        down[1:] = down[1:].conj()
     offsets = np.subtract.outer(np.arange(down.size), np.arange(across.size))
-    return np.concatenate([across[:0:-1], down])[offsets + across.size - 1]
+    return vector(joined((across[:0:-1], down), 0))[offsets + across.size - 1]
 
 
 @builtin(returns="closed matrix", fresh=True)
 def vander(x: Value, n: Value = None) -> Array:
-    return np.vander(vector(doubles(x, "vander")), None if n is None else whole(n))
+    return convert(np.vander(vector(floating(x)), None if n is None else whole(n)), numeric(x).dtype)
 
 
 @builtin(returns="sparse matrix", fresh=True)
@@ -228,4 +243,4 @@ def speye(*arguments: Value) -> Value:
 
 @builtin(returns="same like", bare=True)
 def full(x: Value) -> Value:
-    return value(filled(x) if is_structured(x) else x)
+    return value(filled(x) if is_structured(x) or is_permutation(x) else x)

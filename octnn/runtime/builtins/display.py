@@ -21,6 +21,7 @@ from octnn.runtime.values import (
     field_names,
     is_diagonal,
     is_empty,
+    is_permutation,
     is_sparse,
     is_structured,
     kind_of,
@@ -91,6 +92,8 @@ def _body(x: Value, indent: int, levels: int) -> list[str]:
     if is_sparse(x):
         return _sparse_lines(x)
     a = matrix(x)
+    if is_permutation(x):
+        return [_Flush("Permutation Matrix"), *gap(), *matrix_lines(a, indent)]
     if is_diagonal(x):
         return [_Flush("Diagonal Matrix"), *gap(), *matrix_lines(a, indent, entries_of(x))]
     if a.dtype.kind == "V":

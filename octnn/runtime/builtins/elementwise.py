@@ -1,36 +1,56 @@
 """Functions of each element."""
 
+import functools
 import math
 
 import numpy as np
 
-from octnn.runtime.classes import CLASSES, class_named, convert, logical, round_half_away
+from octnn.files.values import char_bytes
+from octnn.runtime.classes import (
+    CLASSES,
+    class_name,
+    class_named,
+    convert,
+    joined_class,
+    logical,
+    round_half_away,
+)
 from octnn.runtime.control import truth
 from octnn.runtime.diagonal import keeping_structure
-from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.forms import known, lacks
+from octnn.runtime.errors import Error
 from octnn.runtime.operators import aligned, arithmetic, operands, power, times
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
-from octnn.runtime.sparsity.making import mapped, maps_sparse, sparse_form, stays_sparse, through_full
+from octnn.runtime.sparsity.making import (
+    mapped,
+    maps_sparse,
+    refilled,
+    sparse_form,
+    stays_sparse,
+    through_full,
+)
 from octnn.runtime.values import (
+    EMPTY,
     REAL,
     Array,
     Double,
     Value,
-    doubles,
+    characters,
+    dtype_of,
     floating,
     is_diagonal,
     is_sparse,
     is_structured,
     is_text,
     is_vector,
+    kind_of,
     matrix,
+    number,
     numeric,
+    padded,
     plain,
     shape_of,
     text,
     value,
-    whole,
 )
 
 _KEEP_DIAGONAL = ("sqrt", "deg2rad", "rad2deg")
@@ -74,11 +94,30 @@ def _below_cut(a: Array) -> Array:
     return np.where((a.real > 1) & (a.imag == 0), a.conj(), a)
 
 
+def _log1p(a: Array) -> Array:
+    """NumPy's loses the digits of a small complex number."""
+    if a.dtype.kind != "c":
+        return np.log1p(a)
+    size = np.log1p(a.real * (2 + a.real) + a.imag * a.imag) / 2
+    return np.where(abs(a) < 0.5, size + 1j * np.angle(1 + a), np.log1p(a))
+
+
+def _of_degrees(function: Function, zero_at: int, a: Array) -> Array:
+    """Exact at the function's zeros, and as symmetric as it is."""
+    turned = np.fmod(a.real, 360)
+    turned -= 360 * np.round(turned / 360)
+    is_zero = abs(turned) % 180 == zero_at
+    if a.dtype.kind != "c":
+        return np.where(is_zero, 0, function(turned / 180 * np.pi))
+    result = function(turned / 180 * np.pi + 1j * (a.imag / 180 * np.pi))
+    return np.where(is_zero, 1j * result.imag, result)
+
+
 for _name in ("exp", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh", "cbrt"):
     _function(_name, getattr(np, _name))
 for _name in ("sqrt", "log", "log10"):
     _function(_name, getattr(np, _name), (0, math.inf))
-_function("log1p", np.log1p, (-1, math.inf))
+_function("log1p", _log1p, (-1, math.inf))
 _function("atan", np.arctan)
 _function("asinh", np.arcsinh)
 _function("asin", lambda a: np.arcsin(_below_cut(a)), (-1, 1))
@@ -87,8 +126,8 @@ _function("atanh", np.arctanh, (-1, 1))
 _function("acosh", np.arccosh, (1, math.inf))
 _function("deg2rad", lambda a: a * (np.pi / 180))
 _function("rad2deg", lambda a: a * (180 / np.pi))
-_function("sind", lambda a: np.where(a % 180 == 0, 0, np.sin(np.radians(a % 360))))
-_function("cosd", lambda a: np.where(a % 180 == 90, 0, np.cos(np.radians(a % 360))))
+_function("sind", functools.partial(_of_degrees, np.sin, 0))
+_function("cosd", functools.partial(_of_degrees, np.cos, 90))
 _function("sec", lambda a: 1 / np.cos(a))
 _function("csc", lambda a: 1 / np.sin(a))
 _function("cot", lambda a: 1 / np.tan(a))
@@ -136,8 +175,10 @@ def gammaln(x: Value) -> Array:
 def log2(x: Value, *, nargout: int = 1) -> Value:
     a = floating(x)
     if nargout > 1:
-        fraction, exponent = np.frexp(a)
-        return fraction, exponent.astype(a.dtype)
+        fraction, exponent = np.frexp(abs(a) if a.dtype.kind == "c" else a)
+        if a.dtype.kind == "c":
+            fraction = np.where(np.isfinite(a), a / np.ldexp(a.real.dtype.type(1), exponent), a)
+        return fraction, exponent.astype(a.real.dtype)
     return np.where(a < 0, np.log2(a + 0j), np.log2(a)) if a.dtype.kind == "f" else np.log2(a)
 
 
@@ -205,29 +246,30 @@ def complex_(x: Value, y: Value = 0) -> Value:
 
 
 @builtin(returns="real broadcast", fresh=True)
-@sparse_form(through_full, 2)
+@stays_sparse
 def atan2(y: Value, x: Value) -> Value:
     return arithmetic(np.arctan2, "atan2", "atan2", floating(y), floating(x))
 
 
 @builtin(returns="real broadcast", fresh=True)
 @sparse_form(through_full, 2)
-def hypot(x: Value, y: Value) -> Value:
-    return arithmetic(np.hypot, "hypot", "hypot", abs(floating(x)), abs(floating(y)))
+def hypot(x: Value, y: Value, *more: Value) -> Value:
+    length = arithmetic(np.hypot, "hypot", "hypot", abs(floating(x)), abs(floating(y)))
+    return hypot(length, *more) if more else length
 
 
 @builtin(returns="real array", fresh=True)
 def nthroot(x: Value, n: Value) -> Array:
-    a, degree = doubles(x, "nthroot"), whole(n)
-    if degree % 2 == 0 and (a < 0).any():
-        raise Error("nthroot: a negative number has no even root")
+    a, degree = floating(x), number(n)
+    if a.dtype.kind == "c" or not degree or (degree % 2 != 1 and (a < 0).any()):
+        raise Error("nthroot: X must be real and N nonzero, and a negative number has only odd roots")
     root = np.sign(a) * abs(a) ** (1 / degree)
     return np.where(np.rint(root) ** degree == a, np.rint(root), root)
 
 
 @builtin(returns="number array", fresh=True)
 def pow2(x: Value, exponent: Value = None) -> Value:
-    return doubles(x, "pow2") * 2 ** np.trunc(numeric(exponent)) if exponent is not None else power(2, x)
+    return power(2, x) if exponent is None else times(x, 2 ** np.trunc(floating(exponent)))
 
 
 @builtin(returns="real like", fresh=True)
@@ -255,22 +297,32 @@ for _name in CLASSES.keys() - {"char"}:
     _conversion(_name)
 
 
-@builtin(returns="any like")
-def cast(x: Value, name: Value) -> Array:
-    return convert(matrix(x), class_named(name))
+@builtin(returns="any like", bare=True)
+def cast(x: Value, name: Value, model: Value = None) -> Value:
+    if (model is not None) != (text(name) == "like"):
+        raise Error('cast: TYPE must be a class, or "like" and then a value')
+    stays = is_sparse(x) if model is None else is_sparse(model)
+    dtype = class_named(name if model is None else class_name(model))
+    if stays and dtype.char in "d?":
+        return refilled(lambda a: convert(a, dtype), x)
+    result = value(convert(matrix(x), dtype))
+    return (
+        complex_(result) if model is not None and kind_of(model) == "c" and kind_of(result) != "c" else result
+    )
 
 
-@builtin(
-    returns="any",
-    fresh=True,
-    check=lacks("to this class", lambda _, to: text(known(to)).endswith(("char", "logical", "complex"))),
-)
+@builtin(returns="any", fresh=True)
 def typecast(x: Value, name: Value) -> Array:
     a = matrix(x)
-    if a.dtype.kind not in "iuf" or not is_vector(a.shape):
-        raise Unsupported("typecast of anything but a vector of real numbers")
-    recast = a.flatten().view(class_named(name))
-    return recast[None] if len(a) == 1 else recast
+    if a.dtype.kind in "OV" or not (is_vector(a.shape) or a.shape == (0, 0)) or text(name) == "logical":
+        raise Error("typecast: X must be a vector of numbers or text, and TYPE a class of them")
+    dtype = class_named(name.removesuffix(" complex"))
+    dtype = np.result_type(dtype, 1j) if name.endswith("complex") else dtype
+    stored = (char_bytes(a) if is_text(a) else a).flatten().view(np.uint8)
+    if dtype.kind != "U" and stored.size % dtype.itemsize:
+        raise Error(f"typecast: incorrect number of input values to make {name} value")
+    recast = characters(stored) if dtype.kind == "U" else stored.view(dtype)
+    return recast[None] if len(a) == 1 else recast.reshape(0, 0) if a.shape == (0, 0) else recast
 
 
 @builtin("merge", "ifelse", returns="closed array")
@@ -279,14 +331,28 @@ def merge(mask: Value, chosen: Value, other: Value) -> Value:
         return chosen if truth(mask) else other
     if {shape_of(chosen), shape_of(other)} - {(1, 1), shape_of(mask)}:
         raise Error("merge: MASK, TVAL, and FVAL dimensions must match")
-    return np.where(logical(matrix(mask)), doubles(chosen, "merge"), doubles(other, "merge"))
+    dtype = joined_class([dtype_of(chosen), dtype_of(other)])
+    return np.where(logical(matrix(mask)), convert(matrix(chosen), dtype), convert(matrix(other), dtype))
 
 
-@builtin(returns="real array; real array", outputs=2, fresh=True)
-def cart2pol(x: Value, y: Value) -> Value:
-    return atan2(y, x), hypot(x, y)
+def _coordinates(name: str, arguments: tuple[Value, ...]) -> tuple[Array, ...]:
+    """Two or three arrays of one size, given apart or as the columns of a matrix."""
+    arrays = [floating(each) for each in arguments]
+    if len(arrays) == 1:
+        arrays = [column[:, None] for column in arrays[0].T]
+    if len(arrays) not in (2, 3):
+        raise Error(f"{name}: it needs two or three coordinates")
+    ndim = max(a.ndim for a in arrays)
+    return tuple([a.copy() for a in np.broadcast_arrays(*[padded(a, ndim) for a in arrays])])
 
 
-@builtin(returns="real array; real array", outputs=2, fresh=True)
-def pol2cart(angle: Value, radius: Value) -> Value:
-    return times(radius, np.cos(floating(angle))), times(radius, np.sin(floating(angle)))
+@builtin(returns="real array; real array; real array", outputs=3, fresh=True)
+def cart2pol(first: Value, *others: Value) -> Value:
+    x, y, *height = _coordinates("cart2pol", (first, *others))
+    return atan2(y, x), hypot(x, y), *(height or [EMPTY])
+
+
+@builtin(returns="real array; real array; real array", outputs=3, fresh=True)
+def pol2cart(first: Value, *others: Value) -> Value:
+    angle, radius, *height = _coordinates("pol2cart", (first, *others))
+    return times(radius, np.cos(angle)), times(radius, np.sin(angle)), *(height or [EMPTY])

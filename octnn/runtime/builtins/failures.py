@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 
+from octnn.files.values import struct_value
 from octnn.runtime.builtins.predicates import are_equal
 from octnn.runtime.classes import class_name
-from octnn.runtime.errors import LAST, WARNINGS, Error, warn
-from octnn.runtime.forms import known, lacks
+from octnn.runtime.errors import LAST, WARNINGS, Error, Unsupported, warn
+from octnn.runtime.forms import known_words, lacks
+from octnn.runtime.indexing import fields
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
 from octnn.runtime.values import Value, floating, is_empty, kind_of, shape_of, text
@@ -37,34 +39,70 @@ def rethrow(details: Value) -> None:
     raise Error(details["message"], details["identifier"])
 
 
-def _concerns_state(first: Value, *_others: Value) -> bool:
-    return isinstance(first, dict) or text(known(first)) in ("error", "query")
+_STATES = ("on", "off", "error")
+_MODES = {"backtrace": "on", "debug": "off", "quiet": "off", "verbose": "off"}  # They change no message here.
 
 
-@builtin(returns="", effects=True, outputs=0, check=lacks("in this form", _concerns_state))
-def warning(first: Value, *others: Value) -> None:
-    if first not in ("on", "off"):
-        warn(*_message("warning", first, others))
-        return
-    identifier = text(others[0]) if others else "all"
+def _is_local_error(*arguments: Value) -> bool:
+    return {"error", "local"} <= set(known_words(arguments))
+
+
+def _states(identifier: str) -> Value:
+    if identifier != "all":
+        state = _MODES.get(identifier) or WARNINGS.get(identifier, WARNINGS["all"])
+        return {"identifier": identifier, "state": state}
+    return struct_value({"identifier": list(WARNINGS), "state": list(WARNINGS.values())}, (1, len(WARNINGS)))
+
+
+def _switch(identifier: str, state: str) -> None:
     if identifier == "all":
+        if state == "error":
+            raise Error('warning: cannot specify "all" warning ID')
         WARNINGS.clear()
-    WARNINGS[identifier] = first == "on"
+    table = _MODES if identifier in _MODES else WARNINGS
+    table[identifier] = state
+    if identifier != "all" and table is WARNINGS and state == WARNINGS["all"]:
+        del WARNINGS[identifier]
 
 
-@builtin(returns="char row; char row", effects=True, outputs=2)
-def lasterr() -> tuple[str, str]:
-    return LAST["error"]
+@builtin(returns="struct row", effects=True, check=lacks("as a local error", _is_local_error))
+def warning(first: Value = "query", *others: Value, nargout: int = 0) -> Value:
+    if kind_of(first) == "V":
+        pairs = dict(zip(fields(first, "identifier"), fields(first, "state"), strict=True))
+        before = _states(next(iter(pairs)) if len(pairs) == 1 else "all")
+        for identifier in sorted(pairs, key=lambda each: each != "all"):
+            _switch(identifier, pairs[identifier])
+        return before if nargout else ()
+    state = text(first).lower()
+    if state not in (*_STATES, "query"):
+        warn(*_message("warning", first, others))
+        return ()
+    identifier = text(others[0]) if others and others != ("local",) else "all"
+    identifier = {"all": "all", "last": LAST["warning"][1]}.get(identifier.lower(), identifier)
+    before = _states(identifier)
+    if state != "query":
+        _switch(identifier, state)
+    elif not nargout:
+        raise Unsupported("printing the state of the warnings")
+    return before if nargout else ()
 
 
-@builtin(returns="char row; char row", effects=True, outputs=2)
-def lastwarn() -> tuple[str, str]:
-    return LAST["warning"]
+def _last(name: str, kind: str) -> None:
+    @builtin(name, returns="char row; char row", effects=True, outputs=2)
+    def last(message: Value = None, identifier: Value = "", *, nargout: int = 1) -> Value:
+        before = LAST[kind]
+        if message is not None:
+            LAST[kind] = text(message), text(identifier)
+        return before if nargout or message is None else ()
+
+
+_last("lasterr", "error")
+_last("lastwarn", "warning")
 
 
 @builtin(returns="", effects=True, outputs=0)
-def print_usage() -> None:
-    raise Error("Invalid call to this function", "Octave:invalid-fun-call")
+def print_usage(name: Value = "this function") -> None:
+    raise Error(f"Invalid call to {text(name)}", "Octave:invalid-fun-call")
 
 
 def _agree(observed: Value, expected: Value, tolerance: Value) -> bool:

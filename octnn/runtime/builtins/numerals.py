@@ -8,6 +8,7 @@ import numpy as np
 from octnn.runtime.classes import class_name, round_half_away
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import known, lacks
+from octnn.runtime.missing import NA
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
 from octnn.runtime.values import (
@@ -23,14 +24,19 @@ from octnn.runtime.values import (
     matrix,
     numeric,
     shape_of,
+    text,
     text_rows,
     value,
     vector,
     whole,
+    wholes,
 )
 
 UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?|nan)|NA)"
-_COMPLEX = re.compile(rf"(?:([-+]?) *({UNSIGNED}))?? *(?:([-+]|^) *({UNSIGNED})? *\*? *([ij]))?")
+_TERM = re.compile(
+    rf" *((?:[-+] *){{0,2}})(?:({UNSIGNED}) *(\*? *[ij])?|([ij])(?: *\* *([-+]?{UNSIGNED}))?) *"
+)
+_DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
 @builtin(returns="char row", bare=True)
@@ -50,6 +56,8 @@ def _table(a: Array, template: str) -> Array:
 
 def _conversion(a: Array, precision: Value) -> tuple[int, str]:
     """The width of a column, and the rest of its conversion."""
+    if precision is not None and a.dtype.kind in "iu" and whole(precision) > 16:
+        return whole(precision) + 7, "d"  # A double would lose its last digits.
     if precision is not None:
         return whole(precision) + 7, f".{whole(precision)}g"
     sizes = abs(floating(a)[np.isfinite(a)])
@@ -60,6 +68,19 @@ def _conversion(a: Array, precision: Value) -> tuple[int, str]:
     return significant + 7, f".{significant}g"
 
 
+def _complex_table(a: Array, precision: Value) -> Array:
+    if isinstance(precision, str):
+        raise Unsupported("num2str of complex numbers with a template")
+    parts = np.concatenate([a.real, a.imag])
+    width, conversion = _conversion(np.nan_to_num(parts, posinf=0, neginf=0), precision)
+
+    def written(z: complex) -> str:
+        imaginary = formatted("num2str", f"%+{conversion}i", (z.imag,))
+        return formatted("num2str", f"%{width}{conversion}", (z.real,)) + imaginary.ljust(width + 1)
+
+    return _trimmed(["".join(map(written, row)) for row in a.tolist()])
+
+
 @builtin(returns="char array", fresh=True)
 def num2str(x: Value, precision: Value = None) -> Value:
     if is_text(x) or is_empty(x):
@@ -68,11 +89,7 @@ def num2str(x: Value, precision: Value = None) -> Value:
         raise Error("num2str: X must be a numeric array")
     a = numeric(x)
     if a.dtype.kind == "c":
-        if a.size > 1 or isinstance(precision, str):
-            raise Unsupported("num2str of a complex array, or of a complex number with a template,")
-        parts = a.view(a.real.dtype)
-        conversion = _conversion(parts, precision)[1]
-        return formatted("num2str", f"%{conversion}%+{conversion}i", (parts,))
+        return _complex_table(a.reshape(len(a), -1, order="F"), precision)
     if isinstance(precision, str):
         return _table(a, precision)
     return _table(a, "%{}{}".format(*_conversion(a, precision)))
@@ -93,12 +110,12 @@ def mat2str(x: Value, precision: Value = None, option: Value = None) -> str:
         raise Error("mat2str: X must be two dimensional, and of numbers")
     if isinstance(precision, str):
         precision, option = None, precision
-    digits = 15 if precision is None else whole(precision)
+    digits, imaginary_digits = (wholes(15 if precision is None else precision) * 2)[:2]
 
     def written(item: Value) -> str:
         if isinstance(item, bool):
             return str(item).lower()
-        template = f"%.{digits}g%+.{digits}gi" if isinstance(item, complex) else f"%.{digits}g"
+        template = f"%.{digits}g%+.{imaginary_digits}gi" if isinstance(item, complex) else f"%.{digits}g"
         return formatted("mat2str", template, (item.real, item.imag)[: template.count("%")])
 
     body = ";".join(" ".join(map(written, row)) for row in a.tolist())
@@ -107,17 +124,23 @@ def mat2str(x: Value, precision: Value = None, option: Value = None) -> str:
 
 
 def to_float(numeral: str) -> float:
-    return math.nan if numeral.endswith("NA") else float(numeral)
+    return float(NA) if numeral.endswith("NA") else float(numeral)
 
 
 def _parsed(line: str) -> complex:
-    match = _COMPLEX.fullmatch(line.replace(",", "").strip())
-    if not match or not match[0] or "infinity" in line.lower():
-        return math.nan
-    real = to_float(match[1] + match[2]) if match[2] else 0.0
-    if math.isinf(real) and "nf" not in match[2]:
-        return math.nan
-    return complex(real, to_float(match[3] + (match[4] or "1"))) if match[5] else real
+    """A real term and an imaginary one, in either order. Octave reads no further."""
+    line, position = line.replace(",", "").strip(), 0
+    parts: dict[bool, float] = {}
+    while len(parts) < 2 and (not parts or position < len(line)):
+        term = _TERM.match(line, position)
+        if not term or (parts and not term[1]) or (is_imaginary := bool(term[3] or term[4])) in parts:
+            return math.nan
+        numeral = term[2] or term[5] or "1"
+        size = to_float(numeral)
+        if math.isinf(size) and not numeral.lower().endswith("inf"):
+            return math.nan
+        parts[is_imaginary], position = -size if term[1].count("-") % 2 else size, term.end()
+    return complex(parts.get(False, 0), parts[True]) if True in parts else parts[False]
 
 
 @builtin(returns="number array", fresh=True)
@@ -125,7 +148,7 @@ def str2double(x: Value) -> Value:
     if is_cell(x):
         numbers = [_parsed(item) if isinstance(item, str) else math.nan for item in map(value, vector(x))]
         return np.array(numbers).reshape(shape_of(x), order="F")
-    if is_text(x):
+    if is_text(x) and not is_empty(x):
         return np.array([_parsed(line) for line in text_rows(x)])
     return np.nan
 
@@ -140,35 +163,68 @@ def _needs_octave(x: Value) -> bool:
     return not all(re.fullmatch(f"[-+]?{UNSIGNED}", word) for row in _numerals(known(x)) for word in row)
 
 
-@builtin(returns="any", fresh=True, check=lacks("of anything but plain numbers", _needs_octave))
+@builtin(
+    returns="any array; bool scalar",
+    outputs=2,
+    fresh=True,
+    check=lacks("of anything but plain numbers", _needs_octave),
+)
 def str2num(x: Value) -> Value:
     rows = _numerals(x)
-    return [[to_float(word) for word in row] for row in rows] if len(set(map(len, rows))) == 1 else []
+    is_table = len(set(map(len, rows))) < 2
+    return [[to_float(word) for word in row] for row in rows] if is_table else [], is_table
+
+
+def _symbols(base: Value) -> str:
+    symbols = text(base) if is_text(base) else _DIGITS[: whole(base)]
+    if len(set(symbols)) < max(len(symbols) if is_text(base) else whole(base), 2):
+        raise Error("BASE must be an integer between 2 and 36, or a string of distinct symbols")
+    return symbols
+
+
+def _integers(x: Value) -> list[int]:
+    numbers = [n for each in (vector(x) if is_cell(x) else [x]) for n in vector(numeric(each)).tolist()]
+    return [whole(n) if isinstance(n, float) else n for n in numbers]
+
+
+def _in_digits(numbers: list[int], base: Value, length: Value) -> Array:
+    symbols = _symbols(base)
+    if min(numbers, default=0) < 0:
+        raise Error("dec2base: input must be real non-negative integers")
+    numerals = [np.base_repr(n, len(symbols)) for n in numbers]
+    width, table = max([whole(length), *map(len, numerals)]), str.maketrans(_DIGITS[: len(symbols)], symbols)
+    return char_matrix([numeral.zfill(width).translate(table) for numeral in numerals])
 
 
 @builtin(returns="char array", fresh=True)
 def dec2base(x: Value, base: Value, length: Value = 0) -> Array:
-    numbers = [whole(n) if isinstance(n, float) else n for n in vector(numeric(x)).tolist()]
-    if min(numbers, default=0) < 0:
-        raise Unsupported("a negative number in another base")
-    numerals = [np.base_repr(n, whole(base)) for n in numbers]
-    width = max([whole(length), *map(len, numerals)])
-    return char_matrix([numeral.zfill(width) for numeral in numerals])
+    return _in_digits(_integers(x), base, length)
 
 
 @builtin(returns="double array", fresh=True)
 def base2dec(x: Value, base: Value) -> Array:
-    digits = set("0123456789abcdefghijklmnopqrstuvwxyz"[: whole(base)])
-    numerals = [line.replace(" ", "").lower() for line in text_rows(x)]
+    symbols = _symbols(base)
+    numerals = [(line if is_text(base) else line.upper()).replace(" ", "") for line in text_rows(x)]
+    table = str.maketrans(symbols, _DIGITS[: len(symbols)])
     return np.array(
-        [int(each, whole(base)) if each and set(each) <= digits else np.nan for each in numerals], float
+        [
+            int(each.translate(table), len(symbols)) if each and set(each) <= set(symbols) else np.nan
+            for each in numerals
+        ],
+        float,
     )
+
+
+def _twos_complement(n: int) -> int:
+    """In the narrowest integer class that holds a negative number."""
+    bits = next((bits for bits in (8, 16, 32) if n >= -(2 ** (bits - 1))), 64)
+    return n + 2**bits * (n < 0)
 
 
 def _in_base(name: str, base: int) -> None:
     @builtin(f"dec2{name}", returns="char array", fresh=True)
     def written(x: Value, length: Value = 0) -> Value:
-        return dec2base(x, base, length)
+        return _in_digits(list(map(_twos_complement, _integers(x))), base, length)
 
     builtin(f"{name}2dec", returns="double array", fresh=True)(lambda x: base2dec(x, base))
 

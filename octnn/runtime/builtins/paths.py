@@ -4,10 +4,11 @@ import os
 import re
 from pathlib import Path
 
+from octnn.runtime.builtins.strings import over_cells_of
 from octnn.runtime.compiled import COMPILED
 from octnn.runtime.errors import Error
 from octnn.runtime.registry import BUILTINS, builtin
-from octnn.runtime.values import Value, is_empty, text
+from octnn.runtime.values import Value, is_cell, is_empty, text
 
 
 @builtin(returns="whole scalar", effects=True)
@@ -45,12 +46,11 @@ def filesep() -> str:
 
 
 @builtin(returns="text array")
-def fullfile(*parts: Value) -> str:
-    return re.sub(
-        f"{re.escape(os.sep)}+",
-        lambda _: os.sep,
-        os.sep.join(text(part) for part in parts if not is_empty(part)),
-    )
+def fullfile(*parts: Value) -> Value:
+    if any(map(is_cell, parts)):
+        return over_cells_of(fullfile, *parts)
+    joined = os.sep.join(text(part) for part in parts if not is_empty(part))
+    return re.sub(f"{re.escape(os.sep)}+", lambda _: os.sep, joined)
 
 
 @builtin(returns="char row; char row; char row", outputs=3)

@@ -1,6 +1,8 @@
 """Regular expressions."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -14,8 +16,22 @@ from octnn.runtime.templates import as_bytes, unescaped
 from octnn.runtime.values import EMPTY, Value, cell_array, is_cell, shape_of, text, text_rows, vector
 
 _FLAGS = {"ignorecase": re.IGNORECASE, "lineanchors": re.MULTILINE, "freespacing": re.VERBOSE}
-_DEFAULT_MODES = {"matchcase", "stringanchors", "literalspacing", "dotall", "noemptymatch"}
-_MODES = {*_FLAGS, *_DEFAULT_MODES, "dotexceptnewline", "emptymatch", "once"}
+_UNDONE_BY = {
+    "matchcase": "ignorecase",
+    "stringanchors": "lineanchors",
+    "literalspacing": "freespacing",
+    "dotall": "dotexceptnewline",
+    "noemptymatch": "emptymatch",
+}
+_MODES = {*_UNDONE_BY, *_UNDONE_BY.values(), "once", "tokenize", "warnings"}
+# The modes that `(?i)` and `(?-i)` and their like stand for.
+_INLINE = {
+    "i": ("ignorecase", "matchcase"),
+    "m": ("lineanchors", "stringanchors"),
+    "s": ("dotall", "dotexceptnewline"),
+    "x": ("freespacing", "literalspacing"),
+}
+_TWIN = "__"  # Python needs a name of its own for each group.
 _OUTPUTS = ("start", "end", "tokenextents", "match", "tokens", "names", "split")
 _NAMED_CLASSES = {
     "alpha": "a-zA-Z", "digit": "0-9", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s",
@@ -44,15 +60,32 @@ def _respelt(piece: re.Match[str]) -> str:
     return "[" + members
 
 
+def _modes(words: Iterable[str]) -> frozenset[str]:
+    """Of two that contradict each other, the later wins."""
+    modes: set[str] = set()
+    for word in words:
+        modes = modes - {_UNDONE_BY[word]} if word in _UNDONE_BY else modes | {word}
+    return frozenset(modes)
+
+
 @lru_cache(maxsize=512)
 def _compiled(pattern: str, modes: frozenset[str]) -> re.Pattern[str]:
     if unknown := modes - _MODES:
         raise Error(f'unknown option "{min(unknown)}" for a regular expression')
+    if inline := re.match(r"\(\?([imsx]*)-?([imsx]*)\)", pattern):
+        words = [_INLINE[letter][side] for side in (0, 1) for letter in inline[side + 1]]
+        return _compiled(pattern[inline.end() :], _modes([*modes, *words]))
     flags = (
         re.ASCII | re.DOTALL * ("dotexceptnewline" not in modes) | sum(_FLAGS.get(mode, 0) for mode in modes)
     )
+    seen: Counter[str] = Counter()
+
+    def named_once(group: re.Match[str]) -> str:
+        seen[group[0]] += 1
+        return group[0] + f"{_TWIN}{seen[group[0]]}" * (seen[group[0]] > 1)
+
     try:
-        return re.compile(_PIECE.sub(_respelt, pattern), flags)
+        return re.compile(re.sub(r"\(\?P<\w+", named_once, _PIECE.sub(_respelt, pattern)), flags)
     except (re.error, KeyError) as error:
         raise Unsupported(f"the regular expression '{pattern}' ({error})") from None
 
@@ -87,7 +120,11 @@ def _output(name: str, line: str, found: list[re.Match[str]], once: bool, groups
         pieces = [line[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
         return line if once and not found else cell_array(pieces)
     if name == "names":
-        columns = {group: [match[group] or "" for match in found] for group in groups}
+        twins = {group: re.sub(rf"{_TWIN}\d+$", "", group) for group in groups}
+        columns = {
+            name: ["".join(match[each] or "" for each in groups if twins[each] == name) for match in found]
+            for name in twins.values()
+        }
         return struct_value(columns, (1, len(found)) if found else (0, 0))
     of_match = {
         "start": lambda match: offset(match.start()) + 1,
@@ -117,7 +154,11 @@ def regexp(x: Value, pattern: Value, *options: Value, nargout: int = 1) -> Value
         ]
         return tuple([cell_array([result[k] for result in results], shape_of(lines)) for k in range(count)])
     words = [text(option).lower() for option in options]
-    modes = frozenset(words).difference(_OUTPUTS)
+    words = [
+        next((each for each in _OUTPUTS if word.startswith(each) and word not in _MODES), word)
+        for word in words
+    ]
+    modes = _modes(word for word in words if word not in _OUTPUTS)
     wanted = list(dict.fromkeys([*[word for word in words if word in _OUTPUTS], *_OUTPUTS]))[:count]
     line, groups = text(x), list(_compiled(text(pattern), modes).groupindex)
     found = _matches(line, pattern, modes)
@@ -140,7 +181,7 @@ def _replacement(template: str) -> list[str | int]:
 def regexprep(x: Value, patterns: Value, replacements: Value, *options: Value) -> Value:
     if is_cell(x):
         return over_cells(regexprep, x, patterns, replacements, *options)
-    line, modes = text(x), frozenset([text(option).lower() for option in options])
+    line, modes = text(x), _modes(text(option).lower() for option in options)
     searches, templates = text_rows(patterns), text_rows(replacements)
     if len(templates) not in (1, len(searches)):
         raise Error("regexprep: inconsistent number of patterns and replacements")

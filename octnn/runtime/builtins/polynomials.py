@@ -1,57 +1,97 @@
-"""Polynomials, interpolation, filters and Fourier transforms."""
+"""Polynomials, filters and Fourier transforms."""
 
 import numpy as np
 
+from octnn.runtime.algebra import mrdivide, square
+from octnn.runtime.arguments import in_precision_of
 from octnn.runtime.errors import Error, warn
-from octnn.runtime.forms import only_options
 from octnn.runtime.registry import Function, builtin
+from octnn.runtime.subscripts import fits
 from octnn.runtime.values import (
     EMPTY,
     Array,
     Value,
     along,
-    doubles,
     floating,
     is_empty,
     is_vector,
+    kind_of,
+    matrix,
     number,
     shape_of,
+    value,
     vector,
     whole,
 )
 
 
 def _series(x: Value) -> Array:
-    a = doubles(x, "a polynomial or a signal")
+    a = floating(x)
     if a.size and not is_vector(a.shape):
         raise Error("argument must be a vector")
     return vector(a)
 
 
-@builtin(returns="real like2", fresh=True)
-def polyval(p: Value, x: Value) -> Array:
+@builtin(returns="real like2; real like2", outputs=2, fresh=True)
+def polyval(p: Value, x: Value, fit: Value = None, scaling: Value = None, *, nargout: int = 1) -> Value:
     a, coefficients = floating(x), _series(p)
+    if a.dtype != coefficients.dtype:
+        a, coefficients = in_precision_of(a, p), vector(in_precision_of(coefficients, x))
+    if scaling is not None:
+        centre, spread = _series(scaling).tolist()
+        a = (a - centre) / spread
     total = np.zeros_like(a) + coefficients[:1].sum()
     for coefficient in coefficients[1:]:
         total = total * a + coefficient
-    return total
+    if nargout < 2:
+        return total
+    if not isinstance(fit, dict):
+        raise Error("polyval: S input is required for DY output argument")
+    leverage = matrix(mrdivide(np.vander(vector(a), coefficients.size), fit["R"]))
+    spread = np.sqrt(1 + (abs(leverage) ** 2).sum(1)) * fit["normr"] / np.sqrt(fit["df"])
+    return total, spread.reshape(a.shape, order="F")
 
 
-@builtin(returns="real row", fresh=True)
-def polyfit(x: Value, y: Value, n: Value) -> Array:
-    points, heights, degree = vector(floating(x)), vector(floating(y)), whole(n)
+@builtin(returns="real row; struct scalar; real row", outputs=3, fresh=True)
+def polyfit(x: Value, y: Value, n: Value, *, nargout: int = 1) -> Value:
+    points, heights = vector(floating(x)), vector(floating(y))
     if points.size != heights.size:
         raise Error("polyfit: x and y differ in length")
-    count = min(degree + 1, points.size)
-    if count <= degree:
+    is_used = vector(n).copy() if kind_of(n) == "b" else np.ones(whole(n) + 1, bool)
+    if is_used.sum() > points.size:
         warn("polyfit: the degree is too high for so few points, so the solution is not unique")
-    q, r = np.linalg.qr(np.vander(points, count))
-    return np.pad(np.linalg.solve(r, q.conj().T @ heights), (degree + 1 - count, 0))[None]
+        is_used[np.flatnonzero(is_used)[: -points.size]] = False
+    scaling = np.array([[points.mean(), points.std(ddof=1)]]) if nargout > 2 else EMPTY
+    if nargout > 2:
+        points = (points - scaling[0, 0]) / scaling[0, 1]
+    design = np.vander(points, is_used.size)[:, is_used]
+
+    q, r = np.linalg.qr(design)
+    coefficients = np.linalg.solve(r, q.conj().T @ heights)
+
+    def spread(columns: Array) -> Array:
+        wide = np.zeros((len(columns), is_used.size), columns.dtype)
+        wide[:, is_used] = columns
+        return wide
+
+    if nargout < 2:
+        return spread(coefficients[None])
+    fitted, inverse = design @ coefficients, np.linalg.inv(r)
+    fit = {
+        "yf": fitted.reshape(shape_of(y), order="F"),
+        "X": spread(design),
+        "R": spread(r),
+        "C": spread(inverse @ inverse.conj().T),
+        "df": points.size - coefficients.size,
+        "normr": np.linalg.norm(fitted - heights),
+    }
+    return spread(coefficients[None]), {name: value(each) for name, each in fit.items()}, scaling
 
 
 @builtin(returns="real row", fresh=True)
-def polyder(p: Value) -> Value:
-    return np.polyder(_series(p))[None] if _series(p).size > 1 else 0
+def polyder(p: Value, other: Value = None) -> Value:
+    coefficients = _series(p) if other is None else np.convolve(_series(p), _series(other))
+    return in_precision_of(np.polyder(coefficients)[None] if coefficients.size > 1 else 0, p)
 
 
 @builtin(returns="real row", fresh=True)
@@ -61,14 +101,19 @@ def polyint(p: Value, constant: Value = 0) -> Array:
 
 @builtin(returns="number matrix", fresh=True)
 def roots(p: Value) -> Array:
-    found = np.roots(_series(p))
-    return found if _series(p).any() else EMPTY
+    coefficients = _series(p)
+    if not np.isfinite(coefficients).all():
+        raise Error("roots: inputs must not contain Inf or NaN")
+    if not coefficients.any():
+        return EMPTY
+    # A leading coefficient that vanishes beside the largest would overflow the companion matrix.
+    return np.roots(coefficients[np.argmax(coefficients / abs(coefficients).max() != 0) :])
 
 
 @builtin(returns="number matrix", fresh=True)
 def poly(x: Value) -> Array:
-    a = doubles(x, "poly")
-    return np.atleast_2d(np.poly(vector(a) if is_vector(a.shape) else a))
+    a = floating(x)
+    return np.atleast_2d(np.poly(vector(a) if is_vector(a.shape) or not a.size else square(a, "poly")))
 
 
 def _part(full: Array, first: Array, second: Array, shape: Value) -> Array:
@@ -87,7 +132,7 @@ def _part(full: Array, first: Array, second: Array, shape: Value) -> Array:
 @builtin(returns="real matrix", fresh=True)
 def conv(x: Value, y: Value, shape: Value = "full") -> Array:
     a, b = _series(x), _series(y)
-    result = _part(np.convolve(a, b), a, b, shape)
+    result = vector(in_precision_of(_part(np.convolve(a, b), a, b, shape), x, y))
     return result[None] if shape_of(y if b.size >= a.size and shape == "full" else x)[0] == 1 else result
 
 
@@ -99,56 +144,46 @@ def conv2(x: Value, y: Value, third: Value = "full", shape: Value = "full") -> A
         a, b, shape = floating(x), floating(y), third
     else:
         a, b = floating(third), np.outer(_series(x), _series(y))
-    return _part(convolve2d(a, b), a, b, shape)
+    return in_precision_of(_part(convolve2d(a, b), a, b, shape), a, b)
 
 
-@builtin(returns="real like3", fresh=True)
-def filter_(numerator: Value, denominator: Value, x: Value) -> Array:
+@builtin(returns="real like3; real array", outputs=2, fresh=True)
+def filter_(
+    numerator: Value,
+    denominator: Value,
+    x: Value,
+    state: Value = EMPTY,
+    dim: Value = None,
+    *,
+    nargout: int = 1,
+) -> Value:
     from scipy.signal import lfilter
 
-    return lfilter(_series(numerator), _series(denominator), *along(floating(x)))
+    everything = numerator, denominator, x, state
+    top, bottom, signal, initial = (in_precision_of(floating(each), *everything) for each in everything)
+    signal, axis = along(signal, dim)
+    if not bottom.size or bottom.flat[0] == 0:
+        raise Error("filter: the first element of A must be nonzero")
+    # The state has the delays first, and then the signal's other dimensions.
+    shape = (max(top.size, bottom.size) - 1, *np.delete(signal.shape, axis))
+    if initial.size and not fits(shape, initial.shape):
+        raise Error("filter: first dimension of SI must be max (length (a), length (b)) - 1")
+    initial = initial.reshape(shape) if initial.size else np.zeros(shape, signal.dtype)
+    if not signal.size:
+        return signal.copy(), initial.copy()
 
-
-_METHODS = ("linear", "nearest", "previous", "next", "spline", "pchip", "cubic")
-
-
-@builtin(returns="real array", fresh=True, check=only_options(*_METHODS, "extrap"))
-def interp1(x: Value, y: Value, *options: Value) -> Array:
-    if options and not isinstance(options[0], str):
-        wanted, options = options[0], options[1:]
-    else:
-        x, y, wanted = np.arange(max(shape_of(x)) if is_vector(shape_of(x)) else shape_of(x)[0]) + 1, x, y
-    words = [option.lower() for option in options if isinstance(option, str)]
-    method = next((word for word in words if word != "extrap"), "linear")
-    outside = next((number(option) for option in options if not isinstance(option, str)), np.nan)
-    points, table, at = _series(x), floating(y), vector(floating(wanted))
-    table = table.T if len(table) == 1 else table
-    if len(table) != points.size or points.size < 2:
-        raise Error("interp1: X and Y must have the same length, of at least 2")
-    order = points.argsort(kind="stable")
-    result = _interpolated(points[order], table[order], at, method)
-    if "extrap" not in words:
-        result[~((at >= points.min()) & (at <= points.max()))] = outside
-    return result.reshape(shape_of(wanted), order="F") if table.shape[1] == 1 else result
-
-
-def _interpolated(points: Array, table: Array, at: Array, method: str) -> Array:
-    if method in ("spline", "pchip", "cubic"):
-        from scipy.interpolate import CubicSpline, PchipInterpolator
-
-        return (CubicSpline if method == "spline" else PchipInterpolator)(points, table)(at)
-    left = np.clip(points.searchsorted(at, "right") - 1, 0, points.size - 2)
-    low, high = points[left], points[left + 1]
-    if method == "linear":
-        return table[left] + (table[left + 1] - table[left]) / (high - low)[:, None] * (at - low)[:, None]
-    return table[left + {"nearest": at >= (low + high) / 2, "previous": at >= high, "next": at > low}[method]]
+    result, final = lfilter(_series(top), _series(bottom), signal, axis, np.moveaxis(initial, 0, axis))
+    return result, np.moveaxis(final, axis, 0)
 
 
 def _transform(name: str, function: Function) -> None:
     @builtin(name, returns="number array", fresh=True)
     def transform(x: Value, n: Value = EMPTY, dim: Value = None) -> Array:
         a, axis = along(floating(x), dim)
-        return function(a, None if is_empty(n) else whole(n), axis)
+        length = a.shape[axis] if is_empty(n) else whole(n)
+        if not a.size or not length:
+            return np.zeros((*a.shape[:axis], length, *a.shape[axis + 1 :]), a.real.dtype)
+        return function(a, None if is_empty(n) else length, axis)
 
 
 def _inverse_transform(a: Array, n: int | None, axis: int) -> Array:
@@ -165,13 +200,10 @@ _transform("fft", _forward_transform)
 _transform("ifft", _inverse_transform)
 
 
-@builtin(returns="real array; real array", outputs=2, fresh=True)
-def gradient(x: Value, spacing: Value = 1) -> Value:
-    a = doubles(x, "gradient")
-    axes = [int(len(a) == 1)] if is_vector(a.shape) else [1, 0]
-    return tuple([np.gradient(a, number(spacing), axis=axis) for axis in axes])
-
-
 @builtin(returns="number array", fresh=True)
-def fft2(x: Value) -> Array:
-    return np.fft.fft2(floating(x), axes=(0, 1))
+def fft2(x: Value, rows: Value = None, columns: Value = None) -> Array:
+    a = floating(x)
+    shape = [
+        size if asked is None else whole(asked) for size, asked in zip(a.shape, (rows, columns), strict=False)
+    ]
+    return np.fft.fft2(a, shape, (0, 1)) if a.size else a.copy()

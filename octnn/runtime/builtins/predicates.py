@@ -9,7 +9,7 @@ from octnn.runtime.classes import class_name
 from octnn.runtime.errors import Error
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.sparsity.making import mapped, to_sparse, triples
-from octnn.runtime.subscripts import folded
+from octnn.runtime.subscripts import folded, is_colon
 from octnn.runtime.values import (
     REAL,
     TRUTH,
@@ -55,8 +55,11 @@ def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
 
 
 @builtin(returns="whole scalar", fresh=True, bare=True)
-def numel(x: Value) -> Value:
-    return Double(math.prod(shape_of(x)))
+def numel(x: Value, *subscripts: Value) -> Value:
+    if not subscripts:
+        return Double(math.prod(shape_of(x)))
+    pairs = zip(subscripts, folded(shape_of(x), len(subscripts)), strict=True)
+    return Double(math.prod([extent if is_colon(each) else numel(each) for each, extent in pairs]))
 
 
 @builtin(returns="whole scalar", fresh=True, bare=True)
@@ -143,7 +146,7 @@ def issymmetric(x: Value, first: Value = "nonskew", second: Value = 0) -> bool:
     way, tolerance = (first, number(second)) if isinstance(first, str) else ("nonskew", number(first))
     if way not in ("skew", "nonskew") or tolerance < 0:
         raise Error('issymmetric: SKEWOPT must be "skew" or "nonskew", and TOL must not be negative')
-    if kind_of(x) not in "biufc" or shape_of(x)[:1] != shape_of(x)[1:]:
+    if kind_of(x) not in "biufcU" or shape_of(x)[:1] != shape_of(x)[1:]:
         return False
     a = to_sparse(x) * 1.0 if is_structured(x) else floating(x)
     mirrored = -a.T if way == "skew" else a.T
@@ -179,7 +182,7 @@ def are_equal(x: Value, y: Value, equal_nan: bool = False) -> bool:
     if shape_of(x) != shape_of(y) or (len(kinds) > 1 and kinds & set("OV@")):
         return False
     if "@" in kinds:
-        return x is y or x.__name__ == y.__name__ != "<lambda>"
+        return x is y or (x.__name__ == y.__name__ and x.__name__.isidentifier())
     if is_structured(x) and is_structured(y):
         return all(np.array_equal(*pair, equal_nan) for pair in zip(triples(x), triples(y), strict=True))
     a, b = matrix(x), matrix(y)

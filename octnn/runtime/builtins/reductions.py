@@ -1,13 +1,17 @@
 """Sums, products, extremes and differences along a dimension."""
 
 import functools
+import itertools
 import math
 
 import numpy as np
 
-from octnn.runtime.classes import convert, joined_class
+from octnn.runtime.arguments import in_precision_of
+from octnn.runtime.builtins.arranging import reshape
+from octnn.runtime.classes import class_name, complex_ranks, convert, joined_class
+from octnn.runtime.concatenation import joined
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.operators import aligned, minus, times
+from octnn.runtime.operators import aligned, minus, plus, times
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.sparsity.making import through_full
 from octnn.runtime.sparsity.pairing import paired
@@ -22,7 +26,6 @@ from octnn.runtime.values import (
     Value,
     along,
     axis_of,
-    doubles,
     floating,
     is_empty,
     is_sparse,
@@ -54,6 +57,12 @@ def summed(a: Array, axis: int | None, keepdims: bool = False) -> Value:
     return 0.0 - _subtract_each(a, axis, keepdims=keepdims, initial=0.0)
 
 
+def _saturating(operation: Function, a: Array, axis: int, cumulative: bool) -> Value:
+    """In an integer class each step saturates."""
+    steps = list(itertools.accumulate(np.split(a, a.shape[axis], axis), operation))
+    return value(joined(tuple(steps if cumulative else steps[-1:]), axis))
+
+
 def _total(name: str, function: Function, cumulative: bool = False) -> None:
     @builtin(
         name, returns="real-default like" if cumulative else "real-default reduced-dim", fresh=True, bare=True
@@ -79,6 +88,8 @@ def _total(name: str, function: Function, cumulative: bool = False) -> None:
             return through_full(total, x, *options)
         if is_sparse(x):
             return reduced(lambda a, dim: total(a, *[dim] * (dim is not None), *words), x, dims[0])
+        if "native" in words and kind_of(x) in "iu" and not is_empty(x):
+            return _saturating(plus if "sum" in name else times, *along(matrix(x), dims[0]), cumulative)
         a = convert(numeric(x), DOUBLE) if "double" in words or "extra" in words else floating(x)
         result = (
             function(*along(a, dims[0])) if cumulative else function(*reducible(a, dims[0]), keepdims=True)
@@ -135,13 +146,9 @@ def _comparable(x: Value) -> Array:
     return a if a.dtype.kind == "b" else numeric(a)
 
 
-def _magnitudes(a: Array) -> Array:
-    return abs(a) if a.dtype.kind == "c" else a
-
-
 def _best(a: Array, axis: int, choose: np.ufunc, locate: Function) -> tuple[Array, Array]:
     """The extremes and their first positions. NaN counts only where there is nothing else."""
-    keys = _magnitudes(a)
+    keys = complex_ranks(a) if a.dtype.kind == "c" else a
     positions = locate(keys, axis, keepdims=True)
     best = np.take_along_axis(a, positions, axis)
     if (best != best).any():
@@ -192,11 +199,10 @@ def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function
     @builtin(f"cum{name}", returns="closed like; whole like", outputs=2, fresh=True)
     def running(x: Value, dim: Value = None) -> Value:
         a, axis = along(_comparable(x), dim)
-        if a.dtype.kind == "c":
-            raise Unsupported(f"cum{name} of complex numbers")
-        best = choose.accumulate(a, axis).astype(a.dtype)
+        best = choose.accumulate(abs(a) if a.dtype.kind == "c" else a, axis)
         is_new = (best != np.roll(best, 1, axis)) & (best == best)
-        return best, np.maximum.accumulate(np.where(is_new, np.indices(a.shape)[axis], 0), axis) + 1
+        places = np.maximum.accumulate(np.where(is_new, np.indices(a.shape)[axis], 0), axis)
+        return np.take_along_axis(a, places, axis), places + 1
 
 
 _extreme("max", np.fmax, np.ndarray.argmax, max)
@@ -230,6 +236,9 @@ def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
 def dot(x: Value, y: Value, dim: Value = None) -> Value:
     if kind_of(x) in "bU" or kind_of(y) in "bU":
         raise Error("dot: X and Y must be numeric")
+    if kind_of(x) in "iu" and class_name(x) == class_name(y):
+        products = times(x, reshape(y, *shape_of(x)) if is_vector(shape_of(x)) else y)  # These saturate.
+        return dot(floating(products), np.ones(shape_of(products)), dim)
     a, b = floating(x), floating(y)
     if dim is None and is_vector(a.shape) and is_vector(b.shape):
         if a.size == b.size and a.dtype == b.dtype:
@@ -242,9 +251,11 @@ def dot(x: Value, y: Value, dim: Value = None) -> Value:
 
 
 def _trapezoids(x: Value, y: Value, dim: Value) -> tuple[Array, int]:
-    heights, axis = reducible(doubles(x if y is None else y, "trapz"), dim)
+    if dim is None and y is not None and shape_of(y) == (1, 1) != shape_of(x):
+        y, dim = None, y
+    heights, axis = reducible(floating(x if y is None else y), dim)
     heights = np.moveaxis(heights, axis, -1)
-    widths = doubles(1 if y is None else x, "trapz")
+    widths = in_precision_of(floating(1 if y is None else x), heights)
     if widths.size > 1:
         widths = np.diff(vector(widths) if is_vector(widths.shape) else np.moveaxis(widths, axis, -1))
         if widths.shape[-1] != heights.shape[-1] - 1:

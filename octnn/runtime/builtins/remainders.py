@@ -6,7 +6,7 @@ import numpy as np
 
 from octnn.runtime.classes import CLASSES, convert, round_half_away, type_name
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.operators import aligned, arithmetic, rdivide
+from octnn.runtime.operators import aligned, arithmetic
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.sparsity.pairing import paired
 from octnn.runtime.values import (
@@ -14,12 +14,12 @@ from octnn.runtime.values import (
     Array,
     Double,
     Value,
-    floating,
     is_sparse,
     is_text,
     kind_of,
     matrix,
     numeric,
+    whole,
 )
 
 
@@ -70,15 +70,15 @@ def rem(x: Value, y: Value) -> Value:
 def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
     if kind_of(x) not in "iu" and kind_of(y) not in "iu":
         raise Error("idivide: neither side is of an integer class")
-    if rounding == "fix" and (matrix(rdivide(floating(x), floating(y))) < 0).any():
-        raise Unsupported("idivide towards zero with a negative quotient")  # Octave does not do as it says.
+    if rounding == "fix" and (numeric(x) < 0).any():
+        raise Unsupported("idivide of a negative number towards zero")  # Octave 7 does not do as it says.
     function: Value = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": round_half_away}[
         rounding
     ]
     return arithmetic(lambda a, b: function(a / b), "./", "quotient", x, y)
 
 
-def _bitwise(name: str, function: Function) -> None:
+def _bitwise(name: str, function: Function) -> Function:
     def of_arrays(a: Array, b: Array) -> Array:
         return (
             function(*[convert(each, CLASSES["uint64"]) for each in (a, b)])
@@ -97,15 +97,19 @@ def _bitwise(name: str, function: Function) -> None:
             return function(a, b).astype(a.dtype)
         return arithmetic(of_arrays, name, name, a, b)
 
+    return apply
 
-_bitwise("bitand", np.bitwise_and)
+
+bitand = _bitwise("bitand", np.bitwise_and)
 _bitwise("bitor", np.bitwise_or)
 _bitwise("bitxor", np.bitwise_xor)
 
 
 @builtin(returns="real broadcast", fresh=True)
-def bitshift(x: Value, n: Value) -> Array:
+def bitshift(x: Value, n: Value, width: Value = None) -> Array:
     a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
+    if width is not None:
+        return bitand(bitshift(x, n), 2.0 ** min(whole(width), 53) - 1)
     if a.dtype.kind == "f" and (a < 0).any():
         raise Unsupported("bitshift of a negative double")
     bits = a if a.dtype.kind in "iu" else convert(a, CLASSES["uint64"])

@@ -3,7 +3,8 @@
 import numpy as np
 
 from octnn.files.values import encode_text
-from octnn.runtime.classes import convert
+from octnn.runtime.arguments import choice
+from octnn.runtime.classes import complex_ranks, convert
 from octnn.runtime.concatenation import joined
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
@@ -17,7 +18,9 @@ from octnn.runtime.values import (
     cell_array,
     is_cell,
     is_text,
+    is_vector,
     matrix,
+    number,
     numeric,
     shape_of,
     text,
@@ -27,15 +30,14 @@ from octnn.runtime.values import (
 )
 
 
-def _keys(a: Array) -> Array:
+def sort_keys(a: Array) -> Array:
     """Real numbers that sort as the elements do."""
     if a.dtype.kind == "O":
         if not all(map(is_text, a.flat)):
             raise Error("only cell arrays of character strings may be sorted")
         return _ranks([encode_text(text(item)) for item in a.flat]).reshape(a.shape)
     if a.dtype.kind == "c":
-        ranks = _ranks([(abs(z), np.angle(z)) if z == z else (np.inf, 4) for z in a.flat])
-        return np.where(a == a, ranks.reshape(a.shape), np.nan)
+        return complex_ranks(a)
     return numeric(a).reshape(a.shape)
 
 
@@ -59,7 +61,7 @@ def sort(x: Value, first: Value = None, second: Value = None, *, nargout: int = 
     a, axis = along(matrix(x), dim)
     if nargout < 2 and a.dtype.kind == "f" and a.all():  # Only the order of 0 and -0 could show a quick sort.
         return np.flip(np.sort(a, axis), axis) if way.lower() == "descend" else np.sort(a, axis)
-    order = _stable_order(_keys(a), axis, way.lower() == "descend")
+    order = _stable_order(sort_keys(a), axis, way.lower() == "descend")
     return np.take_along_axis(a, order, axis), order + 1
 
 
@@ -78,22 +80,36 @@ def sortrows(x: Value, columns: Value = None) -> Value:
     a = matrix(x)
     if a.ndim > 2:
         raise Unsupported("sortrows of an N-d array")
-    order = _row_order(_keys(a), list(range(1, a.shape[1] + 1)) if columns is None else wholes(columns))
+    keys = np.transpose([_column_keys(column) for column in a.T]) if is_cell(a) and a.size else sort_keys(a)
+    order = _row_order(keys, list(range(1, a.shape[1] + 1)) if columns is None else wholes(columns))
     return a[order], order + 1
 
 
+def _column_keys(items: Array) -> Array:
+    """Of a cell's column, which holds texts or numbers."""
+    return sort_keys(items) if all(map(is_text, items)) else np.array(list(map(number, items)))
+
+
 @builtin(returns="bool scalar", fresh=True)
-def issorted(x: Value) -> bool:
-    keys = vector(_keys(matrix(x)))
-    return np.array_equal(keys, np.sort(keys), equal_nan=True)
+def issorted(x: Value, *words: Value) -> bool:
+    options = [choice("issorted", word, "rows", "ascend", "descend", "either") for word in words]
+    keys = sort_keys(matrix(x))
+    if keys.size and not (keys.ndim == 2 if "rows" in options else is_vector(keys.shape)):
+        raise Error("issorted: needs a vector")
+    keys = keys if "rows" in options else vector(keys)[:, None]
+    if "either" in options and keys.size and (keys[0] < keys[-1]).any() and (keys[0] > keys[-1]).any():
+        return False  # Octave takes the direction from the first row and the last, in every column.
+    ways = (1, -1) if "either" in options else (-1,) if "descend" in options else (1,)
+    orders = (_row_order(keys, [way * (column + 1) for column in range(keys.shape[1])]) for way in ways)
+    return any((np.diff(order) > 0).all() for order in orders)
 
 
-_SET_OPTIONS = only_options("rows", "sorted", "stable", after=2)
+_SET_OPTIONS = only_options("rows", "sorted", "stable", "legacy", after=2)
 
 
 def _groups(members: Array) -> Array:
     """For each row, its rank among the distinct rows. NaN equals nothing."""
-    keys = _keys(members)
+    keys = sort_keys(members)
     order = _row_order(keys, list(range(1, keys.shape[1] + 1)))
     groups = np.zeros(len(keys), int)
     groups[order[1:]] = (keys[order[1:]] != keys[order[:-1]]).any(1).cumsum()
@@ -101,7 +117,7 @@ def _groups(members: Array) -> Array:
 
 
 def _representatives(groups: Array, options: set[str]) -> Array:
-    if "last" in options:
+    if "last" in options or ("legacy" in options and "first" not in options):
         return groups.size - 1 - np.unique(groups[::-1], return_index=True)[1]
     firsts = np.unique(groups, return_index=True)[1]
     return np.sort(firsts) if "stable" in options else firsts
@@ -111,7 +127,7 @@ def _representatives(groups: Array, options: set[str]) -> Array:
     returns="closed array; whole array; whole array",
     outputs=3,
     fresh=True,
-    check=only_options("rows", "first", "last", "sorted", "stable", after=1),
+    check=only_options("rows", "first", "last", "sorted", "stable", "legacy", after=1),
 )
 def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
     options = {text(each).lower() for each in words}
@@ -125,7 +141,9 @@ def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
     groups = _groups(members)
     picks = _representatives(groups, options)
     distinct = members[picks].T if a.shape[:-1] == (1,) and "rows" not in options else members[picks]
-    return distinct, picks + 1, np.argsort(groups[picks])[groups] + 1
+    places = picks + 1, np.argsort(groups[picks])[groups] + 1
+    is_row = "legacy" in options and "rows" not in options and a.shape[:-1] == (1,)
+    return distinct, *[each[None] if is_row else each for each in places]
 
 
 class _Pair:
@@ -149,12 +167,24 @@ class _Pair:
         return places[_representatives(self.groups[places], self.options)]
 
     def result(self, picks: Array, as_row: bool) -> Array:
-        return self.members[picks].T if as_row and not self.by_rows else self.members[picks]
+        as_row = self._is_legacy_row() if "legacy" in self.options else as_row and not self.by_rows
+        return self.members[picks].T if as_row else self.members[picks]
+
+    def _is_legacy_row(self) -> bool:
+        """With 'legacy', the result and the places are rows unless both sets are columns."""
+        are_columns = all(shape[1:] == (1,) for shape in self.shapes)
+        return "legacy" in self.options and not self.by_rows and not are_columns
+
+    def oriented(self, places: Array) -> Array:
+        return places[None] if self._is_legacy_row() else places
 
     def sides(self, picks: Array, bare: bool = False) -> list[Array]:
         """The picks as places in the first set and in the second, from 1. If `bare`, no places is []."""
         first, second = picks[picks < self.split] + 1, picks[picks >= self.split] - self.split + 1
-        return [EMPTY if not side.size and (picks.size == 1 or bare) else side for side in (first, second)]
+        return [
+            EMPTY if not side.size and (picks.size == 1 or bare) else self.oriented(side)
+            for side in (first, second)
+        ]
 
     def are_rows(self) -> bool:
         return all(shape[:-1] == (1,) or shape == (0, 0) for shape in self.shapes)
@@ -195,8 +225,12 @@ def intersect(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair(x, y, words)
     picks = pair.picks(pair.shared() & pair.in_first())
     if 0 in pair.shapes[0] + pair.shapes[1] or (not picks.size and pair.shapes == ((1, 1), (1, 1))):
-        return np.empty((0, 0), object if is_cell(x) or is_cell(y) else float), [], []
-    return pair.result(picks, pair.are_rows()), picks + 1, pair.places_in_second(pair.groups[picks], "first")
+        return np.empty((0, 0), pair.members.dtype if pair.members.dtype.kind in "OU" else float), [], []
+    places = (
+        picks + 1,
+        pair.places_in_second(pair.groups[picks], "last" if "legacy" in pair.options else "first"),
+    )
+    return pair.result(picks, pair.are_rows()), *map(pair.oriented, places)
 
 
 @builtin(returns="closed array; whole array", outputs=2, fresh=True, check=_SET_OPTIONS)
@@ -206,7 +240,7 @@ def setdiff(x: Value, y: Value, *words: Value) -> Value:
         return matrix(x).copy(), []
     picks = pair.picks(~pair.shared() & pair.in_first())
     left = pair.result(picks, pair.shapes[0][:-1] == (1,))
-    return left if is_cell(left) else convert(left, matrix(x).dtype), picks + 1
+    return left if is_cell(left) else convert(left, matrix(x).dtype), pair.oriented(picks + 1)
 
 
 @builtin(returns="closed array; whole array; whole array", outputs=3, fresh=True, check=_SET_OPTIONS)

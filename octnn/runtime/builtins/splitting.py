@@ -4,11 +4,14 @@ import re
 
 import numpy as np
 
+from octnn.runtime.arguments import settings
+from octnn.runtime.builtins.patterns import regexp
 from octnn.runtime.builtins.predicates import is_cell_of_text
-from octnn.runtime.builtins.strings import SPACES, over_cells, spaces_in
+from octnn.runtime.builtins.strings import SPACES, over_cells_of, spaces_in
 from octnn.runtime.control import truth
 from octnn.runtime.errors import Error
-from octnn.runtime.forms import known_words, lacks
+from octnn.runtime.forms import known_words
+from octnn.runtime.operators import transpose
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import as_bytes, unescaped
 from octnn.runtime.values import (
@@ -17,14 +20,16 @@ from octnn.runtime.values import (
     Array,
     Value,
     cell_array,
+    char_matrix,
     is_cell,
     is_empty,
     is_text,
+    kind_of,
     shape_of,
     text,
     text_rows,
-    value,
     vector,
+    whole,
 )
 
 
@@ -32,10 +37,13 @@ from octnn.runtime.values import (
 def strtok(x: Value, delimiters: Value = None, *, nargout: int = 1) -> Value:
     if is_cell(x):
         pairs = [strtok(item, delimiters, nargout=2) for item in vector(x)]
-        tokens, rests = (cell_array([pair[k] for pair in pairs], shape_of(x)) for k in (0, 1))
+        tokens, rests = (cell_array([pair[k] or "" for pair in pairs], shape_of(x)) for k in (0, 1))
         return (tokens, rests) if nargout > 1 else tokens
     if not is_empty(x) and shape_of(x)[0] > 1:
-        raise Error("strtok: STR cannot be a 2-D character array")
+        if shape_of(x)[1:] != (1,):
+            raise Error("strtok: STR cannot be a 2-D character array")
+        columns = tuple([transpose(each) for each in strtok(text(x), delimiters, nargout=2)])
+        return columns if nargout > 1 else columns[0]
     line = seen = text(x)
     if delimiters is None and not line.isascii():
         seen = "".join(" " if space else "x" for space in spaces_in(line))
@@ -46,28 +54,30 @@ def strtok(x: Value, delimiters: Value = None, *, nargout: int = 1) -> Value:
     return (token, line[match.end() :]) if nargout > 1 else token
 
 
-def _has_other_setting(_x: Value, *options: Value) -> bool:
-    return any(name.lower() != "collapsedelimiters" for name in known_words(options[len(options) % 2 :: 2]))
-
-
-@builtin(
-    returns="cellstr array", check=lacks("with a setting other than CollapseDelimiters", _has_other_setting)
-)
-def strsplit(x: Value, *options: Value) -> Array:
-    delimiters, options = (options[0], options[1:]) if len(options) % 2 else (" ", options)
-    collapse = truth(options[-1]) if options else True
-    choices = sorted(map(unescaped, text_rows(delimiters)), key=len, reverse=True)
-    return cell_array([*re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text(x))])
+@builtin(returns="cellstr array; cellstr row", outputs=2)
+def strsplit(x: Value, *options: Value) -> Value:
+    names = ("collapsedelimiters", "delimitertype")
+    count = next((n for n, each in enumerate(options) if isinstance(each, str) and each.lower() in names), 2)
+    given, pairs = options[:count], options[count:]
+    delimiters = next((each for each in given if kind_of(each) in "UO"), cell_array(list(SPACES)))
+    collapse = next((each for each in given if kind_of(each) not in "UO"), True)
+    collapse, kind = settings("strsplit", pairs, collapsedelimiters=collapse, delimitertype="simple").values()
+    if text(kind) and "simple".startswith(kind.lower()):
+        choices = sorted(filter(None, map(unescaped, text_rows(delimiters))), key=len, reverse=True)
+        pattern = "|".join(map(re.escape, choices)) or "(?!)"
+    elif text(kind) and "regularexpression".startswith(kind.lower()):
+        pattern = "|".join(text_rows(delimiters))
+    else:
+        raise Error("strsplit: Invalid DELIMITERTYPE")
+    return regexp(text(x), f"(?:{pattern}){'+' * truth(collapse)}", "split", "match", nargout=2)
 
 
 @builtin(returns="cellstr array")
 def ostrsplit(x: Value, separators: Value, strip_empty: Value = False) -> Array:
-    parts = re.split(f"[{re.escape(text(separators))}]", text(x))
-    return (
-        cell_array([part or EMPTY_ROW for part in parts if part or not truth(strip_empty)])
-        if x
-        else np.empty((0, 0), object)
-    )
+    if is_empty(x):
+        return np.empty((0, 0), object)
+    parts = [part for line in text_rows(x) for part in re.split(f"[{re.escape(text(separators))}]", line)]
+    return cell_array([part or EMPTY_ROW for part in parts if part or not truth(strip_empty)])
 
 
 @builtin(returns="char row")
@@ -80,18 +90,22 @@ def strjoin(cells: Value, delimiter: Value = " ") -> str:
     return unescaped(text(delimiter)).join(text_rows(cells))
 
 
-def _occurrences(line: str, pattern: str) -> list[int]:
-    """Where the pattern starts, overlaps included."""
-    return [match.start() for match in re.finditer(f"(?={re.escape(pattern)})", line)] if pattern else []
+def _occurrences(line: str, pattern: str, overlaps: Value = True) -> list[int]:
+    """Where the pattern starts."""
+    search = f"(?={re.escape(pattern)})" if truth(overlaps) else re.escape(pattern)
+    return [match.start() for match in re.finditer(search, line)] if pattern else []
 
 
 @builtin(returns="any", fresh=True)
-def strfind(x: Value, pattern: Value) -> Value:
-    if is_cell(x):
-        return over_cells(strfind, x, pattern)
+def strfind(x: Value, pattern: Value, *options: Value) -> Value:
+    overlaps, in_cell = settings("strfind", options, overlaps=True, forcecelloutput=False).values()
+    if is_cell(pattern):
+        return over_cells_of(lambda *pair: strfind(*pair, *options), x, pattern)
+    if is_cell(x) or truth(in_cell):
+        return over_cells_of(lambda *pair: strfind(*pair, "overlaps", overlaps), x, pattern)
     if not is_text(x) or not is_text(pattern):
         raise Error("strfind: STR and PATTERN must be strings")
-    starts = _occurrences(as_bytes(text(x)), as_bytes(text(pattern)))
+    starts = _occurrences(as_bytes(text(x)), as_bytes(text(pattern)), overlaps)
     return np.array([starts], float) + 1 if starts else EMPTY
 
 
@@ -109,13 +123,15 @@ def strmatch(start: Value, texts: Value, option: Value = "") -> Value:
 
 
 @builtin(returns="text array")
-def strrep(x: Value, old: Value, new: Value) -> Value:
-    if is_cell(x):
-        return over_cells(strrep, x, old, new)
-    if not all(isinstance(each, str) for each in map(value, (x, old, new))):
+def strrep(x: Value, old: Value, new: Value, *options: Value) -> Value:
+    if any(map(is_cell, (x, old, new))):
+        return over_cells_of(lambda *texts: strrep(*texts, *options), x, old, new)
+    if not all(map(is_text, (x, old, new))):
         raise Error("strrep: STR, PTN, and REP arguments must be strings or cell arrays of strings")
-    parts, done = [], 0
-    for start in _occurrences(x, old):
+    if not isinstance(x, str):
+        return char_matrix([strrep(line, old, new, *options) for line in text_rows(x)])
+    parts, done, old, new = [], 0, text(old), text(new)
+    for start in _occurrences(x, old, *settings("strrep", options, overlaps=True).values()):
         parts += [x[done:start], new]
         done = start + len(old)
     return "".join([*parts, x[done:]]) if parts else x
@@ -123,7 +139,10 @@ def strrep(x: Value, old: Value, new: Value) -> Value:
 
 def _place(name: str, attribute: str, default: str) -> None:
     @builtin(name, returns="whole array", fresh=True, attribute=attribute)
-    def place(x: Value, pattern: Value, which: Value = default) -> int:
+    def place(x: Value, pattern: Value, which: Value = default) -> Value:
+        if is_cell(x) or shape_of(x)[0] > 1:
+            places = np.array([place(line, pattern, which) for line in text_rows(x)])
+            return places.reshape(shape_of(x), order="F") if is_cell(x) else places
         starts = _occurrences(as_bytes(text(x)), as_bytes(text(pattern))) or [-1]
         return {"first": starts[0], "last": starts[-1]}[which] + 1
 
@@ -133,10 +152,17 @@ _place("rindex", "rindex", "last")
 
 
 @builtin(returns="char row")
-def validatestring(x: Value, choices: Value) -> str:
+def validatestring(x: Value, choices: Value, *context: Value) -> str:
+    """The context is the caller's name, the variable's name and its position, for the message."""
     fitting = sorted(
         (each for each in text_rows(choices) if each.lower().startswith(text(x).lower())), key=len
     )
-    if not fitting or not all(each.lower().startswith(fitting[0].lower()) for each in fitting):
-        raise Error(f"validatestring: '{x}' does not match exactly one valid string")
-    return fitting[0]
+    if fitting and all(each.lower().startswith(fitting[0].lower()) for each in fitting):
+        return fitting[0]
+    names = known_words(context)
+    notes = [f"variable {name}" for name in names[1:]]
+    notes += [f"argument #{whole(each)}" for each in context if not isinstance(each, str)]
+    subject = f"'{x}'" + f" ({', '.join(notes)})" * bool(notes)
+    cause = "matches multiple possible values:" if fitting else "does not match any of"
+    listing = ", ".join(f"'{each}'" for each in text_rows(choices) if each in fitting or not fitting)
+    raise Error(f"{names[0] if names else 'validatestring'}: {subject} {cause}\n{listing}")

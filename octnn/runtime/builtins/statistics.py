@@ -1,58 +1,98 @@
-"""Means, spreads, counts and groups."""
+"""Means, spreads and quantiles."""
 
 import math
+import warnings
 
 import numpy as np
 
+from octnn.runtime.arguments import choice, given, in_precision_of, settings
 from octnn.runtime.builtins.reductions import reducible, summed
-from octnn.runtime.calling import feval
 from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.forms import is_surely_scalar, known, lacks, only_options
-from octnn.runtime.operators import rdivide
+from octnn.runtime.forms import only_options
+from octnn.runtime.operators import aligned, minus, plus, rdivide, times
 from octnn.runtime.registry import builtin
 from octnn.runtime.sparsity.making import stays_sparse
 from octnn.runtime.sparsity.reducing import reduced
-from octnn.runtime.subscripts import listed, resolve
 from octnn.runtime.values import (
+    DOUBLE,
     EMPTY,
+    REAL,
     Array,
     Dense,
     Value,
     along,
-    blank,
+    axis_of,
+    cell_array,
     floating,
-    is_cell,
     is_empty,
     is_sparse,
+    is_text,
     is_vector,
     matrix,
     number,
     numeric,
+    padded,
     plain,
     shape_of,
+    value,
     vector,
     whole,
     wholes,
 )
 
 _OVER_ALL = only_options("all", after=1)
+_MEAN_OPTIONS = only_options("all", "a", "g", "h", "default", "double", "native", after=1)
+# The nine sample quantiles of Hyndman and Fan, by NumPy's names.
+_QUANTILE_METHODS = (
+    *("inverted_cdf", "averaged_inverted_cdf", "closest_observation", "interpolated_inverted_cdf", "hazen"),
+    *("weibull", "linear", "median_unbiased", "normal_unbiased"),
+)
 _QUARTERS = np.linspace(0, 1, 5)[None]
 
 
 def _samples(x: Value, dim: Value) -> tuple[Array, int]:
-    return (vector(floating(x))[:, None], 0) if isinstance(dim, str) else reducible(floating(x), dim)
+    """The array and the axis for one dimension, a vector of them, or 'all'."""
+    a = floating(x)
+    if isinstance(dim, str):
+        return vector(a)[:, None], 0
+    if dim is None or shape_of(dim) in ((1, 1), (0, 0)):
+        return reducible(a, given(dim, None))
+    axes = sorted(axis_of(a, each) for each in wholes(dim))
+    if len(set(axes)) < len(axes):
+        raise Error("DIM must not repeat a dimension")
+    a = padded(a, axes[-1] + 1)
+    shape = [1 if axis in axes else size for axis, size in enumerate(a.shape)]
+    count = math.prod([a.shape[axis] for axis in axes])
+    return np.moveaxis(a, axes, range(len(axes))).reshape(count, *shape).swapaxes(0, axes[0] + 1)[0], axes[0]
 
 
-@builtin(returns="real-default reduced-dim", fresh=True, check=_OVER_ALL)
-def mean(x: Value, dim: Value = None) -> Array:
-    if dim is None and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
+@builtin(returns="real-default reduced-dim", fresh=True, check=_MEAN_OPTIONS)
+def mean(x: Value, *options: Value) -> Value:
+    if not options and type(a := plain(x)) is Dense and a.size and 1 in a.shape:
         return summed(a, None) / a.size
-    if is_sparse(x) and not isinstance(dim, str):
+    words = {option.lower() for option in options if isinstance(option, str)}
+    dims = [option for option in options if not isinstance(option, str) and option is not None]
+    if len(dims) + ("all" in words) > 1 or is_text(x):
+        raise Error("mean: X must be numeric, and DIM given once")
+    dim = "all" if "all" in words else next(iter(dims), None)
+    if is_sparse(x) and not words:
         totals = reduced(lambda a, dim: summed(*reducible(floating(a), dim), keepdims=True), x, dim)
         return rdivide(totals, math.prod(x.shape) / max(math.prod(totals.shape), 1))
     a, axis = _samples(x, dim)
-    return summed(a, axis, keepdims=True) / a.shape[axis]
+    if "g" in words:
+        if (a < 0).any():
+            raise Error("mean: X must not contain any negative values")
+        means = np.exp(summed(np.log(a), axis, keepdims=True) / a.shape[axis])
+    elif "h" in words:
+        means = a.shape[axis] / summed(1 / a, axis, keepdims=True)
+    else:
+        means = summed(a, axis, keepdims=True) / a.shape[axis]
+    return (
+        convert(means, DOUBLE if "double" in words else numeric(x).dtype)
+        if words & {"double", "native"}
+        else means
+    )
 
 
 @builtin(returns="real reduced-dim", fresh=True, check=only_options(after=1))
@@ -68,9 +108,9 @@ def median(x: Value, dim: Value = None) -> Array:
     return convert(np.median(a, axis, keepdims=True), matrix(x).dtype)
 
 
-@builtin(returns="closed array; real array", outputs=2, fresh=True)
+@builtin(returns="closed array; real array; cell array", outputs=3, fresh=True)
 @stays_sparse
-def mode(x: Value, dim: Value = None) -> Value:
+def mode(x: Value, dim: Value = None, *, nargout: int = 1) -> Value:
     a, axis = reducible(numeric(x), dim)
     if not a.size:
         raise Unsupported("mode of an empty array")
@@ -78,14 +118,19 @@ def mode(x: Value, dim: Value = None) -> Value:
     starts = np.maximum.accumulate(np.where(ordered != np.roll(ordered, 1, axis), steps, 0), axis)
     counts = steps - starts + 1
     commonest = np.take_along_axis(ordered, counts.argmax(axis, keepdims=True), axis)
-    return convert(commonest, matrix(x).dtype), counts.max(axis, keepdims=True)
+    results = convert(commonest, matrix(x).dtype), counts.max(axis, keepdims=True)
+    if nargout < 3:
+        return results
+    lines = (np.moveaxis(each, axis, 0).reshape(a.shape[axis], -1, order="F").T for each in (ordered, counts))
+    ties = [value(line[runs == runs.max()]) for line, runs in zip(*lines, strict=True)]
+    return *results, cell_array(ties, commonest.shape)
 
 
 @builtin(returns="real array", fresh=True, check=_OVER_ALL)
 def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     if isinstance(normalisation, str):
         normalisation, dim = 0, normalisation
-    a, axis = _samples(x, dim)
+    a, axis = along(floating(x), dim) if shape_of(x) == (0, 0) and type(dim) in REAL else _samples(x, dim)
     count = a.shape[axis]
     if not is_empty(normalisation) and (
         shape_of(normalisation) != (1, 1) or number(normalisation) not in (0, 1)
@@ -127,47 +172,20 @@ def zscore(x: Value, normalisation: Value = 0, dim: Value = None) -> Value:
     return matrix(center(x, dim)) / np.where(spread == 0, 1, spread), mean(x, dim), spread
 
 
-def _centred_columns(x: Value) -> Array:
-    a = floating(x)
-    return matrix(center(a.T if len(a) == 1 else a, 1))
-
-
-@builtin(
-    returns="real array",
-    fresh=True,
-    check=lacks(
-        "of two arrays, which differs between versions of Octave,", lambda _, y=0: not is_surely_scalar(y)
-    ),
-)
-def cov(x: Value, normalisation: Value = 0) -> Array:
-    if whole(normalisation) not in (0, 1):
-        raise Error("cov: normalization OPT must be 0 or 1")
-    a = _centred_columns(x)
-    return a.conj().T @ a / max(len(a) - 1 + whole(normalisation), 1)
-
-
-@builtin(returns="real matrix", fresh=True)
-def corr(x: Value, y: Value = None) -> Array:
-    a, b = _centred_columns(x), _centred_columns(x if y is None else y)
-    if len(a) < 2:
-        raise Unsupported("the correlation of one observation")
-    return a.T @ b / np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0))
-
-
-@builtin(returns="real matrix", fresh=True)
-def corrcoef(x: Value, y: Value = None) -> Value:
-    return corr(x if y is None else np.column_stack([vector(x), vector(y)]))
-
-
 @builtin(returns="real array", fresh=True)
-def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None) -> Array:
-    a, axis = along(floating(x), dim)
-    if is_empty(fractions):
-        fractions = _QUARTERS
-    levels = np.nanquantile(a, vector(numeric(fractions)), axis, method="hazen")
+def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None, method: Value = 5) -> Array:
+    a, axis = along(floating(x), given(dim, None))
+    asked = floating(given(fractions, _QUARTERS))
+    if not a.size or not 1 <= whole(method) <= len(_QUANTILE_METHODS):
+        raise Error("quantile: X must not be empty, and METHOD must be one of 1 to 9")
+    p, way = vector(asked), _QUANTILE_METHODS[whole(method) - 1]
+    with warnings.catch_warnings(action="ignore"):  # of a line that is all NaN
+        levels = np.nanquantile(a, np.clip(np.nan_to_num(p), 0, 1), axis, method=way)  # type: ignore[call-overload]
+    levels[p < 0], levels[p > 1], levels[np.isnan(p)] = -np.inf, np.inf, np.nan
+    levels = levels.astype(a.dtype)
     return (
-        levels.reshape(shape_of(fractions))
-        if dim is None and is_vector(a.shape)
+        levels.reshape(asked.shape)
+        if is_vector(a.shape) and levels.size == p.size
         else np.moveaxis(levels, 0, axis)
     )
 
@@ -177,105 +195,51 @@ def prctile(x: Value, percents: Value = EMPTY, dim: Value = None) -> Value:
     return quantile(x, numeric(percents) / 100, dim)
 
 
-@builtin(returns="real array; whole like", outputs=2, fresh=True)
-def histc(x: Value, edges: Value, dim: Value = None) -> Value:
-    a, axis = along(floating(x), dim)
-    limits = np.sort(vector(floating(edges)))
-    bins = np.where(a <= limits[-1], np.searchsorted(limits, a, "right"), 0)
-    counts = blank((*a.shape[:axis], limits.size + 1, *a.shape[axis + 1 :]), np.dtype(float))
-    places: list[Value] = list(np.indices(a.shape))
-    places[axis] = bins
-    np.add.at(counts, tuple(places), 1)
-    return np.delete(counts, 0, axis), bins
-
-
-@builtin(returns="whole like2", fresh=True)
-def lookup(table: Value, x: Value) -> Array:
-    limits, a = vector(floating(table)), floating(x)
-    way = -1 if limits.size > 1 and limits[0] > limits[-1] else 1
-    return np.searchsorted(way * limits, way * a, "right")
-
-
-@builtin(returns="any", effects=True, fresh=True)
-def accumarray(
-    subscripts: Value, values: Value, size: Value = EMPTY, function: Value = EMPTY, fill: Value = 0
-) -> Array:
-    columns = (
-        [vector(each) for each in vector(subscripts)] if is_cell(subscripts) else list(numeric(subscripts).T)
-    )
-    resolved = [resolve(column, 0) for column in columns]
-    shape = tuple([each.top for each in resolved] if is_empty(size) else wholes(size))
-    extents = (math.prod(shape),) if len(columns) == 1 else shape
-    shape = shape if len(shape) > 1 else (*shape, 1)
-    places = np.ravel_multi_index(tuple(map(listed, resolved)), extents, order="F")
-    entries = np.broadcast_to(vector(numeric(values)), places.shape)
-    order = places.argsort(kind="stable")
-    used, starts = np.unique(places[order], return_index=True)
-    if is_empty(function):
-        results = np.add.reduceat(entries[order], starts)
-    else:
-        groups = (
-            [feval(function, group) for group in np.split(entries[order], starts[1:])] if used.size else []
-        )
-        results = np.concatenate([vector(each) for each in groups] or [entries])
-    if results.size != used.size:
-        raise Error("accumarray: the function must give one value for each group")
-    table = blank((math.prod(shape),), results.dtype)
-    if results.dtype.kind != "O":
-        table[:] = 0 if is_empty(fill) else number(fill)
-    table[used] = results
-    return table.reshape(shape, order="F")
-
-
-@builtin(returns="closed array", fresh=True)
-def nchoosek(x: Value, k: Value) -> Value:
-    from itertools import combinations
-
-    if shape_of(x) == (1, 1):
-        if whole(k) > whole(x):
-            raise Error("nchoosek: cannot choose that many")
-        return float(math.comb(whole(x), whole(k)))
-    if not is_vector(shape_of(x)):
-        raise Error("nchoosek: cannot choose from a matrix")
-    items = vector(x)
-    picks = np.array(list(combinations(range(items.size), whole(k))), int)
-    return items[picks.reshape(len(picks), whole(k))]
-
-
-def _is_unsorted(x: Value) -> bool:
-    return not is_cell(known(x)) and bool((np.diff(vector(floating(known(x)))) < 0).any())
-
-
-@builtin(
-    returns="closed matrix",
-    fresh=True,
-    check=lacks("of unsorted values, whose order differs between versions of Octave,", _is_unsorted),
-)
-def perms(x: Value) -> Array:
-    from itertools import permutations
-
-    items = vector(x)
-    return items[np.array(list(permutations(reversed(range(items.size)))), int)]
-
-
 @builtin(returns="closed array; closed array", outputs=2, fresh=True)
-def bounds(x: Value, dim: Value = None) -> Value:
+def bounds(x: Value, dim: Value = None, flag: Value = "omitnan") -> Value:
+    dim, flag = (None, dim) if isinstance(dim, str) else (dim, flag)
     a, axis = along(numeric(x), dim)
-    return np.fmin.reduce(a, axis, keepdims=True), np.fmax.reduce(a, axis, keepdims=True)
+    omits = choice("bounds", flag, "omitnan", "includenan") == "omitnan"
+    picks = (np.fmin, np.fmax) if omits else (np.minimum, np.maximum)
+    return tuple([pick.reduce(a, axis, keepdims=True) for pick in picks])
 
 
 @builtin(returns="real array", fresh=True)
-def rescale(x: Value, low: Value = 0, high: Value = 1) -> Array:
-    a = floating(x)
-    least, most = np.nanmin(a), np.nanmax(a)
-    return number(low) + (a - least) / (most - least or 1) * (number(high) - number(low))
+def rescale(x: Value, *options: Value) -> Value:
+    a, low, high = floating(x), matrix(0), matrix(1)
+    if options and not isinstance(options[0], str):
+        if len(options) < 2:
+            raise Error("Invalid call to rescale", "Octave:invalid-fun-call")
+        low, high, options = floating(options[0]), floating(options[1]), options[2:]
+    if not a.size:
+        return a.copy()
+    limits = settings("rescale", options, inputmin=np.fmin.reduce(a, None), inputmax=np.fmax.reduce(a, None))
+    least, most = map(floating, limits.values())
+    a, span = np.clip(*aligned("rescale", a, least), padded(most, a.ndim)), most - least
+    scaled = rdivide(minus(a, least), np.where(span == 0, 1, span))
+    return in_precision_of(plus(low, times(scaled, minus(high, low))), x)
 
 
-def _moment(name: str, order: int) -> None:
-    @builtin(name, returns="real array", fresh=True)
-    def moment(x: Value) -> Value:
-        return matrix(mean(matrix(center(x)) ** order)) / matrix(std(x, 1)) ** order
+def _standardised_moment(x: Value, order: int, flag: Value, dim: Value) -> tuple[Array, Value]:
+    """The moment; and the count of observations, if the flag asks to correct its bias, or else None."""
+    if number(given(flag, 1)) not in (0, 1):
+        raise Error("FLAG must be 0 or 1")
+    a, axis = reducible(floating(x), dim)
+    moment = (
+        matrix(mean(matrix(center(a, axis + 1)) ** order, axis + 1)) / matrix(std(a, 1, axis + 1)) ** order
+    )
+    return moment, None if number(given(flag, 1)) else a.shape[axis]
 
 
-_moment("skewness", 3)
-_moment("kurtosis", 4)
+@builtin(returns="real array", fresh=True)
+def skewness(x: Value, flag: Value = 1, dim: Value = None) -> Array:
+    moment, n = _standardised_moment(x, 3, flag, dim)
+    return moment if n is None else moment * (math.sqrt(n * (n - 1)) / (n - 2) if n > 2 else math.nan)
+
+
+@builtin(returns="real array", fresh=True)
+def kurtosis(x: Value, flag: Value = 1, dim: Value = None) -> Array:
+    moment, n = _standardised_moment(x, 4, flag, dim)
+    if n is None:
+        return moment
+    return 3 + ((n - 1) / ((n - 2) * (n - 3)) if n > 3 else math.nan) * ((n + 1) * moment - 3 * (n - 1))

@@ -31,6 +31,7 @@ from octnn.runtime.values import (
     floating,
     is_cell,
     is_diagonal,
+    is_permutation,
     is_sparse,
     is_structured,
     is_text,
@@ -145,7 +146,7 @@ def _as_table(name: str, x: Value, options: list[str]) -> bytes:
 
 def _for_mat_file(name: str, x: Value) -> Value:
     """It has no diagonal matrix, no sparse logical one, and no handle."""
-    x = value(x)
+    x = value(filled(x) if is_permutation(x) else x)
     if callable(x):
         raise Error(f"save: error while writing '{name}' to MAT file: it holds a function handle")
     if isinstance(x, dict):

@@ -8,6 +8,7 @@ import numpy as np
 from octnn.runtime.builtins.predicates import is_cell_of_text
 from octnn.runtime.classes import convert
 from octnn.runtime.concatenation import horzcat
+from octnn.runtime.control import truth
 from octnn.runtime.errors import Error
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.templates import as_bytes, from_bytes, unescaped
@@ -20,9 +21,11 @@ from octnn.runtime.values import (
     cell_array,
     char_matrix,
     is_cell,
+    is_empty,
     is_text,
     matrix,
     numeric,
+    padded,
     shape_of,
     text,
     text_rows,
@@ -38,11 +41,22 @@ def over_cells(function: Function, cells: Value, *arguments: Value) -> Array:
     return cell_array([value(function(item, *arguments)) for item in vector(cells)], shape_of(cells))
 
 
+def over_cells_of(function: Function, *arguments: Value) -> Array:
+    """Where any argument may be a cell; the others go with each of its items."""
+    cells = [matrix(each) if is_cell(each) else cell_array([each]) for each in arguments]
+    if len({each.shape for each in cells} - {(1, 1)}) > 1:
+        raise Error("cell array arguments must have the same size")
+    spread = np.broadcast_arrays(*[padded(each, max(a.ndim for a in cells)) for each in cells])
+    return cell_array(
+        [value(function(*items)) for items in zip(*map(vector, spread), strict=True)], spread[0].shape
+    )
+
+
 def _same_text(x: Value, y: Value, count: int | None, ignore_case: bool) -> bool:
     if not (is_text(x) and is_text(y)):
         return False
     a, b = as_bytes(text(x)), as_bytes(text(y))
-    if shape_of(x) != shape_of(y) if count is None else min(len(a), len(b)) < count:
+    if shape_of(x) != shape_of(y) if count is None else min(len(a), count) != min(len(b), count):
         return False
     return a[:count].lower() == b[:count].lower() if ignore_case else a[:count] == b[:count]
 
@@ -52,7 +66,7 @@ def _compared(x: Value, y: Value, count: int | None, ignore_case: bool) -> Value
         return TRUTH[_same_text(x, y, count, ignore_case)]
     if not all(is_cell(each) or is_text(each) for each in (x, y)):
         return np.False_
-    a, b = (matrix(each) if is_cell(each) else cell_array(text_rows(each)).T for each in (x, y))
+    a, b = (matrix(each) if is_cell(each) else cell_array(text_rows(each) or [""]).T for each in (x, y))
     if not (is_cell(x) and is_cell(y)) and a.size == b.size:
         a, b = (each.reshape(shape_of(x if is_cell(x) else y), order="F") for each in (a, b))
     if a.shape != b.shape and 1 not in (a.size, b.size):
@@ -61,7 +75,9 @@ def _compared(x: Value, y: Value, count: int | None, ignore_case: bool) -> Value
         return np.False_
     a, b = np.broadcast_arrays(a, b)
     # In a cell, empty texts of any size are the same.
-    left, right = (["" if item is EMPTY_ROW else item for item in each.flat] for each in (a, b))
+    left, right = (
+        ["" if is_text(item) and is_empty(item) else item for item in each.flat] for each in (a, b)
+    )
     same = [_same_text(p, q, count, ignore_case) for p, q in zip(left, right, strict=True)]
     return value(np.array(same, bool).reshape(a.shape))
 
@@ -71,7 +87,7 @@ def strcmp(x: Value, y: Value) -> Value:
     if type(x) is str and type(y) is str:
         return TRUTH[x == y]
     line, cells = (x, y) if type(x) is str else (y, x)
-    if type(line) is str and type(cells) is np.ndarray and cells.dtype.char == "O":
+    if type(line) is str and line and type(cells) is np.ndarray and cells.dtype.char == "O":
         return value(
             np.array([isinstance(item, str) and item == line for item in cells.flat], bool).reshape(
                 cells.shape
@@ -103,8 +119,12 @@ def strncmpi(x: Value, y: Value, n: Value) -> Value:
 
 def _affix(name: str, test: Function) -> None:
     @builtin(name, returns="bool array", fresh=True)
-    def has(x: Value, patterns: Value) -> Array:
-        found = np.array([test(line, tuple(text_rows(patterns))) for line in text_rows(x)], bool)
+    def has(x: Value, patterns: Value, option: Value = "IgnoreCase", ignores_case: Value = False) -> Array:
+        if not text(option) or not "ignorecase".startswith(option.lower()):
+            raise Error(f'{name}: third input must be "IgnoreCase"')
+        fold: Function = str.lower if truth(ignores_case) else str
+        wanted = tuple(map(fold, text_rows(patterns)))
+        found = np.array([test(fold(line), wanted) for line in text_rows(x)], bool)
         return found.reshape(shape_of(x), order="F") if is_cell(x) else found
 
 
@@ -112,17 +132,27 @@ _affix("startsWith", str.startswith)
 _affix("endsWith", str.endswith)
 
 
+def _by_rows(function: Function, x: Value) -> Array:
+    """`function` of the rows of a char array, joined as one str. It gives one element to a byte."""
+    a = np.moveaxis(matrix(x), 1, -1)
+    return np.moveaxis(np.reshape(function(text(a.ravel())), a.shape), -1, 1) if a.size else matrix(x)
+
+
+def _changed_case(line: str, change: Function) -> str:
+    """Where that would change the length in bytes, Octave changes the ASCII letters alone."""
+    if len(as_bytes(changed := change(line))) == len(as_bytes(line)):
+        return changed or line
+    return "".join(change(letter) if letter.isascii() else letter for letter in line)
+
+
 def _case(names: tuple[str, ...], change: Function) -> None:
     @builtin(*names, returns="same like", bare=True)
     def changed(x: Value) -> Value:
         if isinstance(x, str):
-            return change(x) or x
+            return _changed_case(x, change)
         if is_cell(x):
             return over_cells(changed, x)
-        a = matrix(x)
-        return value(
-            np.where(numeric(a) < 128, np.frompyfunc(change, 1, 1)(a).astype(CHAR), a) if is_text(x) else a
-        )
+        return value(_by_rows(lambda line: matrix(_changed_case(line, change)), x) if is_text(x) else x)
 
 
 _case(("tolower", "lower"), str.lower)
@@ -151,13 +181,16 @@ def spaces_in(line: str) -> list[bool]:
 def _character_class(names: str, members: str, beyond_ascii: Function = lambda _: False) -> None:
     table = np.isin(np.arange(256), list(members.encode()))
 
+    def of_line(line: str) -> Array:
+        found = _each_letter(line, lambda each: each in members if each.isascii() else beyond_ascii(each))
+        return np.repeat(found, [len(as_bytes(each)) for each in line])
+
     @builtin(*names.split(), returns="any like", fresh=True)
     def test(x: Value) -> Value:
         if is_cell(x):
             return over_cells(test, x)
-        if is_text(x) and names != "isascii" and not (line := text(x)).isascii():
-            found = _each_letter(line, lambda each: each in members if each.isascii() else beyond_ascii(each))
-            return np.repeat(found, [len(as_bytes(each)) for each in line]).reshape(shape_of(x), order="F")
+        if is_text(x) and names != "isascii" and not text(x).isascii():
+            return _by_rows(of_line, x)
         return table[numeric(convert(numeric(x), CHAR)).astype(int)]
 
 
@@ -182,14 +215,14 @@ def _lines(x: Value) -> list[str]:
 
 
 @builtin(returns="char array")
-def char(first: Value, *others: Value) -> Value:
+def char(first: Value = "", *others: Value) -> Value:
     if not others and not is_cell(first):
         return convert(matrix(first), CHAR)
     return char_matrix([line for each in (first, *others) for line in _lines(each)])
 
 
 @builtin(returns="char array")
-def strvcat(first: Value, *others: Value) -> Array:
+def strvcat(first: Value = "", *others: Value) -> Array:
     return char_matrix([line for each in (first, *others) for line in _lines(each) if line])
 
 
@@ -213,7 +246,9 @@ def newline() -> str:
 
 
 @builtin(returns="any")
-def strcat(first: Value, *others: Value) -> Value:
+def strcat(first: Value = "", *others: Value) -> Value:
+    if not others and is_text(first) and is_empty(first):
+        return first
     parts = (first, *others)
     columns = np.broadcast_arrays(*[matrix(each if is_cell(each) else cellstr(each)) for each in parts])
     lines = [horzcat(*items) for items in zip(*map(vector, columns), strict=True)]
@@ -222,11 +257,11 @@ def strcat(first: Value, *others: Value) -> Value:
 
 @builtin(returns="any")
 def cstrcat(*parts: Value) -> Value:
-    return horzcat(*parts)
+    return horzcat(*parts) if parts else ""
 
 
 def _stripping(name: str, strip: Function, blanks: str) -> None:
-    @builtin(name, returns="text array", bare=True)
+    @builtin(name, returns="text array" if name == "strtrim" else "any array", bare=True)
     def stripped(x: Value) -> Value:
         if isinstance(x, str):
             if x.isascii():
@@ -237,6 +272,8 @@ def _stripping(name: str, strip: Function, blanks: str) -> None:
             return over_cells(
                 lambda item: strip(item, blanks) if isinstance(item, str) else stripped(item), x
             )
+        if name == "deblank" and is_empty(x):
+            return value(x)
         if not is_text(x):
             raise Error(f"{name}: S argument must be a string or cellstring")
         used = np.flatnonzero(~np.isin(numeric(x), list(blanks.encode())).all(0))
@@ -248,11 +285,14 @@ _stripping("deblank", str.rstrip, SPACES + "\0")
 
 
 @builtin(returns="char row")
-def substr(x: Value, offset: Value, length: Value = 0) -> str:
-    line, start, count = as_bytes(text(x)), whole(offset) - 1, whole(length)
-    if not 0 <= start < len(line) or start + count > len(line):
+def substr(x: Value, offset: Value, length: Value = None) -> str:
+    line, place = as_bytes(text(x)), whole(offset)
+    start = place - 1 if place >= 0 else len(line) + place
+    count = len(line) - start if length is None else whole(length)
+    stop = start + count if count >= 0 else len(line) + count
+    if not 0 <= start < len(line) or stop > len(line) or (count < 0 and stop <= start):
         raise Error("substr: OFFSET and LEN must be within the string")
-    return from_bytes(line[start : start + count if count > 0 else len(line) + count])
+    return from_bytes(line[start:stop]) or EMPTY_ROW
 
 
 @builtin(returns="char row")

@@ -6,7 +6,7 @@ import numpy as np
 
 from octnn.runtime.registry import Function
 from octnn.runtime.sparsity.making import assembled, flattened, through_full, tidied, to_sparse
-from octnn.runtime.values import EMPTY, Value, is_vector, matrix, whole
+from octnn.runtime.values import Value, is_vector, matrix, whole
 
 
 def reordered(function: Function, x: Value, *options: Value) -> Value:
@@ -38,7 +38,7 @@ def band(_full: Function, x: Value, k: Value = 0) -> Value:
     """`diag`."""
     offset = whole(k)
     if not is_vector(x.shape):
-        return to_sparse(to_sparse(x).diagonal(offset) if any(x.shape) else EMPTY)
+        return to_sparse(to_sparse(x).diagonal(offset) if any(x.shape) else x.copy())
     steps, entries = flattened(x)
     order = math.prod(x.shape) + abs(offset)
     return assembled(steps + max(-offset, 0), steps + max(offset, 0), entries, (order, order))

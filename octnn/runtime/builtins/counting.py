@@ -1,0 +1,148 @@
+"""Counts, groups and combinations."""
+
+import itertools
+import math
+
+import numpy as np
+
+from octnn.runtime.arguments import given
+from octnn.runtime.builtins.sorting import sort_keys
+from octnn.runtime.calling import feval
+from octnn.runtime.classes import convert, joined_class
+from octnn.runtime.concatenation import joined
+from octnn.runtime.control import truth
+from octnn.runtime.errors import Error
+from octnn.runtime.forms import known, lacks
+from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.making import unflattened
+from octnn.runtime.subscripts import listed, resolve
+from octnn.runtime.values import (
+    EMPTY,
+    Array,
+    Value,
+    along,
+    blank,
+    cell_array,
+    dtype_of,
+    floating,
+    is_cell,
+    is_empty,
+    is_vector,
+    kind_of,
+    matrix,
+    number,
+    numeric,
+    shape_of,
+    text,
+    value,
+    vector,
+    whole,
+    wholes,
+)
+
+
+@builtin(returns="real array; whole like", outputs=2, fresh=True)
+def histc(x: Value, edges: Value, dim: Value = None) -> Value:
+    a, axis = along(floating(x), dim)
+    limits = np.sort(vector(floating(edges)))
+    bins = np.where(a <= limits[-1], np.searchsorted(limits, a, "right"), 0)
+    counts = blank((*a.shape[:axis], limits.size + 1, *a.shape[axis + 1 :]), np.dtype(float))
+    places: list[Value] = list(np.indices(a.shape))
+    places[axis] = bins
+    np.add.at(counts, tuple(places), 1)
+    return np.delete(counts, 0, axis), bins
+
+
+@builtin(returns="any array", fresh=True)
+def lookup(table: Value, x: Value, options: Value = "") -> Array:
+    if set(text(options)) - set("mblr") or len(set(options) & set("mb")) > (not set(options) & set("lr")):
+        raise Error("lookup: OPT takes one of m and b, or else l and r")
+    if is_cell(table):
+        limits, wanted = vector(table), matrix(x) if is_cell(x) else cell_array([text(x)])
+        ranks = sort_keys(np.append(limits, wanted))
+        limits, a = ranks[: limits.size], ranks[limits.size :].reshape(wanted.shape)
+    else:
+        limits, a = (
+            abs(each) if each.dtype.kind == "c" else each for each in (vector(floating(table)), floating(x))
+        )
+    way = -1 if limits.size > 1 and limits[0] > limits[-1] else 1
+    places = np.searchsorted(way * limits, way * a, "right")
+    if "m" in options or "b" in options:
+        is_found = np.append(np.nan, limits)[places] == a
+        return is_found if "b" in options else places * is_found
+    return np.maximum(np.minimum(places, limits.size - ("r" in options)), int("l" in options))
+
+
+def _accumulated(places: Array, entries: Array, function: Value) -> tuple[Array, Array]:
+    """The places that are used, and the function of the entries of each."""
+    order = places.argsort(kind="stable")
+    used, starts = np.unique(places[order], return_index=True)
+    if is_empty(function):
+        return used, np.add.reduceat(floating(entries[order])[:, 0], starts)
+    if not used.size:
+        return used, np.empty(0, object if is_cell(feval(function, np.zeros((0, 1)))) else entries.dtype)
+    results = [feval(function, value(group)) for group in np.split(entries[order], starts[1:])]
+    if any(shape_of(each) != (1, 1) for each in results):
+        raise Error("accumarray: the function must give one value for each group")
+    return used, vector(joined(tuple(results), 0))
+
+
+@builtin(returns="any array", effects=True, fresh=True)
+def accumarray(
+    subscripts: Value,
+    values: Value,
+    size: Value = EMPTY,
+    function: Value = EMPTY,
+    fill: Value = 0,
+    as_sparse: Value = False,
+) -> Value:
+    columns = (
+        [vector(each) for each in vector(subscripts)] if is_cell(subscripts) else list(numeric(subscripts).T)
+    )
+    resolved = [resolve(column, 0) for column in columns]
+    shape = tuple([each.top for each in resolved] if is_empty(size) else wholes(size))
+    extents = (math.prod(shape),) if len(columns) == 1 else shape
+    if len(extents) != len(resolved) or any(each.top > n for each, n in zip(resolved, extents, strict=True)):
+        raise Error("accumarray: index out of range", "Octave:index-out-of-bounds")
+    shape = shape if len(shape) > 1 else (*shape, 1)
+    places = np.ravel_multi_index(tuple(map(listed, resolved)), extents, order="F")
+    used, results = _accumulated(places, np.broadcast_to(vector(values), places.shape), function)
+    if truth(as_sparse):
+        if number(given(fill, 0)) != 0 or len(shape) > 2:
+            raise Error("accumarray: a sparse result needs two dimensions and a FILLVAL of 0")
+        return unflattened(used, results, shape)
+    table = blank((math.prod(shape),), results.dtype)
+    if results.dtype.kind != "O":
+        table[:] = number(given(fill, 0))
+    table[used] = results
+    return table.reshape(shape, order="F")
+
+
+@builtin(returns="closed array", fresh=True)
+def nchoosek(x: Value, k: Value) -> Value:
+    if shape_of(x) == (1, 1) and kind_of(x) in "iuf":
+        if not 0 <= whole(k) <= whole(x):
+            raise Error("nchoosek: N and K must be non-negative integers, with K no larger than N")
+        count, dtype = math.comb(whole(x), whole(k)), joined_class([dtype_of(x), dtype_of(k)])
+        if dtype.kind in "iu":
+            return convert(np.array(min(count, np.iinfo(dtype).max), np.uint64, ndmin=2), dtype)
+        return convert(matrix(float(count) if count < 2**1023 else math.inf), dtype)
+    if not is_vector(shape_of(x)):
+        raise Error("nchoosek: cannot choose from a matrix")
+    items = vector(x)
+    picks = np.array(list(itertools.combinations(range(items.size), whole(k))), int)
+    return items[picks.reshape(len(picks), whole(k))]
+
+
+def _is_unsorted(x: Value) -> bool:
+    return kind_of(known(x)) not in "OV" and bool((np.diff(vector(floating(known(x)))) < 0).any())
+
+
+@builtin(
+    returns="closed matrix",
+    fresh=True,
+    check=lacks("of unsorted values, whose order differs between versions of Octave,", _is_unsorted),
+)
+def perms(x: Value) -> Array:
+    items = vector(x)
+    return items[np.array(list(itertools.permutations(reversed(range(items.size)))), int)]
