@@ -202,7 +202,13 @@ def _solved(a: Array, b: Array) -> Array:
     return np.linalg.lstsq(a, b, rcond=np.finfo(dtype).eps / 2)[0]
 
 
-@builtin(returns="real array", fresh=True, bare=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    bare=True,
+    differs="Octave's \\ gives the least-squares solution where A is not square; `np.linalg.solve` and "
+    "`inv` need a square A, and `lstsq` returns a tuple.",
+)
 def mldivide(x: Value, y: Value) -> Value:
     if shape_of(x) == _ONE:
         return mrdivide(y, x)
@@ -216,7 +222,13 @@ def mldivide(x: Value, y: Value) -> Value:
     return value(_solved(a, b))
 
 
-@builtin(returns="real array", fresh=True, bare=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    bare=True,
+    differs="Octave's / by a matrix solves a linear system; NumPy's `/` divides entry by entry, and "
+    "`solve` divides from the left.",
+)
 def mrdivide(x: Value, y: Value) -> Value:
     if type(y) in REAL or shape_of(y) == _ONE:
         if is_structured(x) or is_structured(y):
@@ -230,7 +242,12 @@ def mrdivide(x: Value, y: Value) -> Value:
     return value(_solved(b.T, a.T).T)
 
 
-@builtin(returns="number array", fresh=True, bare=True)
+@builtin(
+    returns="number array",
+    fresh=True,
+    bare=True,
+    differs="Octave's ^ is a power of the matrix; NumPy's `**` and `np.power` raise each entry.",
+)
 def mpower(x: Value, y: Value) -> Value:
     if (type(x) in REAL and type(y) in REAL) or shape_of(x) == _ONE == shape_of(y):
         return power(x, y)

@@ -34,7 +34,13 @@ from octnn.runtime.values import (
 _FALSE, _TRUE = TRUTH
 
 
-@builtin(returns="closed row", fresh=True, bare=True)
+@builtin(
+    returns="closed row",
+    fresh=True,
+    bare=True,
+    differs="Octave's a:step:b ends at the last value that does not pass b; `np.arange` and `range` leave"
+    " their bound out, and a padded bound can overshoot.",
+)
 def colon(start: Value, second: Value, third: Value = None) -> Value:
     """`start:stop` or `start:step:stop`."""
     bounds = (start, 1, second) if third is None else (start, second, third)

@@ -175,7 +175,13 @@ def _raised(a: Array, b: Array) -> Array:
     return np.float_power(a, b) if a.dtype == b.dtype == DOUBLE else np.power(a, b)
 
 
-@builtin(returns="number broadcast", fresh=True, bare=True)
+@builtin(
+    returns="number broadcast",
+    fresh=True,
+    bare=True,
+    differs="Octave's .^ gives a complex root of a negative number; `**` and `np.power` give NaN, and "
+    "refuse an integer to a negative power.",
+)
 def power(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL:
         try:
@@ -287,7 +293,11 @@ def transpose(x: Value) -> Value:
     return value(a.T)
 
 
-@builtin(returns="same transposed", bare=True)
+@builtin(
+    returns="same transposed",
+    bare=True,
+    differs="Octave's ' also conjugates; `.T` and `np.transpose` do not, and leave a 1-D array as it is.",
+)
 def ctranspose(x: Value) -> Value:
     if type(x) is Double:
         return x

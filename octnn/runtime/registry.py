@@ -36,6 +36,8 @@ class Builtin(NamedTuple):
         str  # the NumPy or SciPy function that gives the same for each element of a real double array, or ""
     )
     package: str  # the Octave Forge package that has it, or "" for Octave itself
+    # One sentence on how it differs from its look-alikes, which stand in backticks after the semicolon.
+    differs: str
 
 
 _entries: dict[str, Builtin] = {}
@@ -105,6 +107,7 @@ def builtin(
     effects: bool = False,
     numpy: str = "",
     package: str = "",
+    differs: str = "",
     outputs: int | None = 1,
     fresh: bool = False,
     bare: bool = False,
@@ -140,6 +143,7 @@ def builtin(
                 effects,
                 numpy,
                 package,
+                differs,
             )
         return public
 

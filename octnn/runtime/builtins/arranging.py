@@ -91,7 +91,12 @@ def _counts(first: Value, second: Value = None, *others: Value) -> list[int]:
     return counts + [1] * (2 - len(counts))
 
 
-@builtin(returns="same array", fresh=True)
+@builtin(
+    returns="same array",
+    fresh=True,
+    differs="Octave's repmat repeats the whole matrix, a column as a column; `np.tile` takes a 1-D array "
+    "for a row, and `np.repeat` repeats each entry.",
+)
 @sparse_form(reordered)
 def repmat(x: Value, first: Value, *others: Value) -> Array:
     counts = [max(n, 0) for n in _counts(first, *others)]
@@ -99,7 +104,12 @@ def repmat(x: Value, first: Value, *others: Value) -> Array:
     return np.tile(a, (*counts, *[1] * (a.ndim - len(counts))))
 
 
-@builtin(returns="same array", fresh=True)
+@builtin(
+    returns="same array",
+    fresh=True,
+    differs="Octave's repelem repeats each entry; `np.tile` repeats the whole array, and `np.repeat` "
+    "flattens a matrix unless given an axis.",
+)
 @stays_sparse
 def repelem(x: Value, first: Value, *others: Value) -> Array:
     a = matrix(x)
@@ -119,7 +129,11 @@ def _order(name: str, a: Array, order: Value) -> list[int]:
     return axes
 
 
-@builtin(returns="same array")
+@builtin(
+    returns="same array",
+    differs="Octave's permute counts dimensions from 1; `np.transpose` counts from 0, and `moveaxis` "
+    "takes the order the other way round.",
+)
 @stays_sparse
 def permute(x: Value, order: Value) -> Array:
     axes = _order("permute", matrix(x), order)
@@ -136,7 +150,10 @@ def squeeze(x: Value) -> Value:
     return x if len(shape_of(x)) == 2 else matrix(x).squeeze()
 
 
-@builtin(returns="same like")
+@builtin(
+    returns="same like",
+    differs="Octave's flip reverses one dimension; `np.flip` reverses every axis unless given one.",
+)
 @sparse_form(reordered)
 def flip(x: Value, dim: Value = None) -> Array:
     return np.flip(*along(matrix(x), dim))
@@ -160,7 +177,12 @@ def rot90(x: Value, turns: Value = 1) -> Array:
     return np.rot90(matrix(x), whole(turns))
 
 
-@builtin(returns="same like", fresh=True)
+@builtin(
+    returns="same like",
+    fresh=True,
+    differs="Octave's circshift moves whole rows; `np.roll` moves the flattened entries unless given an "
+    "axis.",
+)
 @sparse_form(reordered)
 def circshift(x: Value, steps: Value, dim: Value = None) -> Array:
     counts = wholes(steps)
@@ -188,7 +210,12 @@ def triu(x: Value, k: Value = 0) -> Array:
     return _kept(matrix(x), ~np.tri(rows, columns, whole(k) - 1, bool))
 
 
-@builtin(returns="any matrix", fresh=True)
+@builtin(
+    returns="any matrix",
+    fresh=True,
+    differs="Octave's diag makes a matrix of a row or a column; `np.diag` does that for a 1-D array "
+    "alone, and takes the diagonal of a 2-D one.",
+)
 @sparse_form(band)
 def diag(x: Value, k: Value = 0, width: Value = None) -> Value:
     if is_diagonal(x) and not is_vector(x.shape) and whole(k) == 0:
@@ -221,7 +248,11 @@ def blkdiag(first: Value, *others: Value) -> Array:
     return result
 
 
-@builtin(returns="closed matrix", fresh=True)
+@builtin(
+    returns="closed matrix",
+    fresh=True,
+    differs="Octave's kron knows a row from a column; `np.kron` takes a 1-D array for a row.",
+)
 @sparse_form(kronecker, None)
 def kron(x: Value, y: Value, *more: Value) -> Value:
     if is_diagonal(x) and is_diagonal(y) and y.shape[0] == y.shape[1] and not more:
@@ -234,7 +265,13 @@ def kron(x: Value, y: Value, *more: Value) -> Value:
     return kron(product, *more) if more else product
 
 
-@builtin(returns="whole array; whole array; any array", outputs=3, fresh=True)
+@builtin(
+    returns="whole array; whole array; any array",
+    outputs=3,
+    fresh=True,
+    differs="Octave's find counts from 1, down the columns; `np.nonzero`, `where`, `argwhere` and "
+    "`flatnonzero` count from 0, along the rows.",
+)
 def find(x: Value, limit: Value = None, direction: Value = "first", *, nargout: int = 1) -> Value:
     a = x if is_sparse(x) else matrix(x)
     if type(a) is Dense:
@@ -264,7 +301,12 @@ def nonzeros(x: Value) -> Array:
     return triples(x)[2].copy() if is_sparse(x) else vector(x)[vector(numeric(x)) != 0]
 
 
-@builtin(returns="whole like2", fresh=True)
+@builtin(
+    returns="whole like2",
+    fresh=True,
+    differs="Octave's sub2ind counts from 1, down the columns; `np.ravel_multi_index` counts from 0, "
+    "along the rows.",
+)
 def sub2ind(size: Value, first: Value, *others: Value) -> Array:
     subscripts = (first, *others)
     if len(set(map(shape_of, subscripts))) > 1:
@@ -277,7 +319,13 @@ def sub2ind(size: Value, first: Value, *others: Value) -> Array:
     return positions.reshape(shape_of(first), order="F") + 1
 
 
-@builtin(returns="whole like2; whole like2; whole like2", outputs=None, fresh=True)
+@builtin(
+    returns="whole like2; whole like2; whole like2",
+    outputs=None,
+    fresh=True,
+    differs="Octave's ind2sub counts from 1, down the columns; `np.unravel_index` counts from 0, along "
+    "the rows.",
+)
 def ind2sub(size: Value, positions: Value, *, nargout: int = 1) -> Value:
     extents, where = folded(tuple(wholes(size)), max(nargout, 1)), resolve(numeric(positions), 0)
     if where.top > math.prod(extents):

@@ -128,7 +128,11 @@ def cell(*arguments: Value) -> Array:
     return blank(sizes(arguments or (0,)), np.dtype(object))
 
 
-@builtin(returns="real matrix", fresh=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    differs="Octave's linspace gives 100 points unless told; `np.linspace` gives 50.",
+)
 def linspace(start: Value, stop: Value, n: Value = 100) -> Array:
     if not (is_vector(matrix(start).shape) and is_vector(matrix(stop).shape)):
         raise Error("linspace: START, END must be scalars or vectors")
@@ -161,7 +165,13 @@ def meshgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
     return tuple(np.meshgrid(*_axes("meshgrid", (x, *others), nargout)))
 
 
-@builtin(returns="closed array; closed array; closed array", outputs=None, fresh=True)
+@builtin(
+    returns="closed array; closed array; closed array",
+    outputs=None,
+    fresh=True,
+    differs="Octave's ndgrid varies its first argument down the columns; `np.meshgrid` varies it along "
+    'the rows unless indexing="ij".',
+)
 def ndgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
     if not others and nargout < 2:
         return vector(x).copy()
@@ -193,7 +203,12 @@ def hilb(n: Value) -> Array:
     return 1 / (np.indices((whole(n),) * 2).sum(0) + 1)
 
 
-@builtin(returns="closed matrix", fresh=True)
+@builtin(
+    returns="closed matrix",
+    fresh=True,
+    differs="Octave's toeplitz of one complex vector takes it for the first row; `scipy.linalg.toeplitz` "
+    "takes it for the first column.",
+)
 @stays_sparse
 def toeplitz(column: Value, row: Value = None) -> Array:
     down, across = vector(column).copy(), vector(column if row is None else row)

@@ -24,6 +24,7 @@ def _centred_columns(x: Value) -> Array:
     check=lacks(
         "of two arrays, which differs between versions of Octave,", lambda _, y=0: not is_surely_scalar(y)
     ),
+    differs="Octave's cov has a variable in each column; `np.cov` has one in each row unless rowvar=False.",
 )
 def cov(x: Value, normalisation: Value = 0) -> Array:
     if whole(normalisation) not in (0, 1):
@@ -32,7 +33,12 @@ def cov(x: Value, normalisation: Value = 0) -> Array:
     return a.conj().T @ a / max(len(a) - 1 + whole(normalisation), 1)
 
 
-@builtin(returns="real matrix", fresh=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    differs="Octave's corr has a variable in each column, and corr(x, y) is one number; `np.corrcoef` has"
+    " one in each row, and gives a matrix.",
+)
 def corr(x: Value, y: Value = None) -> Array:
     a, b = _centred_columns(x), _centred_columns(x if y is None else y)
     if len(a) != len(b):
@@ -56,7 +62,13 @@ def _coefficients(a: Array, rows: str) -> tuple[Array, Array]:
     return r, is_known.T @ is_known.astype(float)
 
 
-@builtin(returns="real matrix; real matrix; real matrix; real matrix", outputs=4, fresh=True)
+@builtin(
+    returns="real matrix; real matrix; real matrix; real matrix",
+    outputs=4,
+    fresh=True,
+    differs="Octave's corrcoef has a variable in each column; `np.corrcoef` has one in each row unless "
+    "rowvar=False.",
+)
 def corrcoef(x: Value, *options: Value, nargout: int = 1) -> Value:
     a = floating(x)
     if len(options) % 2:

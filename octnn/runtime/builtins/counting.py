@@ -41,7 +41,13 @@ from octnn.runtime.values import (
 )
 
 
-@builtin(returns="real array; whole like", outputs=2, fresh=True)
+@builtin(
+    returns="real array; whole like",
+    outputs=2,
+    fresh=True,
+    differs="Octave's histc has a last bin for values equal to the last edge; `np.histogram` has one bin "
+    "fewer, and closes its last.",
+)
 def histc(x: Value, edges: Value, dim: Value = None) -> Value:
     a, axis = along(floating(x), dim)
     limits = np.sort(vector(floating(edges)))
@@ -53,7 +59,12 @@ def histc(x: Value, edges: Value, dim: Value = None) -> Value:
     return np.delete(counts, 0, axis), bins
 
 
-@builtin(returns="any array", fresh=True)
+@builtin(
+    returns="any array",
+    fresh=True,
+    differs="Octave's lookup counts the entries that are at or below a value; `np.searchsorted` counts "
+    'those below it unless side="right".',
+)
 def lookup(table: Value, x: Value, options: Value = "") -> Array:
     if set(text(options)) - set("mblr") or len(set(options) & set("mb")) > (not set(options) & set("lr")):
         raise Error("lookup: OPT takes one of m and b, or else l and r")
@@ -87,7 +98,12 @@ def _accumulated(places: Array, entries: Array, function: Value) -> tuple[Array,
     return used, vector(joined(tuple(results), 0))
 
 
-@builtin(returns="any array", effects=True, fresh=True)
+@builtin(
+    returns="any array",
+    effects=True,
+    fresh=True,
+    differs="Octave's accumarray counts its subscripts from 1; `np.bincount` starts with an entry for 0.",
+)
 def accumarray(
     subscripts: Value,
     values: Value,
@@ -118,7 +134,11 @@ def accumarray(
     return table.reshape(shape, order="F")
 
 
-@builtin(returns="closed array", fresh=True)
+@builtin(
+    returns="closed array",
+    fresh=True,
+    differs="Octave's nchoosek of a vector lists the combinations; `comb` only counts them.",
+)
 def nchoosek(x: Value, k: Value) -> Value:
     if shape_of(x) == (1, 1) and kind_of(x) in "iuf":
         if not 0 <= whole(k) <= whole(x):

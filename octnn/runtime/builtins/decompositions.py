@@ -21,7 +21,13 @@ def _finite(a: Array, name: str) -> Array:
     return a
 
 
-@builtin(returns="real matrix; diagonal matrix; real matrix", outputs=3, fresh=True)
+@builtin(
+    returns="real matrix; diagonal matrix; real matrix",
+    outputs=3,
+    fresh=True,
+    differs="Octave's svd gives s alone, or U, S, V with S a matrix; `np.linalg.svd` gives U, a vector, "
+    "and V transposed.",
+)
 def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     a = _finite(plane(x, "svd"), "svd")
     if nargout < 2:
@@ -95,6 +101,9 @@ def _paired(vectors: Array, imaginary_parts: Array) -> Array:
     outputs=3,
     fresh=True,
     check=only_options(*set(_EIG_OPTIONS) - {"nobalance"}),
+    differs="Octave's eig gives [V, D], with D a matrix and a symmetric A's values in rising order; "
+    "`np.linalg.eig` and `eigvals` give the values first, unsorted, and `eigh` gives them as a "
+    "vector.",
 )
 def eig(x: Value, *others: Value, nargout: int = 1) -> Value:
     words = [choice("eig", each, *_EIG_OPTIONS) for each in others if isinstance(each, str)]
@@ -113,7 +122,12 @@ def eig(x: Value, *others: Value, nargout: int = 1) -> Value:
     return (right, roots, left) if nargout > 1 else roots
 
 
-@builtin(returns="real matrix; whole scalar", outputs=2, fresh=True)
+@builtin(
+    returns="real matrix; whole scalar",
+    outputs=2,
+    fresh=True,
+    differs="Octave's chol gives the upper factor R, with R' * R = A; `np.linalg.cholesky` gives the lower.",
+)
 @stays_sparse
 def chol(x: Value, side: Value = "upper", *, nargout: int = 1) -> Value:
     a, is_lower = square(x, "chol"), choice("chol", side, "upper", "lower") == "lower"
@@ -129,7 +143,12 @@ def chol(x: Value, side: Value = "upper", *, nargout: int = 1) -> Value:
 _FULL_ONLY = "of a sparse matrix, whose factors depend on Octave's choice of pivots,"
 
 
-@builtin(returns="real matrix; real matrix; any matrix", outputs=3, fresh=True)
+@builtin(
+    returns="real matrix; real matrix; any matrix",
+    outputs=3,
+    fresh=True,
+    differs="Octave's qr gives a square Q unless asked for less; `np.linalg.qr` gives the reduced one.",
+)
 def qr(x: Value, *others: Value, nargout: int = 1) -> Value:
     from scipy import linalg
 
@@ -153,7 +172,13 @@ def qr(x: Value, *others: Value, nargout: int = 1) -> Value:
     return q, r, permutation(pivots[0].argsort())
 
 
-@builtin(returns="real matrix; real matrix; any matrix", outputs=3, fresh=True)
+@builtin(
+    returns="real matrix; real matrix; any matrix",
+    outputs=3,
+    fresh=True,
+    differs="Octave's lu gives L, U, P with P * A = L * U; `scipy.linalg.lu` gives P, L, U with A = P @ L"
+    " @ U.",
+)
 def lu(x: Value, form: Value = None, *, nargout: int = 1) -> Value:
     from scipy import linalg
 

@@ -61,6 +61,9 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
     """Outside its real `domain` the result is complex."""
     low, high = domain
     quick = getattr(math, name, None)
+    differs = ""
+    if domain != _EVERYWHERE and isinstance(function, np.ufunc):
+        differs = f"Octave's {name} is complex outside its domain; `np.{function.__name__}` gives NaN there."
 
     @quietly
     def of_array(a: Array) -> Value:
@@ -71,7 +74,13 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
             return value(np.where(outside, function(a + 0j), function(a)))
         return value(function(a))
 
-    @builtin(name, returns="real like" if domain == _EVERYWHERE else "number like", fresh=True, bare=True)
+    @builtin(
+        name,
+        returns="real like" if domain == _EVERYWHERE else "number like",
+        fresh=True,
+        bare=True,
+        differs=differs,
+    )
     def apply(x: Value) -> Value:
         if quick and type(x) in REAL:
             try:
@@ -258,7 +267,11 @@ def hypot(x: Value, y: Value, *more: Value) -> Value:
     return hypot(length, *more) if more else length
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's nthroot gives the real root of a negative number; `**` and `np.power` give NaN.",
+)
 def nthroot(x: Value, n: Value) -> Array:
     a, degree = floating(x), number(n)
     if a.dtype.kind == "c" or not degree or (degree % 2 != 1 and (a < 0).any()):
@@ -346,7 +359,12 @@ def _coordinates(name: str, arguments: tuple[Value, ...]) -> tuple[Array, ...]:
     return tuple([a.copy() for a in np.broadcast_arrays(*[padded(a, ndim) for a in arrays])])
 
 
-@builtin(returns="real array; real array; real array", outputs=3, fresh=True)
+@builtin(
+    returns="real array; real array; real array",
+    outputs=3,
+    fresh=True,
+    differs="Octave's cart2pol gives the angle first; `cmath.polar` gives the radius first.",
+)
 def cart2pol(first: Value, *others: Value) -> Value:
     x, y, *height = _coordinates("cart2pol", (first, *others))
     return atan2(y, x), hypot(x, y), *(height or [EMPTY])

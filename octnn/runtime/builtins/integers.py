@@ -80,7 +80,11 @@ def _primes_to(limit: int) -> Array:
     return np.flatnonzero(is_prime)
 
 
-@builtin(returns="real matrix", fresh=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    differs="Octave's primes includes its bound; `primerange` leaves it out.",
+)
 def primes(n: Value) -> Array:
     return convert(_primes_to(math.floor(max(number(n), 0)))[None].astype(float), numeric(n).dtype)
 

@@ -18,6 +18,8 @@ _METHODS = ("linear", "nearest", "previous", "next", "spline", "pchip", "cubic")
     returns="real array",
     fresh=True,
     check=only_options(*_METHODS, *[f"*{each}" for each in _METHODS], "extrap", "left", "right"),
+    differs="Octave's interp1 takes (x, y, query) and gives NaN outside x; `np.interp` takes the query "
+    "first and repeats the end values, and `interp1d` raises.",
 )
 def interp1(x: Value, y: Value, *options: Value) -> Array:
     if options and not isinstance(options[0], str):
@@ -90,7 +92,14 @@ def _central_differences(function: Function, points: Array, spacings: tuple[Valu
     return slopes
 
 
-@builtin(returns="any array", effects=True, outputs=None, fresh=True)
+@builtin(
+    returns="any array",
+    effects=True,
+    outputs=None,
+    fresh=True,
+    differs="Octave's gradient gives the slope along the rows (x) first; `np.gradient` gives the one down"
+    " the columns first.",
+)
 def gradient(x: Value, *spacings: Value, nargout: int = 1) -> Value:
     if callable(x):
         return tuple(_central_differences(x, floating(spacings[0]), spacings[1:] or (1,)))

@@ -134,7 +134,13 @@ def _vector_norms(a: Array, p: Value, axis: int) -> Array:
     return np.linalg.norm(sizes, p, axis, keepdims=True)
 
 
-@builtin(returns="real matrix", fresh=True, bare=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    bare=True,
+    differs="Octave's norm of a matrix is its largest singular value; `np.linalg.norm` gives the "
+    "Frobenius norm.",
+)
 def norm(x: Value, p: Value = 2, direction: Value = None) -> Value:
     a = plain(x)
     if type(a) is np.ndarray and 1 in a.shape and type(p) in REAL and p == 2 and direction is None:
@@ -193,14 +199,22 @@ def _by_entries(x: Value, function: Function) -> Value:
     return None if np.count_nonzero(a) > np.count_nonzero(a.diagonal()) else np.diag(function(a.diagonal()))
 
 
-@builtin(returns="number like", fresh=True)
+@builtin(
+    returns="number like",
+    fresh=True,
+    differs="Octave's expm is the exponential of the matrix; `np.exp` takes that of each entry.",
+)
 def expm(x: Value) -> Value:
     from scipy import linalg
 
     return linalg.expm(floating(x)) if (found := _by_entries(x, np.exp)) is None else found
 
 
-@builtin(returns="number like", fresh=True)
+@builtin(
+    returns="number like",
+    fresh=True,
+    differs="Octave's logm is the logarithm of the matrix; `np.log` takes that of each entry.",
+)
 def logm(x: Value) -> Value:
     from scipy import linalg
 
@@ -208,7 +222,12 @@ def logm(x: Value) -> Value:
     return in_precision_of(linalg.logm(widened(x)), x) if found is None else found
 
 
-@builtin(returns="number like; real scalar", outputs=2, fresh=True)
+@builtin(
+    returns="number like; real scalar",
+    outputs=2,
+    fresh=True,
+    differs="Octave's sqrtm is the root of the matrix; `np.sqrt` takes that of each entry.",
+)
 def sqrtm(x: Value, *, nargout: int = 1) -> Value:
     if (root := _by_entries(x, np.emath.sqrt)) is None:
         root = _square_root(floating(x))
@@ -230,7 +249,11 @@ def _square_root(a: Array) -> Array:
     return np.full(a.shape, complex(np.nan, np.nan), np.result_type(a, 1j))
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's cross runs along the first dimension of length 3; `np.cross` runs along the last axis.",
+)
 def cross(x: Value, y: Value, dim: Value = None) -> Array:
     a, b = operands("cross", floating(x), floating(y))
     if is_vector(a.shape) and a.shape == b.shape[::-1]:

@@ -81,7 +81,12 @@ def _complex_table(a: Array, precision: Value) -> Array:
     return _trimmed(["".join(map(written, row)) for row in a.tolist()])
 
 
-@builtin(returns="char array", fresh=True)
+@builtin(
+    returns="char array",
+    fresh=True,
+    differs="Octave's num2str rounds to a few decimals, and writes 3 without a point; `str` keeps every "
+    "digit.",
+)
 def num2str(x: Value, precision: Value = None) -> Value:
     if is_text(x) or is_empty(x):
         return matrix(x).copy() if is_text(x) else ""

@@ -32,7 +32,13 @@ def _series(x: Value) -> Array:
     return vector(a)
 
 
-@builtin(returns="real like2; real like2", outputs=2, fresh=True)
+@builtin(
+    returns="real like2; real like2",
+    outputs=2,
+    fresh=True,
+    differs="Octave's polyval takes the highest power first; `polynomial.polyval` and `Polynomial` take "
+    "the lowest first.",
+)
 def polyval(p: Value, x: Value, fit: Value = None, scaling: Value = None, *, nargout: int = 1) -> Value:
     a, coefficients = floating(x), _series(p)
     if a.dtype != coefficients.dtype:
@@ -52,7 +58,13 @@ def polyval(p: Value, x: Value, fit: Value = None, scaling: Value = None, *, nar
     return total, spread.reshape(a.shape, order="F")
 
 
-@builtin(returns="real row; struct scalar; real row", outputs=3, fresh=True)
+@builtin(
+    returns="real row; struct scalar; real row",
+    outputs=3,
+    fresh=True,
+    differs="Octave's polyfit gives the highest power first; `polynomial.polyfit` and `Polynomial.fit` "
+    "give the lowest first.",
+)
 def polyfit(x: Value, y: Value, n: Value, *, nargout: int = 1) -> Value:
     points, heights = vector(floating(x)), vector(floating(y))
     if points.size != heights.size:
@@ -129,14 +141,24 @@ def _part(full: Array, first: Array, second: Array, shape: Value) -> Array:
     return full[tuple(parts[shape])]
 
 
-@builtin(returns="real matrix", fresh=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    differs="Octave's conv(a, b, 'same') is as long as a, and starts one later if b's length is even; "
+    "`np.convolve` centres in another way, and `correlate` does not flip b.",
+)
 def conv(x: Value, y: Value, shape: Value = "full") -> Array:
     a, b = _series(x), _series(y)
     result = vector(in_precision_of(_part(np.convolve(a, b), a, b, shape), x, y))
     return result[None] if shape_of(y if b.size >= a.size and shape == "full" else x)[0] == 1 else result
 
 
-@builtin(returns="real matrix", fresh=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    differs="Octave's conv2(A, B, 'same') starts one later along an even side of B; `convolve2d` centres "
+    "in another way, and `correlate2d` and `convolve` flip or pad otherwise.",
+)
 def conv2(x: Value, y: Value, third: Value = "full", shape: Value = "full") -> Array:
     from scipy.signal import convolve2d
 
@@ -147,7 +169,13 @@ def conv2(x: Value, y: Value, third: Value = "full", shape: Value = "full") -> A
     return in_precision_of(_part(convolve2d(a, b), a, b, shape), a, b)
 
 
-@builtin(returns="real like3; real array", outputs=2, fresh=True)
+@builtin(
+    returns="real like3; real array",
+    outputs=2,
+    fresh=True,
+    differs="Octave's filter(b, a, x) runs down the columns and keeps x's length; `lfilter` runs along "
+    "the last axis, and `np.convolve` gives a longer or a centred result.",
+)
 def filter_(
     numerator: Value,
     denominator: Value,
@@ -177,7 +205,12 @@ def filter_(
 
 
 def _transform(name: str, function: Function) -> None:
-    @builtin(name, returns="number array", fresh=True)
+    @builtin(
+        name,
+        returns="number array",
+        fresh=True,
+        differs=f"Octave's {name} runs down a matrix's columns; `np.fft.{name}` runs along the last axis.",
+    )
     def transform(x: Value, n: Value = EMPTY, dim: Value = None) -> Array:
         a, axis = along(floating(x), dim)
         length = a.shape[axis] if is_empty(n) else whole(n)

@@ -54,7 +54,12 @@ def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
     return Double(shape[0]) if len(shape) == 1 else np.array([shape], float)
 
 
-@builtin(returns="whole scalar", fresh=True, bare=True)
+@builtin(
+    returns="whole scalar",
+    fresh=True,
+    bare=True,
+    differs="Octave's numel counts every entry; `len` counts the rows.",
+)
 def numel(x: Value, *subscripts: Value) -> Value:
     if not subscripts:
         return Double(math.prod(shape_of(x)))
@@ -62,7 +67,12 @@ def numel(x: Value, *subscripts: Value) -> Value:
     return Double(math.prod([extent if is_colon(each) else numel(each) for each, extent in pairs]))
 
 
-@builtin(returns="whole scalar", fresh=True, bare=True)
+@builtin(
+    returns="whole scalar",
+    fresh=True,
+    bare=True,
+    differs="Octave's length is the largest size; `len` is the number of rows.",
+)
 def length(x: Value) -> Value:
     shape = shape_of(x)
     return Double(0 if 0 in shape else max(shape))

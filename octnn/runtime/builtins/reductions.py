@@ -174,7 +174,15 @@ def _pairwise(name: str, choose: Function, x: Value, y: Value) -> Value:
 
 
 def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function) -> None:
-    @builtin(name, returns="closed array; whole array", outputs=2, fresh=True, bare=True)
+    @builtin(
+        name,
+        returns="closed array; whole array",
+        outputs=2,
+        fresh=True,
+        bare=True,
+        differs=f"Octave's {name} skips NaN, runs down the columns, and compares two arrays entry by entry; "
+        f"`np.{name}`, `arg{name}` and `{name}imum` pass NaN on, and the first two take the whole array.",
+    )
     def extreme(x: Value, y: Value = None, dim: Value = None, *, nargout: int = 1) -> Value:
         if y is not None and dim is None:
             if nargout > 1:
@@ -209,7 +217,10 @@ _extreme("max", np.fmax, np.ndarray.argmax, max)
 _extreme("min", np.fmin, np.ndarray.argmin, min)
 
 
-@builtin(returns="real array")
+@builtin(
+    returns="real array",
+    differs="Octave's diff runs down a matrix's columns; `np.diff` runs along the last axis.",
+)
 def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
     if kind_of(x) == "U":
         raise Error("diff: X must be numeric or logical")
@@ -232,7 +243,12 @@ def diff(x: Value, order: Value = EMPTY, dim: Value = None) -> Array:
     return a
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's dot conjugates its first argument and pairs the columns of two matrices; `np.dot` "
+    "does not conjugate, and multiplies matrices.",
+)
 def dot(x: Value, y: Value, dim: Value = None) -> Value:
     if kind_of(x) in "bU" or kind_of(y) in "bU":
         raise Error("dot: X and Y must be numeric")
@@ -263,13 +279,23 @@ def _trapezoids(x: Value, y: Value, dim: Value) -> tuple[Array, int]:
     return np.moveaxis(0.5 * widths * (heights[..., 1:] + heights[..., :-1]), -1, axis), axis
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's trapz takes (x, y) and runs down the columns; `np.trapezoid` and `trapz` take y "
+    "first and run along the last axis.",
+)
 def trapz(x: Value, y: Value = None, dim: Value = None) -> Array:
     areas, axis = _trapezoids(x, y, dim)
     return areas.sum(axis, keepdims=True)
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's cumtrapz takes (x, y) and starts with a 0; `cumulative_trapezoid` takes y first and"
+    " is one shorter unless initial=0.",
+)
 def cumtrapz(x: Value, y: Value = None, dim: Value = None) -> Array:
     areas, axis = _trapezoids(x, y, dim)
     return np.insert(areas.cumsum(axis), 0, 0, axis)

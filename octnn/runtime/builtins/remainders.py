@@ -54,14 +54,25 @@ def _divided(name: str, function: Function, x: Value, y: Value) -> Value:
     return arithmetic(function, name, name, *_as_integers(x, y))
 
 
-@builtin(returns="real broadcast", fresh=True, bare=True)
+@builtin(
+    returns="real broadcast",
+    fresh=True,
+    bare=True,
+    differs="Octave's mod has the sign of the divisor, and mod(x, 0) is x; `np.fmod` has that of the "
+    "dividend, and `%` and `np.mod` give NaN for 0.",
+)
 def mod(x: Value, y: Value) -> Value:
     if type(x) in REAL and type(y) in REAL and 0 < y < 2**53 and abs(x) < 2**53 and not (x % 1 or y % 1):
         return Double(x % y)
     return _divided("mod", _modulus, x, y)
 
 
-@builtin(returns="real broadcast", fresh=True)
+@builtin(
+    returns="real broadcast",
+    fresh=True,
+    differs="Octave's rem has the sign of the dividend; `%`, `np.mod` and `np.remainder` have that of the"
+    " divisor.",
+)
 def rem(x: Value, y: Value) -> Value:
     return _divided("rem", lambda a, b: _remainders(a, b, np.trunc), x, y)
 
@@ -105,7 +116,11 @@ _bitwise("bitor", np.bitwise_or)
 _bitwise("bitxor", np.bitwise_xor)
 
 
-@builtin(returns="real broadcast", fresh=True)
+@builtin(
+    returns="real broadcast",
+    fresh=True,
+    differs="Octave's bitshift shifts right for a negative count; `np.left_shift` does not.",
+)
 def bitshift(x: Value, n: Value, width: Value = None) -> Array:
     a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
     if width is not None:

@@ -52,7 +52,13 @@ def _stable_order(keys: Array, axis: int, descending: bool) -> Array:
     return keys.shape[axis] - 1 - np.flip(np.flip(keys, axis).argsort(axis, kind="stable"), axis)
 
 
-@builtin(returns="same like; whole like", outputs=2, fresh=True)
+@builtin(
+    returns="same like; whole like",
+    outputs=2,
+    fresh=True,
+    differs="Octave's sort runs down the columns and keeps equal values in order, descending too; "
+    "`np.sort` and `argsort` run along the last axis, and reversing them reverses ties.",
+)
 @stays_sparse
 def sort(x: Value, first: Value = None, second: Value = None, *, nargout: int = 1) -> Value:
     way, dim = (first, second) if isinstance(first, str) else (second or "ascend", first)
@@ -74,7 +80,13 @@ def _row_order(keys: Array, columns: list[int]) -> Array:
     return order
 
 
-@builtin(returns="same like; whole array", outputs=2, fresh=True)
+@builtin(
+    returns="same like; whole array",
+    outputs=2,
+    fresh=True,
+    differs="Octave's sortrows moves whole rows, with the first key deciding; `np.sort` sorts each column"
+    " apart, `lexsort` lets the last key decide, and `argsort` sees one key.",
+)
 @stays_sparse
 def sortrows(x: Value, columns: Value = None) -> Value:
     a = matrix(x)
@@ -128,6 +140,8 @@ def _representatives(groups: Array, options: set[str]) -> Array:
     outputs=3,
     fresh=True,
     check=only_options("rows", "first", "last", "sorted", "stable", "legacy", after=1),
+    differs="Octave's unique counts positions from 1, down the columns; `np.unique` counts them from 0, "
+    "along the rows.",
 )
 def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
     options = {text(each).lower() for each in words}
@@ -202,7 +216,13 @@ class _Pair:
         return table[groups]
 
 
-@builtin(returns="bool array; whole array", outputs=2, fresh=True, check=_SET_OPTIONS)
+@builtin(
+    returns="bool array; whole array",
+    outputs=2,
+    fresh=True,
+    check=_SET_OPTIONS,
+    differs="Octave's ismember also gives positions, from 1; `np.isin` gives truth values alone.",
+)
 def ismember(x: Value, y: Value, *words: Value) -> Value:
     if is_cell(y) and is_text(x):
         x = np.transpose(cell_array(text_rows(x)))

@@ -54,7 +54,12 @@ def strtok(x: Value, delimiters: Value = None, *, nargout: int = 1) -> Value:
     return (token, line[match.end() :]) if nargout > 1 else token
 
 
-@builtin(returns="cellstr array; cellstr row", outputs=2)
+@builtin(
+    returns="cellstr array; cellstr row",
+    outputs=2,
+    differs="Octave's strsplit merges separators that follow one another; `str.split` with a separator "
+    "keeps the empty strings.",
+)
 def strsplit(x: Value, *options: Value) -> Value:
     names = ("collapsedelimiters", "delimitertype")
     count = next((n for n, each in enumerate(options) if isinstance(each, str) and each.lower() in names), 2)
@@ -96,7 +101,12 @@ def _occurrences(line: str, pattern: str, overlaps: Value = True) -> list[int]:
     return [match.start() for match in re.finditer(search, line)] if pattern else []
 
 
-@builtin(returns="any", fresh=True)
+@builtin(
+    returns="any",
+    fresh=True,
+    differs="Octave's strfind gives every position, from 1; `str.find` gives the first, from 0, and "
+    "`finditer` skips overlaps.",
+)
 def strfind(x: Value, pattern: Value, *options: Value) -> Value:
     overlaps, in_cell = settings("strfind", options, overlaps=True, forcecelloutput=False).values()
     if is_cell(pattern):

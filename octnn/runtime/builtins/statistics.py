@@ -108,7 +108,13 @@ def median(x: Value, dim: Value = None) -> Array:
     return convert(np.median(a, axis, keepdims=True), matrix(x).dtype)
 
 
-@builtin(returns="closed array; real array; cell array", outputs=3, fresh=True)
+@builtin(
+    returns="closed array; real array; cell array",
+    outputs=3,
+    fresh=True,
+    differs="Octave's mode gives the least of the commonest values; `statistics.mode` and `most_common` "
+    "give the first that they meet, and SciPy's returns a pair.",
+)
 @stays_sparse
 def mode(x: Value, dim: Value = None, *, nargout: int = 1) -> Value:
     a, axis = reducible(numeric(x), dim)
@@ -150,7 +156,12 @@ def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     return np.sqrt(var(x, normalisation, dim))
 
 
-@builtin(returns="closed array", fresh=True)
+@builtin(
+    returns="closed array",
+    fresh=True,
+    differs="Octave's range is the largest value less the least, down the columns; `np.ptp` takes the "
+    "whole array.",
+)
 @stays_sparse
 def range_(x: Value, dim: Value = None) -> Array:
     a, axis = along(numeric(x), dim)
@@ -166,13 +177,23 @@ def center(x: Value, dim: Value = None) -> Array:
     return a - summed(a, axis, keepdims=True) / a.shape[axis]
 
 
-@builtin(returns="real like; real array; real array", outputs=3, fresh=True)
+@builtin(
+    returns="real like; real array; real array",
+    outputs=3,
+    fresh=True,
+    differs="Octave's zscore divides by the standard deviation over n - 1; `scipy.stats.zscore` uses n.",
+)
 def zscore(x: Value, normalisation: Value = 0, dim: Value = None) -> Value:
     spread = matrix(std(x, normalisation, dim))
     return matrix(center(x, dim)) / np.where(spread == 0, 1, spread), mean(x, dim), spread
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's quantile puts the k-th of n values at (k - 0.5) / n; `np.quantile` and `percentile`"
+    ' do that only with method="hazen".',
+)
 def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None, method: Value = 5) -> Array:
     a, axis = along(floating(x), given(dim, None))
     asked = floating(given(fractions, _QUARTERS))
@@ -190,7 +211,12 @@ def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None, method: Valu
     )
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's prctile puts the k-th of n values at (k - 0.5) / n; `np.percentile` and `quantile` "
+    'do that only with method="hazen".',
+)
 def prctile(x: Value, percents: Value = EMPTY, dim: Value = None) -> Value:
     return quantile(x, numeric(percents) / 100, dim)
 
@@ -237,7 +263,11 @@ def skewness(x: Value, flag: Value = 1, dim: Value = None) -> Array:
     return moment if n is None else moment * (math.sqrt(n * (n - 1)) / (n - 2) if n > 2 else math.nan)
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's kurtosis is 3 for a normal distribution; `scipy.stats.kurtosis` subtracts that 3.",
+)
 def kurtosis(x: Value, flag: Value = 1, dim: Value = None) -> Array:
     moment, n = _standardised_moment(x, 4, flag, dim)
     if n is None:
