@@ -44,7 +44,7 @@ def manual() -> str:
     lines = [f"<!-- {ORIGIN} -->", "# Builtins", ""]
     lines += ["The functions of Octave that a port can call. [runtime.md](runtime.md) says how they behave."]
     for package, table in sorted(rows.items()):
-        lines += ["", f"## The {package} package" if package else "## Octave itself", ""]
+        lines += ["", f"## From `{package}`" if package else "## Octave itself", ""]
         lines += ["| Topic | Names |", "|---|---|", *table]
     return "\n".join([*lines, ""])
 

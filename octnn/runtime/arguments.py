@@ -10,7 +10,7 @@ from octnn.runtime.values import DOUBLE, Array, Value, floating, is_empty, kind_
 
 
 def call(name: str, *arguments: Value, **options: int) -> Value:
-    """Another builtin, by its name in Octave."""
+    """Another builtin, by its name in Octave. Write the name out in full: `--standalone` looks for it."""
     return BUILTINS[name].function(*arguments, **options)
 
 

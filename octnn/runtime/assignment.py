@@ -9,6 +9,7 @@ import numpy as np
 from octnn.runtime.classes import Class, convert, type_name
 from octnn.runtime.diagonal import with_entry
 from octnn.runtime.errors import Error, nonconformant
+from octnn.runtime.objects import Object
 from octnn.runtime.sparsity import elements
 from octnn.runtime.sparsity.making import through_full
 from octnn.runtime.subscripts import (
@@ -76,6 +77,9 @@ def put(x: Value, new: Value, *subscripts: Value) -> Value:
             start = where.top - where.length
             if new and start <= len(x):
                 return x[:start] + new + x[where.top :]
+    elif isinstance(x, Object):
+        x.put(new, subscripts)
+        return x
     return _put_in_general(x, new, subscripts)
 
 

@@ -39,6 +39,8 @@ def class_name(x: Value) -> str:
     kind = kind_of(x)
     if kind in _NAMES:
         return _NAMES[kind]
+    if kind == "X":
+        return x.class_name
     dtype = dtype_of(x)
     return dtype.name if kind in "iu" else "single" if is_single(dtype) else "double"
 

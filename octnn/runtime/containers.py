@@ -8,6 +8,7 @@ from octnn.runtime.assignment import delete, put, with_fields
 from octnn.runtime.classes import type_name
 from octnn.runtime.errors import Error
 from octnn.runtime.indexing import contents, fields, index
+from octnn.runtime.objects import Object
 from octnn.runtime.subscripts import folded, one_element, resolve
 from octnn.runtime.values import (
     Value,
@@ -66,6 +67,8 @@ def assign_field(struct: Value, new: Value, name: str) -> dict[str, Value]:
 def _with_field(struct: Value, new: Value, name: str) -> dict[str, Value]:
     if not isinstance(name, str):
         raise Error("dynamic structure field names must be strings")
+    if isinstance(struct, Object):
+        return put_path(struct, new, "." + name)
     if not isinstance(struct, dict):
         struct = value(struct)
     if isinstance(struct, dict):
@@ -85,6 +88,9 @@ def put_path(x: Value, new: Value, *path: Step) -> Value:
 
     It stores `new` itself, not a copy.
     """
+    if isinstance(x, Object):
+        x.put(new, *path)
+        return x
     if slot := _slot(x, path):
         holder, key, rest = slot
         if rest:

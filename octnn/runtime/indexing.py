@@ -8,6 +8,7 @@ from octnn.runtime.calling import feval
 from octnn.runtime.classes import convert, type_name
 from octnn.runtime.diagonal import leading_block
 from octnn.runtime.errors import Error
+from octnn.runtime.objects import Object
 from octnn.runtime.permutation import of_identity
 from octnn.runtime.sparsity import elements
 from octnn.runtime.subscripts import (
@@ -76,6 +77,8 @@ def index(x: Value, i: Value = _ABSENT, j: Value = _ABSENT, *more: Value) -> Val
         return x
     elif callable(x):
         return feval(x, *[":" if each is ALL else each for each in map(_expanded, subscripts)])
+    elif isinstance(x, Object):
+        return x.index(*subscripts)
     elif is_structured(x):
         return _of_structured(x, subscripts)
     elif is_permutation(x) and (reordered := of_identity(x, subscripts)) is not None:
@@ -144,6 +147,8 @@ def fields(struct: Value, name: str) -> list[Value]:
     """The comma list `struct.name`."""
     if type(struct) is dict and name in struct:
         return [struct[name]]
+    if isinstance(struct, Object):
+        return [struct.field(name)]
     if kind_of(struct) != "V":
         raise Error(f"{type_name(struct)} cannot be indexed with .")
     records = matrix(struct)

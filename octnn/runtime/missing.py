@@ -13,7 +13,3 @@ def is_missing(a: Array) -> Array:
         return np.zeros(a.shape, bool)
     # A single holds the first 23 bits of the mark.
     return (np.array(a.real, float).view(np.uint64) >> 29) % 2**34 == _MARK >> 29
-
-
-def nan_word(x: float) -> str:
-    return "NA" if is_missing(np.array([x]))[0] else "NaN"

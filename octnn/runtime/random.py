@@ -58,6 +58,11 @@ def drawing_from(source: Source) -> Iterator[None]:
         _sources.pop()
 
 
+def draw_with(name: str, shape: Shape, generate: Callable[[], Array]) -> Array:
+    """For another distribution than these two, whose draws a source may give too."""
+    return _draw(name, shape) if _sources else generate()
+
+
 def _draw(name: str, shape: Shape) -> Array:
     if _sources:
         return np.array(_sources[-1](name, shape), float).reshape(shape, order="F")

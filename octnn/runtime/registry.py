@@ -35,7 +35,7 @@ class Builtin(NamedTuple):
     numpy: (
         str  # the NumPy or SciPy function that gives the same for each element of a real double array, or ""
     )
-    package: str  # the Octave Forge package that has it, or "" for Octave itself
+    package: str  # the Octave Forge package or the class that has it, or "" for Octave itself
     # One sentence on how it differs from its look-alikes, which stand in backticks after the semicolon.
     differs: str
 

@@ -18,6 +18,7 @@ from octnn.files.values import (
 )
 from octnn.files.values import is_sparse as is_scipys
 from octnn.runtime.errors import Error, Unsupported, dimensions
+from octnn.runtime.objects import Object
 
 Value: TypeAlias = Any
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -130,6 +131,8 @@ def _as_array(x: Value) -> Array:
         raise Error("value on the right hand side is undefined", "Octave:undefined-function")
     if callable(x):
         raise Error("wrong type argument 'function handle'")
+    if isinstance(x, Object):
+        raise Unsupported(f"this use of an object of the class {x.class_name}")
     return np.asarray(x, INT64 if type(x) is Int64 else None)
 
 
@@ -207,7 +210,7 @@ def shape_of(x: Value) -> Shape:
         return (1, len(x)) if x else (0, 0)
     if type(x) in REAL or isinstance(x, dict) or callable(x):
         return (1, 1)
-    return x.shape if is_structured(x) else matrix(x).shape
+    return x.shape if is_structured(x) or isinstance(x, Object) else matrix(x).shape
 
 
 def dtype_of(x: Value) -> np.dtype[Any]:
@@ -219,7 +222,7 @@ def is_vector(shape: Shape) -> bool:
 
 
 def kind_of(x: Value) -> str:
-    """NumPy's letter for the class (b, i, u, f, c; U text, O cell, V struct), or @ for a handle."""
+    """NumPy's letter for the class (b, i, u, f, c; U text, O cell, V struct), @ handle, X object."""
     if type(x) is Dense and x.dtype.char != _DEFAULT_INTEGER:
         return x.dtype.kind
     if isinstance(x, str):
@@ -228,7 +231,7 @@ def kind_of(x: Value) -> str:
         return "V"
     if callable(x):
         return "@"
-    return "f" if type(x) in REAL else dtype_of(x).kind
+    return "f" if type(x) in REAL else "X" if isinstance(x, Object) else dtype_of(x).kind
 
 
 def is_text(x: Value) -> bool:

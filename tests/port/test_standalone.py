@@ -74,3 +74,9 @@ def test_every_builtin_can_be_copied_and_needs_no_other_library(tmp_path):
         [find_ruff_bin(), "check", "--isolated", "--no-cache", "--select", "F821", tmp_path], check=True
     )
     run_alone(tmp_path / "main.py")
+
+
+def test_a_builtin_brings_those_that_it_calls_by_name(tmp_path):
+    source = lay_out(tmp_path / "m", main="disp(mad([1 2 6], 1)); disp(isstrprop('a1', 'digit'))")
+    port(source / "main.m", tmp_path / "py", verify=False, standalone=True)
+    assert run_alone(tmp_path / "py/main.py") == "1\n  0  1\n"

@@ -1,6 +1,7 @@
 """Runs one line of Octave through the runtime's helpers alone, so that each case is written once."""
 
 from octnn import runtime as rt
+from octnn.runtime.calling import outputs_of
 from octnn.syntax import nodes, parse
 from tests.runtime.declarations import untrue_declarations
 
@@ -125,8 +126,12 @@ class Evaluator:
                 return self.call("colon", self.all([start, step, stop] if step else [start, stop]))
             case nodes.Index(nodes.Name(name), arguments) if name not in self.variables:
                 return self.call(name, self.all(arguments), nargout)
+            case nodes.Index(nodes.Field(nodes.Name("containers"), "Map"), arguments):
+                return self.call("containers.Map", self.all(arguments))
             case nodes.Index(base, arguments):
                 indexed = self.one(base)
+                if callable(indexed) and not nargout:
+                    return list(outputs_of(indexed, self.all(arguments), 0)[:1])
                 return [self.watch(rt.index, True, indexed, *self.subscripts(indexed, arguments))]
             case nodes.CellIndex(base, arguments):
                 return rt.contents(self.one(base), *self.subscripts(self.one(base), arguments))

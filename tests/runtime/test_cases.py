@@ -27,14 +27,15 @@ def test_the_oracle_notices_a_difference(octave, wrong):
 
 
 def test_every_builtin_exists_in_octave(octave):
-    missing = octave.run("missing = names(!cellfun(@exist, names));", names=tuple(rt.BUILTINS)).variables[
-        "missing"
-    ]
+    missing = octave.run(
+        "missing = names(!cellfun(@exist, names));",
+        names=tuple(name for name, entry in rt.BUILTINS.items() if not entry.package),
+    ).variables["missing"]
     assert list(missing.flat) == []
 
 
 def test_every_builtin_has_a_case():
-    sources = [*TABLES, FOLDER / "evaluator.py", *FOLDER.glob("test_*.py")]
+    sources = [*TABLES, *FOLDER.glob("packages/*.txt"), FOLDER / "evaluator.py", *FOLDER.glob("test_*.py")]
     words = {word for path in sources for word in re.findall(r"\w+", path.read_text(encoding="utf-8"))}
     assert [name for name, entry in rt.BUILTINS.items() if not {name, entry.attribute} & words] == []
 

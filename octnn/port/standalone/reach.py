@@ -17,6 +17,7 @@ import octnn
 from octnn.port.standalone import registrations
 
 RUNTIME = "octnn.runtime"
+_CALL = (f"{RUNTIME}.arguments", "call")
 Use = tuple[str, str]  # a module, and a name in it: "" for none, and "*" for all
 
 
@@ -142,7 +143,8 @@ class Reach:
                 home, name = local.get(node.id) or module.imports.get(node.id) or ("", "")
                 if home and not name:
                     self._use(home, attributes.get(node, "*"))
-            elif isinstance(node, ast.Constant) and not module.name:  # as in a port's `cellfun("isempty", c)`
+            elif isinstance(node, ast.Constant) and (not module.name or _CALL in module.imports.values()):
+                # As in a port's `cellfun("isempty", c)`, or in a builtin's `call("mean", x)`.
                 self._register(str(node.value).removeprefix("@"))
 
     def _register(self, builtin: str) -> None:

@@ -55,7 +55,7 @@ def _inline(x: Value) -> str | None:
         return func2str(x) if func2str(x).startswith("@") else "@" + func2str(x)
     if kind == "U" and len(shape) == 2 and len(matrix(x)) < 2:
         return text(x)
-    if kind == "V" or is_structured(x):
+    if kind in "VX" or is_structured(x):
         return None
     if is_empty(x):
         return f"{'{}' if kind == 'O' else '[]'}({dimensions(shape)})"
@@ -89,6 +89,8 @@ def _body(x: Value, indent: int, levels: int) -> list[str]:
                 for name, item in x.items()
             ]
         return _indented([line for name in x for line in _named(name, x[name], indent + 4, levels - 1)], 4)
+    if kind_of(x) == "X":
+        return x.lines()
     if is_sparse(x):
         return _sparse_lines(x)
     a = matrix(x)

@@ -6,7 +6,8 @@ import math
 import numpy as np
 
 from octnn.runtime.classes import class_name
-from octnn.runtime.errors import Error
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.objects import Object
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.sparsity.making import mapped, to_sparse, triples
 from octnn.runtime.subscripts import folded, is_colon
@@ -62,7 +63,7 @@ def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
 )
 def numel(x: Value, *subscripts: Value) -> Value:
     if not subscripts:
-        return Double(math.prod(shape_of(x)))
+        return Double(1 if isinstance(x, Object) else math.prod(shape_of(x)))
     pairs = zip(subscripts, folded(shape_of(x), len(subscripts)), strict=True)
     return Double(math.prod([extent if is_colon(each) else numel(each) for each, extent in pairs]))
 
@@ -126,7 +127,7 @@ for _name, _kinds in {
     "isstruct": "V",
     "is_function_handle": "@",
     "isstring": "",
-    "isobject": "",
+    "isobject": "X",
 }.items():
     _predicate(_name, lambda x, kinds=_kinds: kind_of(x) in kinds)
 _predicate("isempty", is_empty)
@@ -191,6 +192,10 @@ def are_equal(x: Value, y: Value, equal_nan: bool = False) -> bool:
     kinds = {kind_of(x), kind_of(y)}
     if shape_of(x) != shape_of(y) or (len(kinds) > 1 and kinds & set("OV@")):
         return False
+    if "X" in kinds:
+        if x is not y:
+            raise Unsupported("comparing two objects")
+        return True
     if "@" in kinds:
         return x is y or (x.__name__ == y.__name__ and x.__name__.isidentifier())
     if is_structured(x) and is_structured(y):

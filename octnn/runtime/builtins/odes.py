@@ -1,0 +1,104 @@
+"""Ordinary differential equations."""
+
+from octnn.runtime.arguments import given, reals
+from octnn.runtime.calling import check_callee, feval
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.runge_kutta import Control, integrated
+from octnn.runtime.values import (
+    EMPTY,
+    Array,
+    Value,
+    copy,
+    doubles,
+    is_cell,
+    is_empty,
+    number,
+    text,
+    value,
+    vector,
+)
+
+_NAMES = (
+    *("AbsTol", "BDF", "Events", "InitialSlope", "InitialStep", "JConstant", "JPattern", "Jacobian"),
+    *("MStateDependence", "Mass", "MassSingular", "MaxOrder", "MaxStep", "MvPattern", "NonNegative"),
+    *("NormControl", "OutputFcn", "OutputSel", "Refine", "RelTol", "Stats", "Vectorized"),
+)
+_USED = {"AbsTol", "RelTol", "InitialStep", "MaxStep"}
+
+
+def _full_name(spelling: Value) -> str:
+    names = [name for name in _NAMES if name.lower() == text(spelling).lower()]
+    if not names:
+        raise Unsupported(f"the option '{spelling}' of an equation solver")
+    return names[0]
+
+
+@builtin(returns="struct scalar")
+def odeset(*arguments: Value) -> Value:
+    options, left = dict.fromkeys(_NAMES, EMPTY), iter(arguments)
+    for each in left:
+        if isinstance(each, dict):
+            options |= {name: setting for name, setting in each.items() if not is_empty(setting)}
+        else:
+            options[_full_name(each)] = copy(value(next(left)))
+    return options
+
+
+@builtin(returns="any")
+def odeget(options: Value, name: Value, default: Value = EMPTY) -> Value:
+    return given(options.get(_full_name(name)), default)
+
+
+def _control(name: str, options: dict[str, Value], times: Array) -> Control:
+    for option in options.keys() - _USED:
+        if not is_empty(options[option]) and str(options[option]) != "off":
+            raise Unsupported(f"{name} with the option {option}")
+    return Control(
+        absolute=vector(given(options.get("AbsTol"), 1e-6)),
+        relative=number(given(options.get("RelTol"), 1e-3)),
+        first_step=number(given(options.get("InitialStep"), 0)),
+        longest_step=number(given(options.get("MaxStep"), 0.1 * abs(times[-1] - times[0]))),
+    )
+
+
+def _solver(name: str, method: str) -> None:
+    @builtin(name, returns="any", outputs=2, effects=True, fresh=True, check=check_callee)
+    def solve(function: Value, span: Value, start: Value, *extra: Value, nargout: int = 1) -> Value:
+        if not nargout:
+            raise Unsupported(f"{name} as a plot")
+        options, extra = (extra[0], extra[1:]) if extra and isinstance(extra[0], dict) else ({}, extra)
+        times = vector(reals(name, span))
+        if times.size < 2 or times[0] == times[1]:
+            raise Error(f"{name}: invalid time span", "Octave:invalid-input-arg")
+
+        def slope(t: float, y: Array) -> Array:
+            return vector(doubles(feval(function, value(t), value(y.copy()), *extra), name))
+
+        t, y = integrated(method, slope, times, vector(doubles(start, name)), _control(name, options, times))
+        return (t, y) if nargout > 1 else {"x": value(t[None]), "y": value(y.T), "solver": name}
+
+
+_solver("ode45", "RK45")
+_solver("ode23", "RK23")
+
+
+@builtin(returns="double matrix; double scalar; char row", outputs=3, effects=True, fresh=True)
+def lsode(function: Value, start: Value, times: Value, critical: Value = EMPTY) -> Value:
+    """Solved more tightly than Octave does, so the two differ by Octave's own error."""
+    from scipy.integrate import odeint
+
+    function = vector(function)[0] if is_cell(function) else function
+    states, report = odeint(
+        lambda y, t: vector(reals("lsode", feval(function, value(y.copy()), value(t)))),
+        vector(reals("lsode", start)),
+        vector(reals("lsode", times)),
+        rtol=1e-11,
+        atol=1e-12,
+        tcrit=None if is_empty(critical) else vector(critical),
+        mxstep=1_000_000,
+        full_output=True,
+    )
+    if "successful" not in report["message"] and len(states) > 1:
+        raise Error(f"lsode: {report['message']}")
+    return states, 2, "successful exit"

@@ -1,0 +1,138 @@
+"""Splines and other piecewise polynomials."""
+
+import math
+
+import numpy as np
+
+from octnn.runtime.arguments import series
+from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.registry import builtin
+from octnn.runtime.values import Array, Value, doubles, is_vector, matrix, value, vector, whole, wholes
+
+
+@builtin(returns="struct scalar")
+def mkpp(breaks: Value, coefficients: Value, dim: Value = 1) -> Value:
+    edges, table = vector(breaks), matrix(coefficients)
+    pieces = edges.size - 1
+    if pieces < 1:
+        raise Error("mkpp: at least one interval is needed")
+    table = table.reshape(pieces * math.prod(wholes(dim)), -1, order="F")
+    fields = {
+        "breaks": edges[None].copy(),
+        "coefs": table.copy(),
+        "pieces": pieces,
+        "order": table.shape[1],
+        "dim": dim,
+    }
+    return {"form": "pp"} | {name: value(each) for name, each in fields.items()}
+
+
+@builtin(returns="any", outputs=5)
+def unmkpp(pp: Value) -> Value:
+    if not isinstance(pp, dict) or pp.get("form") != "pp":
+        raise Error("unmkpp: PP must be a piecewise polynomial structure")
+    return tuple(pp[name] for name in ("breaks", "coefs", "pieces", "order", "dim"))
+
+
+def _parts(pp: Value) -> tuple[Array, Array]:
+    """The breaks, and the coefficients by component, piece and power."""
+    breaks, table, pieces, order, _ = unmkpp(pp, nargout=5)
+    return vector(breaks), doubles(table, "a piecewise polynomial").reshape(
+        -1, whole(pieces), whole(order), order="F"
+    )
+
+
+def _horner(table: Array, offsets: Array) -> Array:
+    total = table[..., 0]
+    for power in range(1, table.shape[-1]):
+        total = total * offsets + table[..., power]
+    return total
+
+
+@builtin(returns="any", fresh=True)
+def ppval(pp: Value, x: Value) -> Array:
+    (breaks, table), points = _parts(pp), doubles(x, "ppval")
+    at = vector(points)
+    pieces = np.clip(breaks.searchsorted(at, "right") - 1, 0, breaks.size - 2)
+    found, dims = _horner(table[:, pieces], at - breaks[pieces]), wholes(pp["dim"])
+    if dims == [1]:
+        return found.reshape(points.shape, order="F")
+    shape = (at.size,) if is_vector(points.shape) else points.shape
+    if pp.get("orient") == "first":
+        return found.T.reshape((*shape, *dims), order="F")
+    return found.reshape((*dims, *shape), order="F")
+
+
+@builtin(returns="struct scalar")
+def ppder(pp: Value, m: Value = 1) -> Value:
+    breaks, table = _parts(pp)
+    for _ in range(whole(m)):
+        table = (table * np.arange(table.shape[2])[::-1])[..., : max(table.shape[2] - 1, 1)]
+    return mkpp(breaks, table, pp["dim"])
+
+
+@builtin(returns="struct scalar")
+def ppint(pp: Value, constant: Value = 0) -> Value:
+    breaks, table = _parts(pp)
+    table = table / np.arange(table.shape[2], 0, -1)
+    areas = _horner(table, np.diff(breaks)) * np.diff(breaks)
+    starts = np.insert(areas[:, :-1], 0, 0, 1).cumsum(1) + vector(doubles(constant, "ppint"))[:, None]
+    return mkpp(breaks, np.concatenate([table, starts[..., None]], 2), pp["dim"])
+
+
+@builtin(returns="any", fresh=True)
+def ppjumps(pp: Value) -> Array:
+    breaks, table = _parts(pp)
+    jumps = table[:, 1:, -1] - _horner(table, np.diff(breaks))[:, :-1]
+    return jumps.reshape((*wholes(pp["dim"]), -1), order="F")
+
+
+def _samples(name: str, x: Value, y: Value) -> tuple[Array, Array, list[int]]:
+    """The points, the heights with a row for each component, and the size of one height."""
+    points, heights = series(name, doubles(x, name)), doubles(y, name)
+    if points.size < 2:
+        raise Error(f"{name}: requires at least 2 points")
+    if is_vector(heights.shape):
+        heights = vector(heights)[None]
+    return points, heights.reshape(-1, heights.shape[-1], order="F"), list(heights.shape[:-1])
+
+
+def _from_scipy(curve: Value, order: int, dims: list[int], at: Value) -> Value:
+    pp = mkpp(curve.x, curve.c[-order:].T, np.array([dims], float))
+    return pp if at is None else ppval(pp, at)
+
+
+@builtin(returns="any", fresh=True)
+def spline(x: Value, y: Value, at: Value = None) -> Value:
+    from scipy.interpolate import CubicSpline
+
+    points, heights, dims = _samples("spline", x, y)
+    ends: Value = "not-a-knot"
+    if heights.shape[1] == points.size + 2:
+        ends, heights = ((1, heights[:, 0]), (1, heights[:, -1])), heights[:, 1:-1]
+    if heights.shape[1] != points.size:
+        raise Error("spline: X and Y must have the same length, or Y two more")
+    if np.isnan(heights).any():
+        raise Unsupported("spline through NaN")
+    order = points.argsort()
+    curve = CubicSpline(points[order], heights.T[order], bc_type=ends)
+    if ends != "not-a-knot" or points.size > 3:
+        return _from_scipy(curve, 4, dims, at)
+    # A line or a parabola is one piece.
+    curve.x, curve.c = curve.x[[0, -1]], curve.c[:, :1]
+    return _from_scipy(curve, points.size, dims, at)
+
+
+@builtin(returns="any", fresh=True)
+def pchip(x: Value, y: Value, at: Value = None) -> Value:
+    from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
+
+    points, heights, dims = _samples("pchip", x, y)
+    if heights.shape[1] != points.size:
+        raise Error("pchip: length of X and last dimension of Y must match")
+    if points[0] > points[-1]:
+        points, heights = points[::-1], heights[:, ::-1]
+    slopes = PchipInterpolator(points, heights.real.T)(points, 1)
+    if heights.dtype.kind == "c":
+        slopes = slopes + 1j * PchipInterpolator(points, heights.imag.T)(points, 1)
+    return _from_scipy(CubicHermiteSpline(points, heights.T, slopes), 4, dims, at)
