@@ -12,6 +12,8 @@ NAMES = """
     print quiver rectangle refresh saveas scatter scatter3 semilogx semilogy shading shg spy stairs
     stem subplot surf surfc text title view waitbar waitforbuttonpress xlabel xlim xticklabels xticks
     ylabel ylim yticklabels yticks zlabel zlim
+    camlight campos camtarget camup camva camzoom graphics_toolkit hidden light lighting material meshz orient
+    pan quiver3 rotate3d stem3 surfl waterfall xtickangle ytickangle zoom
 """.split()  # noqa: SIM905
 _OUTPUT_LENGTHS = {"axis": 4, "caxis": 2, "clim": 2, "xlim": 2, "ylim": 2, "zlim": 2}
 
@@ -21,7 +23,12 @@ end
 """
 _GET = f"""function value = get (varargin)
   value = {HANDLE!r};
-  if (varargin{{1}}(1) != value)
+  name = builtin ("lower", varargin{{end}});
+  if (builtin ("any", builtin ("strcmp", name, {{"position", "screensize"}})))
+    value(1:4) = value;
+  elseif (builtin ("any", builtin ("strcmp", name, {{"xlim", "ylim", "zlim"}})))
+    value(1:2) = value;
+  elseif (varargin{{1}}(1) != value)
     value = builtin ("get", varargin{{:}});
   end
 end

@@ -6,13 +6,15 @@ A port calls matplotlib itself where the translator can see the arguments. See d
 from collections.abc import Callable
 from typing import Any
 
-from octnn.runtime.plotting import charts, layout
+from octnn.runtime.plotting import charts, handles, layout, marks
 from octnn.runtime.plotting.data import (
+    arrows,
     extent,
     flat,
     histogram,
     levels,
     lowest,
+    outline,
     pixels,
     point_colours,
     series,
@@ -27,18 +29,48 @@ from octnn.runtime.plotting.figures import (
     newplot,
     set_colormap,
     set_hold,
+    set_ratio,
     shaded,
     tighten,
 )
 from octnn.runtime.plotting.plans import PLANS, Call
+from octnn.runtime.plotting.properties import ContourMatrix, read_property
 from octnn.runtime.plotting.showing import pyplot, redraw, show_after_each_cell
 from octnn.runtime.plotting.styles import label
 from octnn.runtime.values import Value, number, row, value
 
 __all__ = [
-    "PLANS", "charts", "close_figures", "drawn", "erase", "extent", "flat", "ishold", "label", "layout",
-    "legends", "levels", "lowest", "newplot", "number", "pixels", "point_colours", "redraw", "series",
-    "set_colormap", "set_hold", "shaded", "show_after_each_cell", "surface", "tighten",
+    "PLANS",
+    "arrows",
+    "charts",
+    "close_figures",
+    "drawn",
+    "erase",
+    "extent",
+    "flat",
+    "handles",
+    "ishold",
+    "label",
+    "layout",
+    "legends",
+    "levels",
+    "lowest",
+    "marks",
+    "newplot",
+    "number",
+    "outline",
+    "pixels",
+    "point_colours",
+    "read_property",
+    "redraw",
+    "series",
+    "set_colormap",
+    "set_hold",
+    "set_ratio",
+    "shaded",
+    "show_after_each_cell",
+    "surface",
+    "tighten",
 ]  # fmt: skip
 
 
@@ -64,7 +96,9 @@ def _drawing(name: str) -> Callable[..., Value]:
         if name == "hist" and nargout:
             counts, centres = map(value, histogram(*arguments))
             return (counts, centres) if nargout > 1 else counts
-        if arguments and name != "set" and hasattr(arguments[0], "get_xlim"):
+        if arguments and name not in ("set", "get") and hasattr(arguments[0], "get_xlim"):
+            if name == "axes":
+                return pyplot().sca(arguments[0])
             current = pyplot().gca()
             pyplot().sca(arguments[0])
             result = draw(*arguments[1:], nargout=nargout)
@@ -72,7 +106,11 @@ def _drawing(name: str) -> Callable[..., Value]:
                 pyplot().sca(current)
             return result
         result = next(reversed(_evaluate(PLANS[name](*arguments))), None)
-        if type(result) is tuple:  # limits
+        if nargout and name in ("contour", "contourf"):
+            return (ContourMatrix(), shaded()) if nargout > 1 else ContourMatrix()
+        if name == "waitbar":
+            return value(0)
+        if type(result) is tuple and name != "pie":  # limits
             return row(list(result))
         return result[0] if isinstance(result, list) and len(result) == 1 else result
 

@@ -12,16 +12,15 @@ from octnn.runtime.forms import (
     is_surely_empty,
     is_word,
     known,
-    known_words,
     word,
 )
 from octnn.runtime.plotting import data, styles
-from octnn.runtime.plotting.plans import Call, axes, flat, helper, plan, plt, split_data, spread
+from octnn.runtime.plotting.plans import Call, axes, drop, flat, helper, plan, plt, split_data, spread
 from octnn.runtime.plotting.styles import keywords, take_spec
 from octnn.runtime.values import Value, is_empty, matrix
 
 
-def _check_count(name: str, values: tuple[Value, ...], *counts: int) -> None:
+def check_count(name: str, values: tuple[Value, ...], *counts: int) -> None:
     if len(values) not in counts:
         raise Unsupported(f"this form of {name}")
 
@@ -63,7 +62,7 @@ def _may_start_with_axes(arguments: tuple[Value, ...], width: int) -> bool:
 
 @plan("plot", "semilogx", "semilogy", "loglog", "plot3")
 def lines(name: str, *arguments: Value) -> list[Call]:
-    _check_count(name, arguments[:1], 1)
+    check_count(name, arguments[:1], 1)
     width = 3 if name == "plot3" else 2
     if _may_start_with_axes(arguments, width):
         raise NeedsValue
@@ -71,7 +70,7 @@ def lines(name: str, *arguments: Value) -> list[Call]:
     keyed = any(isinstance(each, str) and (styles.line_spec(each) or {}).get("label") for each in arguments)
     while arguments:
         values, _ = split_data(arguments[:width], width)
-        _check_count(name, values, *((3,) if width == 3 else (1, 2)))
+        check_count(name, values, *((3,) if width == 3 else (1, 2)))
         fmt, style, arguments = _line_style(name, arguments[len(values) :])
         if width == 3:
             calls.append(plt.plot(*map(flat, values), *fmt, **style))
@@ -83,7 +82,7 @@ def lines(name: str, *arguments: Value) -> list[Call]:
 @plan()
 def line(*arguments: Value) -> list[Call]:
     values, words = split_data(arguments, 2)
-    _check_count("line", values, 2, 3)
+    check_count("line", values, 2, 3)
     style = keywords("line", words, styles.LINE)
     if len(values) == 3:
         return [helper.newplot("3d", keep=True), plt.plot(*map(flat, values), **style)]
@@ -101,7 +100,7 @@ def shapes(name: str, *arguments: Value) -> list[Call]:
     values, words = split_data(arguments)
     if name == "fill" and len(values) == 3:
         values, words = values[:2], ("facecolor", _rgb(values[-1]), *words)
-    _check_count(name, values, 1, 2)
+    check_count(name, values, 1, 2)
     words = tuple(each for each in words if not (isinstance(each, str) and each in ("fill", "filled")))
     if name == "stairs":
         fmt, style, _ = _line_style(name, words)
@@ -120,7 +119,7 @@ def shapes(name: str, *arguments: Value) -> list[Call]:
 @plan()
 def errorbar(*arguments: Value) -> list[Call]:
     values, words = split_data(arguments, 2)
-    _check_count("errorbar", values, 2, 3, 4)
+    check_count("errorbar", values, 2, 3, 4)
     points, errors = (values[:1], values[1:]) if len(values) == 2 else (values[:2], values[2:])
     fmt, style, _ = _line_style("errorbar", words)
     spans = [flat(each) for each in errors]
@@ -132,7 +131,7 @@ def errorbar(*arguments: Value) -> list[Call]:
 def points(name: str, *arguments: Value) -> list[Call]:
     width = 3 if name == "scatter3" else 2
     values, words = split_data(arguments, width + 2)
-    _check_count(name, values, width, width + 1, width + 2)
+    check_count(name, values, width, width + 1, width + 2)
     style: dict[str, Any] = {}
     for keyword, given in zip("sc", values[width:], strict=False):
         if not is_surely_empty(given):
@@ -150,7 +149,7 @@ def points(name: str, *arguments: Value) -> list[Call]:
 @plan("contour", "contourf")
 def contours(name: str, *arguments: Value) -> list[Call]:
     values, words = split_data(arguments, 3)
-    _check_count(name, values, 1, 2, 3, 4)
+    check_count(name, values, 1, 2, 3, 4)
     style: dict[str, Any] = {}
     if len(values) % 2 == 0:
         heights, values = values[-1], values[:-1]
@@ -167,7 +166,10 @@ def contours(name: str, *arguments: Value) -> list[Call]:
 @plan("surf", "surfc", "mesh", "meshc", "pcolor")
 def surfaces(name: str, *arguments: Value) -> list[Call]:
     values, words = split_data(arguments, 3)
-    _check_count(name, values, 1, 3)
+    check_count(name, values, 1, 2, 3, 4)
+    if len(values) % 2 == 0:
+        values = values[:-1]
+        drop(f"{name}'s table of colours")
     grid, style = spread(helper.surface(*values)), keywords(name, words, styles.PATCH)
     if name == "pcolor":
         return [helper.newplot(), plt.pcolormesh(grid, **style)]
@@ -186,11 +188,16 @@ def _picture(image: Value, limits: Value, places: tuple[Value, ...] = (), **styl
     return plt.imshow(image if plain else helper.pixels(image), **style, extent=helper.extent(image, *places))
 
 
+def _without_properties(name: str, arguments: tuple[Value, ...]) -> tuple[Value, ...]:
+    count = next((n for n, each in enumerate(arguments) if isinstance(each, str)), len(arguments))
+    styles.check_names(name, arguments[count:], ())
+    return arguments[:count]
+
+
 @plan()
 def imagesc(*arguments: Value) -> list[Call]:
-    _check_count("imagesc", arguments, 1, 2, 3, 4)
-    if known_words(arguments):
-        raise Unsupported("an image with properties")
+    arguments = _without_properties("imagesc", arguments)
+    check_count("imagesc", arguments, 1, 2, 3, 4)
     places = arguments[:2] if len(arguments) > 2 else ()
     image, limits, *_ = *arguments[len(places) :], None
     return [helper.newplot(), _picture(image, limits, places, aspect="auto")]
@@ -199,17 +206,19 @@ def imagesc(*arguments: Value) -> list[Call]:
 @plan()
 def image(*arguments: Value) -> list[Call]:
     """Its numbers are rows of the colour map."""
-    _check_count("image", arguments, 1, 3)
+    arguments = _without_properties("image", arguments)
+    check_count("image", arguments, 1, 3)
     return imagesc(*arguments, np.array([1.0, 256.0]))
 
 
 @plan()
-def imshow(image: Value, limits: Value = None) -> list[Call]:
+def imshow(image: Value, *options: Value) -> list[Call]:
+    limits = next(iter(_without_properties("imshow", options)), None)
     if limits is None:
         dtype = matrix(known(image)).dtype
         limits = np.array([0, np.iinfo(dtype).max if dtype.kind in "iu" else 1], float)
     elif matrix(known(limits)).size not in (0, 2):
-        raise Unsupported("imshow with a colour map or with properties")
+        raise Unsupported("imshow with a colour map")
     return [helper.newplot(), _picture(image, limits, cmap="gray"), axes.set_axis_off()]
 
 
@@ -222,7 +231,7 @@ def _bar_style(name: str, words: tuple[Value, ...]) -> tuple[str, dict[str, Any]
 @plan("bar", "barh")
 def bars(name: str, *arguments: Value) -> list[Call]:
     values, words = split_data(arguments)
-    _check_count(name, values, 1, 2, 3)
+    check_count(name, values, 1, 2, 3)
     layout, style = _bar_style(name, words)
     width = 0.8
     if len(values) == 3 or (len(values) == 2 and _is_width(*values)):
@@ -254,7 +263,7 @@ def _is_width(first: Value, second: Value) -> bool:
 @plan()
 def hist(*arguments: Value) -> list[Call]:
     values, words = split_data(arguments)
-    _check_count("hist", values, 1, 2, 3)
+    check_count("hist", values, 1, 2, 3)
     _bar_style("hist", words)  # A property is refused whatever the data.
     counts, centres = data.histogram(*map(known, values))
     return bars("bar", centres, counts, 1.0, *words, "edgecolor", "k")

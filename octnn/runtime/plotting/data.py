@@ -105,3 +105,34 @@ def histogram(values: Value, bins: Value = 10, total: Value = None) -> tuple[Arr
     if total is not None:
         counts *= numeric(total).reshape(-1, 1) / counts.sum(axis=1, keepdims=True)
     return (counts, centres[None]) if table.ndim == 1 else (counts.T, centres[:, None])
+
+
+def arrows(width: int, *data: Value) -> tuple[Array, ...]:
+    """The feet and the components of arrows. Unless a last argument is 0, they shrink to fit the grid."""
+    factor = flat(data[-1]).item() if len(data) % 2 else 1
+    tables = [numeric(each).real for each in data[: len(data) // 2 * 2]]
+    feet, parts = tables[:-width], tables[-width:]
+    feet = feet or [np.arange(size) + 1.0 for size in parts[0].shape[::-1]]
+    if feet[0].size != parts[0].size or feet[0].ndim == 1:
+        feet = [*np.meshgrid(*feet)]
+    feet, parts = [*map(vector, feet)], [*map(vector, parts)]
+    longest = np.nanmax(np.linalg.norm(parts, axis=0), initial=0)
+    spacing = np.linalg.norm(np.ptp(feet, axis=1)) / np.sqrt(2 * feet[0].size)
+    scale = 0.9 * factor * spacing / longest if factor and spacing and longest else 1
+    return *feet, *(scale * each for each in parts)
+
+
+def outline(position: Value, curvature: Value) -> tuple[Array, Array]:
+    """The x and y around a rectangle whose corners are rounded by a share of its sides."""
+    corner, size, shares = flat(position)[:2], flat(position)[2:], flat(curvature)
+    radii = shares * (size if shares.size == 2 else size.min()) / 2
+    quarters = np.arange(4).repeat(16)
+    angles = (quarters + np.tile(np.linspace(0, 1, 16), 4)) * np.pi / 2
+    sides = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])[quarters]
+    points = (
+        corner
+        + size / 2
+        + sides * (size / 2 - radii)
+        + radii * np.column_stack([np.cos(angles), np.sin(angles)])
+    )
+    return points[:, 0], points[:, 1]

@@ -137,6 +137,12 @@ def tighten() -> None:
         axes.autoscale(tight=True)
 
 
+def set_ratio(of_units: bool, height_to_width: float) -> None:
+    """Of the data's units, or of the box. Axes of three dimensions stay as they are."""
+    if (axes := pyplot().gca()).name != "3d":
+        axes.set(**({"aspect": 1 / height_to_width} if of_units else {"box_aspect": height_to_width}))
+
+
 def legends() -> list[Any]:
     return list(filter(None, [pyplot().gca().get_legend()]))
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from octnn.runtime.errors import Error, Unsupported
-from octnn.runtime.forms import Unknown, has_rank, is_word, known, only_options, word
+from octnn.runtime.forms import Unknown, has_rank, is_word, known, known_words, only_options, word
 from octnn.runtime.plotting import data, styles
 from octnn.runtime.plotting.figures import DEFAULT_VIEW
-from octnn.runtime.plotting.plans import Call, axes, flat, helper, plan, plt, scalar, split_data
+from octnn.runtime.plotting.plans import Call, axes, drop, flat, helper, plan, plt, scalar, split_data
 from octnn.runtime.plotting.styles import caption, captions, keywords
 from octnn.runtime.values import Value, numeric, text, whole, wholes
 
@@ -30,7 +30,15 @@ _AXIS_WORDS = {
     "ij": [axes.set(yinverted=True)],
     "xy": [axes.set(yinverted=False)],
 }
-_AXES: styles.Properties = {
+_AXIS_LOOKS = {
+    "vis3d",
+    "fill",
+    "label",
+    "nolabel",
+    "tic",
+    *(each + side for each in ("label", "tic") for side in "xyz"),
+}
+AXES: styles.Properties = {
     "color": ("facecolor", styles.colour),
     "visible": styles.LINE["visible"],
     **{f"{side}lim": (f"{side}lim", flat) for side in "xyz"},
@@ -39,8 +47,9 @@ _AXES: styles.Properties = {
     **{f"{side}scale": (f"{side}scale", word) for side in "xyz"},
     **{f"{side}dir": (f"{side}inverted", lambda way: word(way) == "reverse") for side in "xy"},
     "fontsize": ("fontsize", scalar),
+    "position": ("position", lambda place: data.flat(known(place)).tolist()),
 }
-_FIGURE: styles.Properties = {
+FIGURE: styles.Properties = {
     "name": ("label", lambda name: text(known(name))),
     "color": ("facecolor", styles.colour),
     "position": ("size_inches", lambda place: tuple((data.flat(known(place))[2:] / 100).tolist())),
@@ -58,15 +67,18 @@ def _switch(name: str, state: Value) -> bool:
 @plan()
 def figure(*arguments: Value) -> list[Call]:
     values, words = split_data(arguments)
-    style = keywords("figure", words, _FIGURE)
+    style = keywords("figure", words, FIGURE)
     numbers = [each if hasattr(each, "number") else whole(each) for each in map(known, values)]
     return [plt.figure(*numbers), *([plt.setp(plt.gcf(), **style)] if style else [])]
 
 
 @plan()
 def subplot(*arguments: Value) -> list[Call]:
+    arguments, words = split_data(arguments, 3)
     if len(arguments) not in (1, 3):
-        raise Unsupported("subplot with options")
+        raise Unsupported("this form of subplot")
+    if words:
+        drop("subplot's option")
     *counts, place = [wholes(known(each)) for each in arguments]
     span = place[0] if len(place) == 1 else (min(place), max(place))
     return [plt.subplot(*(count for (count,) in counts), span)]
@@ -123,7 +135,7 @@ def legend(*arguments: Value) -> list[Call]:
     count = names.index(True) if any(names) else len(arguments)
     style = keywords("legend", arguments[count:], styles.LEGEND)
     entries = list(map(known, arguments[:count]))
-    handles = _artists(entries.pop(0)) if entries and _artists(entries[0]) else []
+    handles = artists(entries.pop(0)) if entries and artists(entries[0]) else []
     if len(arguments) == len(entries) == 1 and str(entries[0]) in ("off", "hide", "boxoff", "boxon", "show"):
         return _legend_command(entries[0])
     shown = [line for each in entries for line in captions(each) or [""]]
@@ -139,18 +151,22 @@ def _legend_command(command: str) -> list[Call]:
     return [plt.setp(helper.legends(), **style)]
 
 
-def _artists(handles: Value) -> list[Any]:
+def artists(handles: Value) -> list[Any]:
     found = np.ravel(handles).tolist() if isinstance(handles, np.ndarray | list) else [handles]
     return found if all(hasattr(each, "get_figure") for each in found) else []
 
 
 @plan()
 def axis(*arguments: Value) -> list[Call]:
-    only_options(*_AXIS_WORDS)("axis", arguments, 0)
+    only_options(*_AXIS_WORDS, *_AXIS_LOOKS)("axis", arguments, 0)
+    for each in _AXIS_LOOKS.intersection(map(str.lower, known_words(arguments))):
+        drop(f"axis {each}")
     calls = [] if arguments else [plt.axis()]
     for argument in arguments:
         calls += (
-            _AXIS_WORDS[word(argument)] if is_word(argument) else _limits("xyz", data.flat(known(argument)))
+            _AXIS_WORDS.get(word(argument), [])
+            if is_word(argument)
+            else _limits("xyz", data.flat(known(argument)))
         )
     return calls
 
@@ -192,6 +208,24 @@ def tick_labels(name: str, words: Value) -> list[Call]:
     return [getattr(axes, f"set_{name}")(captions(known(words)))]
 
 
+@plan("xtickangle", "ytickangle")
+def tick_angle(name: str, degrees: Value) -> list[Call]:
+    return [plt.tick_params(name[0], labelrotation=scalar(degrees))]
+
+
+@plan("daspect", "pbaspect")
+def aspect(name: str, sides: Value) -> list[Call]:
+    if is_word(sides):
+        return _AXIS_WORDS["normal"] if word(sides) == "auto" else []
+    x, y = data.flat(known(sides))[:2].tolist()
+    return [helper.set_ratio(name == "daspect", y / x)]
+
+
+@plan()
+def newplot() -> list[Call]:
+    return [helper.newplot()]
+
+
 @plan()
 def grid(state: Value = None) -> list[Call]:
     if state is not None and word(state) == "minor":
@@ -208,7 +242,8 @@ def box(state: Value = None) -> list[Call]:
 def view(first: Value, *others: Value) -> list[Call]:
     numbers = [each for angle in (first, *others) for each in data.flat(known(angle)).tolist()]
     if len(numbers) > 2:
-        raise Unsupported("view along a vector")
+        x, y, z = numbers
+        numbers = np.degrees([np.arctan2(x, -y), np.arctan2(z, np.hypot(x, y))]).tolist()
     azimuth, elevation = {(2,): (0, 90), (3,): DEFAULT_VIEW}.get(tuple(numbers), numbers)
     return [helper.newplot("3d", keep=True), axes.view_init(elevation, azimuth - 90)]
 
@@ -221,53 +256,21 @@ def colormap(colours: Value) -> list[Call]:
         return [helper.set_colormap(numeric(known(colours)))]
     name = word(colours).replace("default", "viridis")
     if name not in _COLORMAPS:
-        raise Unsupported(f"the colour map '{name}'")
+        drop(f"the colour map '{name}'")
+        return []
     return [helper.set_colormap(name)]
 
 
 @plan()
 def colorbar(*options: Value) -> list[Call]:
     if options:
-        raise Unsupported("colorbar with options")
+        drop("colorbar's option")
     return [plt.colorbar(helper.shaded(), ax=plt.gca())]
 
 
 @plan()
 def shading(_kind: Value) -> list[Call]:
     return []  # a ported surface has no edges to take away
-
-
-_SETTABLE = {
-    "Axes": _AXES,
-    "Figure": _FIGURE,
-    "Line2D": styles.LINE,
-    "Text": styles.TEXT,
-    "Legend": styles.LEGEND,
-}
-
-
-@plan()
-def set_(handles: Value, *pairs: Value) -> list[Call]:
-    tables = (
-        [_AXES]
-        if isinstance(handles, Unknown) and handles.kind == "axes"
-        else [*_SETTABLE.values(), styles.PATCH]
-    )
-    styles.check_names("set", pairs, {name for table in tables for name in table})
-    calls = []
-    for artist in _artists(known(handles)):
-        kinds = {kind.__name__ for kind in type(artist).__mro__}
-        style = keywords(
-            "set", pairs, next((_SETTABLE[kind] for kind in kinds & set(_SETTABLE)), styles.PATCH)
-        )
-        if "Axes" in kinds and "fontsize" in style:
-            calls.append(plt.tick_params(labelsize=style.pop("fontsize")))
-        if "Legend" in kinds and "fontsize" in style:
-            calls.append(plt.setp(artist.get_texts(), fontsize=style.pop("fontsize")))
-        calls += [plt.setp(artist, **style)] if style else []
-    if not _artists(handles):
-        raise Unsupported("set on anything but what a drawing function returned")
-    return calls
 
 
 @plan("print", "saveas")

@@ -4,10 +4,13 @@ The translator runs a plan on `Unknown` arguments and writes the calls down. Whe
 only the running program has, the port calls `plotting.NAME`, which runs the same plan and makes the calls.
 """
 
+import contextlib
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from octnn.runtime.forms import Unknown, has_rank, is_word
+from octnn.errors import OctnnError
+from octnn.runtime.forms import NeedsValue, Unknown, has_rank, is_word
 from octnn.runtime.values import Value, number
 
 
@@ -31,6 +34,32 @@ plt, axes, helper = _Owner("plt"), _Owner("axes"), _Owner("plotting")
 
 Plan = Callable[..., list[Call]]
 PLANS: dict[str, Plan] = {}
+# How many outputs a port may ask for, where that is not one. The function is then told `nargout`.
+OUTPUTS = {"hist": 2, "contour": 2, "contourf": 2}
+OUTPUTS |= dict.fromkeys(
+    ("colormap", "view", "set", "print", "close", "hold", "fplot", "graphics_toolkit"), 0
+)
+
+_dropped: ContextVar[list[str]] = ContextVar("dropped")
+
+
+def drop(what: str) -> None:
+    """Leave out something that changes only the look."""
+    _dropped.get([]).append(f"{what} changes only the look, and is left out")
+
+
+def notes(name: str, arguments: list[Value]) -> list[str]:
+    """What the plan leaves out, as far as the arguments show it."""
+    found: list[str] = []
+    token = _dropped.set(found)
+    data = [
+        each._replace(kind="number") if isinstance(each, Unknown) and each.kind == "any" else each
+        for each in arguments
+    ]
+    with contextlib.suppress(NeedsValue, OctnnError, TypeError, ValueError, IndexError):
+        PLANS[name](*data)
+    _dropped.reset(token)
+    return list(dict.fromkeys(found))
 
 
 def plan(*names: str) -> Callable[[Plan], Plan]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import Unknown, is_word, known, known_words, word
-from octnn.runtime.plotting.plans import flat, helper, scalar
+from octnn.runtime.plotting.plans import drop, flat, helper, scalar
 from octnn.runtime.values import Value, is_cell, is_text, numeric, text, text_rows, vector
 
 _COLOURS = dict(zip("red green blue cyan magenta yellow black white".split(), "rgbcmykw", strict=True))  # noqa: SIM905
@@ -83,7 +83,7 @@ def colour(given: Value) -> Value:
     if not is_word(given):
         return tuple(vector(numeric(known(given))).tolist())
     name = word(given)
-    return None if name in ("auto", "flat") else _COLOURS.get(name, name)
+    return None if name in ("auto", "flat", "interp") else _COLOURS.get(name, name)
 
 
 def location(given: Value) -> str:
@@ -157,14 +157,23 @@ LEGEND: Properties = {
 }
 
 
+# These change what is drawn, or where, or what the program does.
+_BEYOND_LOOKS = re.compile(
+    r"[xyzuvwc]data|userdata|faces|vertices|levellist|parent|current\w+|\w*fcn|callback"
+)
+
+
 class UnsupportedProperty(Unsupported):
     pass
 
 
 def check_names(function: str, pairs: tuple[Value, ...], names: Container[str]) -> None:
     for name in known_words(pairs[::2]):
-        if name.lower() not in names:
+        if name.lower() in names:
+            continue
+        if _BEYOND_LOOKS.fullmatch(name.lower()):
             raise UnsupportedProperty(f"{function}'s property '{name}'")
+        drop(f"{function}'s property '{name}'")
 
 
 def keywords(function: str, pairs: tuple[Value, ...], properties: Properties) -> dict[str, Any]:
@@ -174,7 +183,7 @@ def keywords(function: str, pairs: tuple[Value, ...], properties: Properties) ->
         raise Error(f"{function}: properties must come as pairs of a name and a value")
     found = {}
     for name, given in zip(pairs[::2], pairs[1::2], strict=True):
-        keyword, convert = properties[word(name)]
+        keyword, convert = properties.get(word(name), ("", lambda _: None))
         if (converted := convert(given)) is not None:
             found[keyword] = converted
     return found

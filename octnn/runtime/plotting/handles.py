@@ -1,0 +1,73 @@
+"""Plans for reading and changing what has been drawn."""
+
+from typing import Any
+
+from octnn.runtime.errors import Unsupported
+from octnn.runtime.forms import Unknown, known, word
+from octnn.runtime.plotting import layout, styles
+from octnn.runtime.plotting.plans import Call, drop, helper, plan, plt
+from octnn.runtime.plotting.properties import READERS
+from octnn.runtime.plotting.styles import keywords
+from octnn.runtime.values import Value
+
+_SETTABLE = {
+    "Axes": layout.AXES,
+    "Figure": layout.FIGURE,
+    "Line2D": styles.LINE,
+    "Text": styles.TEXT,
+    "Legend": styles.LEGEND,
+}
+
+
+def _changes(artist: Any, pairs: tuple[Value, ...]) -> list[Call]:
+    kinds = {kind.__name__ for kind in type(artist).__mro__}
+    style = keywords("set", pairs, next((_SETTABLE[kind] for kind in kinds & set(_SETTABLE)), styles.PATCH))
+    calls = []
+    if "Axes" in kinds and "fontsize" in style:
+        calls.append(plt.tick_params(labelsize=style.pop("fontsize")))
+    if "Legend" in kinds and "fontsize" in style:
+        calls.append(plt.setp(artist.get_texts(), fontsize=style.pop("fontsize")))
+    style = {name: each for name, each in style.items() if hasattr(artist, f"set_{name}")}
+    return calls + [plt.setp(artist, **style)] * bool(style)
+
+
+@plan()
+def set_(handles: Value, *pairs: Value) -> list[Call]:
+    is_axes = isinstance(handles, Unknown) and handles.kind == "axes"
+    tables = [layout.AXES] if is_axes else [*_SETTABLE.values(), styles.PATCH]
+    styles.check_names("set", pairs, {name for table in tables for name in table})
+    return [call for artist in layout.artists(known(handles)) for call in _changes(artist, pairs)]
+
+
+@plan()
+def get(handle: Value, name: Value) -> list[Call]:
+    if word(name) not in READERS:
+        raise Unsupported(f"get of the property '{word(name)}'")
+    return [helper.read_property(handle, word(name))]
+
+
+@plan("axes")
+def new_axes(_name: str, *arguments: Value) -> list[Call]:
+    """`plotting.axes(ax)` chooses axes without a plan."""
+    style = keywords("axes", tuple(map(known, arguments)), layout.AXES)
+    style.pop("fontsize", None)
+    return [plt.axes(style.pop("position", None), **style)]
+
+
+@plan(
+    *(
+        "annotation",
+        "camlight",
+        "campos",
+        "camtarget",
+        "camup",
+        "camva",
+        "camzoom",
+        "graphics_toolkit",
+        "hidden",
+    ),
+    *("light", "lighting", "material", "orient", "pan", "rotate3d", "waitbar", "zoom"),
+)
+def only_looks(name: str, *_arguments: Value) -> list[Call]:
+    drop(name)
+    return []
