@@ -57,6 +57,8 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
     if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) * float(y))
     if type(x) not in _USUAL or type(y) not in _USUAL:
+        if (quick := _with_diagonal(x, y)) is not None:
+            return quick
         if (is_permutation(x) or is_permutation(y)) and (moved := permuted(x, y)) is not None:
             return moved
         if is_structured(x) or is_structured(y):
@@ -78,6 +80,18 @@ def mtimes(x: Value, y: Value, *more: Value) -> Value:
         return value(QUIET().run(np.matmul, pair.T, pair)[0, 0])
     # Column-major, as in Octave, whose code is written to walk down columns.
     return value(QUIET().run(np.matmul, y.T, x.T).T)
+
+
+def _with_diagonal(x: Value, y: Value) -> Value:
+    """The usual products of a square diagonal matrix of doubles; else None."""
+    d, other = (x, y) if is_diagonal(x) else (y, x)
+    if not is_diagonal(d) or d.data.dtype is not DOUBLE or (size := d.shape[0]) != d.shape[1] or size < 2:
+        return None
+    if type(other) in REAL:
+        return diagonal(QUIET().run(operator.mul, entries_of(d), other))
+    if type(other) is Dense and other.dtype is DOUBLE and other.ndim == 2 and other.shape[d is y] == size:
+        return QUIET().run(operator.mul, other, entries_of(d) if d is y else entries_of(d)[:, None])
+    return None
 
 
 def _structured_operands(symbol: str, x: Value, y: Value) -> list[Value]:

@@ -53,7 +53,7 @@ def diagonal(entries: Array, shape: Shape | None = None) -> Value:
     # SciPy's constructor checks for longer than a small product takes.
     template = _template(shape)
     made = object.__new__(type(template))
-    vars(made).update(vars(template), data=entries[None])
+    made.__dict__ = {**template.__dict__, "data": entries[None]}
     return made
 
 

@@ -67,7 +67,14 @@ def index(x: Value, i: Value = _ABSENT, j: Value = _ABSENT, *more: Value) -> Val
                 return part[0, 0] if part.size == 1 else part if part.flags.owndata else part.copy(order="K")
         elif x.dtype.names and (place := one_element(x, subscripts)):
             return dict(zip(x.dtype.names, x.item(place), strict=True))
-    elif type(x) is str and len(subscripts) == 1 and x.isascii():
+    else:
+        return _of_other(x, subscripts)
+    return value(picked(matrix(x), subscripts))
+
+
+def _of_other(x: Value, subscripts: tuple[Value, ...]) -> Value:
+    """For what is no NumPy array."""
+    if type(x) is str and len(subscripts) == 1 and x.isascii():
         i = subscripts[0]
         if type(i) in REAL and 1 <= i <= len(x) and (k := int(i)) == i:
             return x[k - 1]

@@ -23,6 +23,7 @@ from octnn.runtime.values import (
     Double,
     Value,
     entries_of,
+    filled,
     is_diagonal,
     is_permutation,
     is_sparse,
@@ -78,6 +79,15 @@ def _of_doubles(function: Function, x: Value, y: Value) -> Value:
     return result if result.size > 1 else value(result)
 
 
+def _with_diagonal(function: Function, x: Value, y: Value) -> Value:
+    """As `_of_doubles`, for `A + lambda * eye(n)` and its like, which loops are full of."""
+    if type(x) is Dense and is_diagonal(y) and x.shape == y.shape:
+        return _of_doubles(function, x, filled(y))
+    if type(y) is Dense and is_diagonal(x) and x.shape == y.shape:
+        return _of_doubles(function, filled(x), y)
+    return None
+
+
 @quietly
 def arithmetic(function: Function, symbol: str, name: str, x: Value, y: Value) -> Value:
     """`function` of two values, with Octave's broadcasting and classes."""
@@ -128,7 +138,9 @@ def _accumulating(name: str, symbol: str, called: str, function: Function) -> Fu
     def apply(x: Value, y: Value, *more: Value) -> Value:
         if type(x) in SUMMABLE and type(y) in SUMMABLE:
             result = Double(function(float(x), float(y)))
-        elif (result := _of_doubles(function, x, y)) is None:
+        elif (result := _of_doubles(function, x, y)) is None and (
+            result := _with_diagonal(function, x, y)
+        ) is None:
             result = arithmetic(function, symbol, called, x, y)
         return apply(result, *more) if more else result
 
@@ -143,7 +155,8 @@ times = _accumulating("times", ".*", "product", operator.mul)
 def minus(x: Value, y: Value) -> Value:
     if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) - float(y))
-    result = _of_doubles(np.subtract, x, y)
+    if (result := _of_doubles(np.subtract, x, y)) is None:
+        result = _with_diagonal(np.subtract, x, y)
     return arithmetic(np.subtract, "-", "operator -", x, y) if result is None else result
 
 

@@ -41,7 +41,7 @@ _DEFAULT_INTEGER = np.dtype(int).char
 _CONVERTED = (complex, np.complexfloating, list, tuple, np.ndarray)
 
 
-_UNSTRUCTURED = frozenset({Dense, str, dict, range, slice, *SUMMABLE})
+_UNSTRUCTURED = frozenset({Dense, str, dict, range, slice, complex, *SUMMABLE, *np.sctypeDict.values()})
 MAIN_DIAGONAL = np.zeros(1, np.int32)  # the offsets of a diagonal matrix
 LARGEST_FILLED = 2**28  # elements, of a sparse matrix that a builtin has to make full
 
@@ -55,7 +55,9 @@ EMPTY_ROW = _EmptyRow()
 
 def is_structured(x: Value) -> bool:
     """Whether it is a sparse or a diagonal matrix."""
-    return type(x) not in _UNSTRUCTURED and is_scipys(x) and not is_permutation(x)
+    if type(x) in _UNSTRUCTURED:
+        return False
+    return getattr(x, "offsets", None) is MAIN_DIAGONAL or (is_scipys(x) and not is_permutation(x))
 
 
 def is_permutation(x: Value) -> bool:
@@ -87,7 +89,7 @@ def entries_of(x: Value) -> Array:
 def filled(x: Value) -> Array:
     """A sparse or a diagonal matrix as a full one."""
     if not is_diagonal(x):
-        return x.toarray()
+        return x.toarray().astype(float) if x.dtype.kind in "iu" else x.toarray()
     height, width = x.shape
     flat = np.zeros(height * width, x.data.dtype)
     flat[: min(height, width) * (height + 1) : height + 1] = entries_of(x)
@@ -100,7 +102,7 @@ def matrix(x: Value) -> Array:
         x = _as_array(x)
     if x.dtype.char == _DEFAULT_INTEGER and not is_int64(x):
         x = x.astype(float)
-    if x.ndim == 2:
+    if x.ndim == 2 or (x.ndim > 2 and x.shape[-1] != 1):
         return x
     return x.reshape(-1, 1) if x.ndim < 2 else x.reshape(trimmed(x.shape))
 
@@ -214,7 +216,9 @@ def shape_of(x: Value) -> Shape:
 
 
 def dtype_of(x: Value) -> np.dtype[Any]:
-    return x.dtype if is_structured(x) else matrix(x).dtype
+    if not is_structured(x):
+        return matrix(x).dtype
+    return DOUBLE if x.dtype.kind in "iu" else x.dtype  # Octave has no sparse integers.
 
 
 def is_vector(shape: Shape) -> bool:

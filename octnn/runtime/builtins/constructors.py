@@ -162,7 +162,8 @@ def _axes(name: str, vectors: tuple[Value, ...], nargout: int) -> list[Array]:
 
 @builtin(returns="closed array; closed array; closed array", outputs=3, fresh=True)
 def meshgrid(x: Value, *others: Value, nargout: int = 1) -> Value:
-    return tuple(np.meshgrid(*_axes("meshgrid", (x, *others), nargout)))
+    repeats = 2 if nargout > 2 and len(others) == 1 else 1
+    return tuple(np.meshgrid(*_axes("meshgrid", (x, *others * repeats), nargout)))
 
 
 @builtin(

@@ -51,6 +51,8 @@ from octnn.runtime.values import (
 def histc(x: Value, edges: Value, dim: Value = None) -> Value:
     a, axis = along(floating(x), dim)
     limits = np.sort(vector(floating(edges)))
+    if not limits.size:
+        return EMPTY, EMPTY
     bins = np.where(a <= limits[-1], np.searchsorted(limits, a, "right"), 0)
     counts = blank((*a.shape[:axis], limits.size + 1, *a.shape[axis + 1 :]), np.dtype(float))
     places: list[Value] = list(np.indices(a.shape))

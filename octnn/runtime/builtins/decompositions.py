@@ -12,7 +12,28 @@ from octnn.runtime.operators import operands
 from octnn.runtime.permutation import permutation
 from octnn.runtime.registry import builtin
 from octnn.runtime.sparsity.making import stays_sparse
-from octnn.runtime.values import EMPTY, REAL, Array, Value, floating, is_sparse, is_text, matrix, shape_of
+from octnn.runtime.values import EMPTY, Array, Value, floating, is_sparse, is_text, matrix, shape_of
+
+
+def _gesvd(a: Array, is_full: bool) -> tuple[Array, Array, Array]:
+    """NumPy's gesdd is quicker on a large matrix, but gives its vectors other signs than Octave's gesvd."""
+    room = int(lapack("gesvd_lwork", a.dtype)(*a.shape, full_matrices=is_full)[0].real)
+    left, singular, right, failed = lapack("gesvd", a.dtype)(a, full_matrices=is_full, lwork=room)
+    if failed:
+        raise Error("svd: failed to converge")
+    return left, singular, right
+
+
+def _bordered(a: Array) -> tuple[Array, Array, Array]:
+    """gesvd walks along rows, which thrashes the cache where the order is round, as a picture's size is.
+
+    One more row and column, apart from the rest, change none of its steps.
+    """
+    wider = np.pad(a, (0, 1))
+    wider[-1, -1] = abs(a).max()
+    left, singular, right = _gesvd(wider, True)
+    kept = np.delete(np.arange(len(wider)), abs(left[-1]).argmax())
+    return left[:-1, kept], singular[kept], right[kept, :-1]
 
 
 def _finite(a: Array, name: str) -> Array:
@@ -32,15 +53,11 @@ def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     a = _finite(plane(x, "svd"), "svd")
     if nargout < 2:
         return np.linalg.svd(a, compute_uv=False)
-    is_full = economy is None or (type(economy) in REAL and economy == 0 and len(a) <= a.shape[1])
+    is_full = economy is None or (not is_text(economy) and len(a) <= a.shape[1])
     if not a.size:
         left, right = (np.eye(size, size * is_full, dtype=a.dtype) for size in a.shape)
         return left, np.zeros((left.shape[1], right.shape[1]), a.dtype), right
-    # NumPy's gesdd is quicker on a large matrix, but gives its vectors other signs than Octave's gesvd.
-    room = int(lapack("gesvd_lwork", a.dtype)(*a.shape, full_matrices=is_full)[0].real)
-    left, singular, right, failed = lapack("gesvd", a.dtype)(a, full_matrices=is_full, lwork=room)
-    if failed:
-        raise Error("svd: failed to converge")
+    left, singular, right = _bordered(a) if len(a) == a.shape[1] and len(a) % 256 == 0 else _gesvd(a, is_full)
     return left, diagonal(singular, (left.shape[1], len(right))), right.conj().T
 
 

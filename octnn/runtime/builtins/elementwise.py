@@ -17,7 +17,7 @@ from octnn.runtime.classes import (
 )
 from octnn.runtime.control import truth
 from octnn.runtime.diagonal import keeping_structure
-from octnn.runtime.errors import Error
+from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.operators import aligned, arithmetic, operands, power, times
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
 from octnn.runtime.sparsity.making import (
@@ -53,6 +53,7 @@ from octnn.runtime.values import (
     value,
 )
 
+_ROUND_INTEGERS = ("sind", "cosd", "sinc")
 _KEEP_DIAGONAL = ("sqrt", "deg2rad", "rad2deg")
 _EVERYWHERE = (-math.inf, math.inf)
 
@@ -95,6 +96,8 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
             return keeping_structure(apply, x)
         if is_text(x):
             raise Error(f"{name}: argument must be numeric")
+        if name in _ROUND_INTEGERS and kind_of(x) in "iu":
+            raise Unsupported(f"{name} of integers, which Octave rounds on the way,")
         return of_array(floating(x))
 
 
@@ -174,9 +177,9 @@ def gammaln(x: Value) -> Array:
     from scipy import special
 
     a = floating(x)
-    return special.gammaln(a) + np.where((special.gamma(a) < 0) & (a != 0), np.pi * 1j, 0).astype(
-        np.result_type(a, 1j)
-    )
+    return special.gammaln(np.where(np.isinf(a), np.inf, a)) + np.where(
+        (special.gamma(a) < 0) & (a != 0), np.pi * 1j, 0
+    ).astype(np.result_type(a, 1j))
 
 
 @builtin(returns="number like; real like", outputs=2, fresh=True)
@@ -247,10 +250,10 @@ def conj(x: Value) -> Array:
 
 
 @builtin(returns="number broadcast", bare=True)
-def complex_(x: Value, y: Value = 0) -> Value:
-    a, b = aligned("complex", *operands("complex", x, y))
-    result = a + np.zeros_like(b, np.result_type(b, 1j))
-    result.imag += b
+def complex_(x: Value, y: Value = None) -> Value:
+    a, b = aligned("complex", *operands("complex", x, numeric(x).imag if y is None else y))
+    result = np.empty(np.broadcast_shapes(a.shape, b.shape), np.result_type(floating(a), floating(b), 1j))
+    result.real, result.imag = a.real, b.real
     return result[0, 0] if result.size == 1 else result
 
 
@@ -350,7 +353,7 @@ def merge(mask: Value, chosen: Value, other: Value) -> Value:
 
 def _coordinates(name: str, arguments: tuple[Value, ...]) -> tuple[Array, ...]:
     """Two or three arrays of one size, given apart or as the columns of a matrix."""
-    arrays = [floating(each) for each in arguments]
+    arrays = [numeric(each) for each in arguments]
     if len(arrays) == 1:
         arrays = [column[:, None] for column in arrays[0].T]
     if len(arrays) not in (2, 3):
@@ -373,4 +376,8 @@ def cart2pol(first: Value, *others: Value) -> Value:
 @builtin(returns="real array; real array; real array", outputs=3, fresh=True)
 def pol2cart(first: Value, *others: Value) -> Value:
     angle, radius, *height = _coordinates("pol2cart", (first, *others))
-    return times(radius, np.cos(angle)), times(radius, np.sin(angle)), *(height or [EMPTY])
+    return (
+        times(radius, np.cos(floating(angle))),
+        times(radius, np.sin(floating(angle))),
+        *(height or [EMPTY]),
+    )

@@ -4,12 +4,23 @@ import numpy as np
 
 from octnn.runtime.arguments import in_precision_of, series, widened
 from octnn.runtime.calling import feval
-from octnn.runtime.errors import Error
+from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.missing import NA
 from octnn.runtime.operators import minus, rdivide
 from octnn.runtime.registry import Function, builtin
-from octnn.runtime.values import Array, Value, floating, is_vector, number, numeric, row, shape_of, vector
+from octnn.runtime.values import (
+    Array,
+    Value,
+    floating,
+    is_vector,
+    kind_of,
+    number,
+    numeric,
+    row,
+    shape_of,
+    vector,
+)
 
 _METHODS = ("linear", "nearest", "previous", "next", "spline", "pchip", "cubic")
 
@@ -29,6 +40,8 @@ def interp1(x: Value, y: Value, *options: Value) -> Array:
     words = [option.lower().removeprefix("*") for option in options if isinstance(option, str)]
     method = next((word for word in words if word in _METHODS), "linear")
     outside = next((number(option) for option in options if not isinstance(option, str)), NA)
+    if any(kind_of(each) in "iu" for each in (x, y, wanted)):
+        raise Unsupported("interp1 of integers, which Octave rounds on the way,")
     points, heights, at = series("interp1", x), widened(y), vector(widened(wanted))
     heights = heights.T if heights.shape[:-1] == (1,) else heights
     if len(heights) != points.size or points.size < 2:

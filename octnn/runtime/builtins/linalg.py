@@ -42,7 +42,7 @@ from octnn.runtime.values import (
 def plane(x: Value, name: str) -> Array:
     if type(x) is np.ndarray and x.ndim == 2 and x.dtype.kind == "f":
         return x
-    if kind_of(x) in "iu" and name in ("pinv", "rank", "svd", "cond", "lu", "qr"):
+    if kind_of(x) in "iu" and name in ("inverse", "pinv", "rank", "svd", "cond", "lu", "qr"):
         x = floating(x)
     if kind_of(x) in "iuU" or matrix(x).ndim > 2:
         raise Error(f"{name}: argument must be a 2-D matrix of floating-point numbers")

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from octnn.runtime.arguments import given
 from octnn.runtime.classes import class_name, round_half_away
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import known, lacks
@@ -63,7 +64,7 @@ def _conversion(a: Array, precision: Value) -> tuple[int, str]:
     sizes = abs(floating(a)[np.isfinite(a)])
     digits = math.floor(math.log10(sizes.max())) + 1 if sizes.any() else 1
     if not (sizes % 1).any() and (digits <= 16 or a.dtype.kind in "iu"):
-        return max(digits + 2, 5 * (sizes.size < a.size)), "d"
+        return max(digits + 2, 5 * (sizes.size < a.size)), "d" if a.dtype.kind in "iu" else ".0f"
     significant = min(max(digits + 4, 5), 16)
     return significant + 7, f".{significant}g"
 
@@ -105,7 +106,7 @@ def int2str(x: Value) -> Value:
     if is_text(x):
         return matrix(x).copy()
     a = round_half_away(floating(x).real)
-    return _table(a, f"%{_conversion(a, None)[0]}d") if a.size else ""
+    return _table(a, f"%{_conversion(a, None)[0]}.0f") if a.size else ""
 
 
 @builtin(returns="char row", fresh=True)
@@ -115,7 +116,7 @@ def mat2str(x: Value, precision: Value = None, option: Value = None) -> str:
         raise Error("mat2str: X must be two dimensional, and of numbers")
     if isinstance(precision, str):
         precision, option = None, precision
-    digits, imaginary_digits = (wholes(15 if precision is None else precision) * 2)[:2]
+    digits, imaginary_digits = (wholes(given(precision, 15)) * 2)[:2]
 
     def written(item: Value) -> str:
         if isinstance(item, bool):

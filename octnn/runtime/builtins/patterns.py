@@ -182,7 +182,7 @@ def regexprep(x: Value, patterns: Value, replacements: Value, *options: Value) -
     if is_cell(x):
         return over_cells(regexprep, x, patterns, replacements, *options)
     line, modes = text(x), _modes(text(option).lower() for option in options)
-    searches, templates = text_rows(patterns), text_rows(replacements)
+    searches, templates = text_rows(patterns), text_rows(replacements) or [""]
     if len(templates) not in (1, len(searches)):
         raise Error("regexprep: inconsistent number of patterns and replacements")
     for pattern, template in zip(searches, templates * len(searches), strict=False):

@@ -4,6 +4,7 @@ import numpy as np
 
 from octnn.runtime.algebra import mrdivide, square
 from octnn.runtime.arguments import in_precision_of
+from octnn.runtime.classes import SINGLE, convert, is_single
 from octnn.runtime.errors import Error, warn
 from octnn.runtime.registry import Function, builtin
 from octnn.runtime.subscripts import fits
@@ -188,18 +189,22 @@ def filter_(
     from scipy.signal import lfilter
 
     everything = numerator, denominator, x, state
-    top, bottom, signal, initial = (in_precision_of(floating(each), *everything) for each in everything)
+    top, bottom, signal, initial = arrays = list(map(floating, everything))
+    if any(is_single(a.dtype) for a in arrays):
+        top, bottom, signal, initial = (convert(a, SINGLE) for a in arrays)
     signal, axis = along(signal, dim)
     if not bottom.size or bottom.flat[0] == 0:
         raise Error("filter: the first element of A must be nonzero")
     # The state has the delays first, and then the signal's other dimensions.
-    shape = (max(top.size, bottom.size) - 1, *np.delete(signal.shape, axis))
+    shape = (max(top.size, bottom.size) - 1, *signal.shape[:axis], *signal.shape[axis + 1 :])
     if initial.size and not fits(shape, initial.shape):
         raise Error("filter: first dimension of SI must be max (length (a), length (b)) - 1")
     initial = initial.reshape(shape) if initial.size else np.zeros(shape, signal.dtype)
     if not signal.size:
         return signal.copy(), initial.copy()
 
+    if nargout < 2 and is_empty(state):
+        return lfilter(_series(top), _series(bottom), signal, axis)
     result, final = lfilter(_series(top), _series(bottom), signal, axis, np.moveaxis(initial, 0, axis))
     return result, np.moveaxis(final, axis, 0)
 

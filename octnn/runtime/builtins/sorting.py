@@ -257,7 +257,7 @@ def intersect(x: Value, y: Value, *words: Value) -> Value:
 def setdiff(x: Value, y: Value, *words: Value) -> Value:
     pair = _Pair(x, y, words)
     if 0 in pair.shapes[0]:
-        return matrix(x).copy(), []
+        return (matrix(x) if pair.by_rows or pair.shapes[0] == (0, 0) else vector(x)).copy(), []
     picks = pair.picks(~pair.shared() & pair.in_first())
     left = pair.result(picks, pair.shapes[0][:-1] == (1,))
     return left if is_cell(left) else convert(left, matrix(x).dtype), pair.oriented(picks + 1)

@@ -60,7 +60,9 @@ def strtok(x: Value, delimiters: Value = None, *, nargout: int = 1) -> Value:
     differs="Octave's strsplit merges separators that follow one another; `str.split` with a separator "
     "keeps the empty strings.",
 )
-def strsplit(x: Value, *options: Value) -> Value:
+def strsplit(x: Value, *options: Value, nargout: int = 1) -> Value:
+    if nargout < 2 and len(options) == 1 and type(mark := options[0]) is str and mark:
+        return cell_array([*re.split(f"(?:{re.escape(unescaped(mark))})+", text(x))])
     names = ("collapsedelimiters", "delimitertype")
     count = next((n for n, each in enumerate(options) if isinstance(each, str) and each.lower() in names), 2)
     given, pairs = options[:count], options[count:]

@@ -1,12 +1,13 @@
 """Means, spreads and quantiles."""
 
 import math
-import warnings
 
 import numpy as np
 
-from octnn.runtime.arguments import choice, given, in_precision_of, settings
+from octnn.runtime.arguments import call, choice, given, in_precision_of, settings
+from octnn.runtime.assignment import assign
 from octnn.runtime.builtins.reductions import reducible, summed
+from octnn.runtime.builtins.sorting import sort_keys
 from octnn.runtime.classes import convert
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
@@ -43,11 +44,9 @@ from octnn.runtime.values import (
 
 _OVER_ALL = only_options("all", after=1)
 _MEAN_OPTIONS = only_options("all", "a", "g", "h", "default", "double", "native", after=1)
-# The nine sample quantiles of Hyndman and Fan, by NumPy's names.
-_QUANTILE_METHODS = (
-    *("inverted_cdf", "averaged_inverted_cdf", "closest_observation", "interpolated_inverted_cdf", "hazen"),
-    *("weibull", "linear", "median_unbiased", "normal_unbiased"),
-)
+
+# Hyndman and Fan's sample quantiles 4 to 9 stand at the place n * p + a + b * p, for these a and b.
+_QUANTILE_OFFSETS = {4: (0, 0), 5: (1 / 2, 0), 6: (0, 1), 7: (1, -1), 8: (1 / 3, 1 / 3), 9: (3 / 8, 1 / 4)}
 _QUARTERS = np.linspace(0, 1, 5)[None]
 
 
@@ -138,8 +137,10 @@ def var(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
         normalisation, dim = 0, normalisation
     a, axis = along(floating(x), dim) if shape_of(x) == (0, 0) and type(dim) in REAL else _samples(x, dim)
     count = a.shape[axis]
-    if not is_empty(normalisation) and (
-        shape_of(normalisation) != (1, 1) or number(normalisation) not in (0, 1)
+    if (
+        count
+        and not is_empty(normalisation)
+        and (shape_of(normalisation) != (1, 1) or number(normalisation) not in (0, 1))
     ):
         weights = vector(floating(normalisation))
         if weights.size != count or (weights < 0).any():
@@ -156,19 +157,10 @@ def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     return np.sqrt(var(x, normalisation, dim))
 
 
-@builtin(
-    returns="closed array",
-    fresh=True,
-    differs="Octave's range is the largest value less the least, down the columns; `np.ptp` takes the "
-    "whole array.",
-)
-@stays_sparse
-def range_(x: Value, dim: Value = None) -> Array:
-    a, axis = along(numeric(x), dim)
-    spread = floating(np.fmax.reduce(a, axis, keepdims=True)) - floating(
-        np.fmin.reduce(a, axis, keepdims=True)
-    )
-    return convert(spread, a.dtype)
+@builtin(returns="closed array", fresh=True)
+def range_(x: Value, dim: Value = None) -> Value:
+    least, most = bounds(x, dim, nargout=2)
+    return minus(most, least)
 
 
 @builtin(returns="real like", fresh=True)
@@ -188,22 +180,36 @@ def zscore(x: Value, normalisation: Value = 0, dim: Value = None) -> Value:
     return matrix(center(x, dim)) / np.where(spread == 0, 1, spread), mean(x, dim), spread
 
 
-@builtin(
-    returns="real array",
-    fresh=True,
-    differs="Octave's quantile puts the k-th of n values at (k - 0.5) / n; `np.quantile` and `percentile`"
-    ' do that only with method="hazen".',
-)
+def _quantiles(ordered: Array, p: Array, method: int) -> Array:
+    """Of each column, in which NaN comes last and does not count."""
+    counts = (ordered == ordered).sum(0, keepdims=True)
+
+    def at(places: Array) -> Array:
+        return np.take_along_axis(ordered, np.clip(places, 1, np.maximum(counts, 1)).astype(int) - 1, 0)
+
+    places = counts * p
+    if method < 4:
+        low = at(np.rint(places) if method == 3 else np.ceil(places))
+        return (low + at(np.floor(places) + 1)) / 2 if method == 2 else low
+    shift, slope = _QUANTILE_OFFSETS[method]
+    places = places + (shift + slope * p)
+    below = np.maximum(np.minimum(np.floor(places), counts - 1), 1)
+    share = np.clip(places - below, 0, 1)
+    return np.where(counts == 1, at(below), (1 - share) * at(below) + share * at(below + 1))
+
+
+@builtin(returns="real array", fresh=True)
 def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None, method: Value = 5) -> Array:
     a, axis = along(floating(x), given(dim, None))
     asked = floating(given(fractions, _QUARTERS))
-    if not a.size or not 1 <= whole(method) <= len(_QUANTILE_METHODS):
+    if not a.size or not 1 <= whole(method) <= 9:
         raise Error("quantile: X must not be empty, and METHOD must be one of 1 to 9")
-    p, way = vector(asked), _QUANTILE_METHODS[whole(method) - 1]
-    with warnings.catch_warnings(action="ignore"):  # of a line that is all NaN
-        levels = np.nanquantile(a, np.clip(np.nan_to_num(p), 0, 1), axis, method=way)  # type: ignore[call-overload]
+    p, ordered = vector(asked), np.moveaxis(np.take_along_axis(a, sort_keys(a).argsort(axis), axis), axis, 0)
+    levels = _quantiles(
+        ordered.reshape(len(ordered), -1), np.clip(np.nan_to_num(p), 0, 1)[:, None], whole(method)
+    )
     levels[p < 0], levels[p > 1], levels[np.isnan(p)] = -np.inf, np.inf, np.nan
-    levels = levels.astype(a.dtype)
+    levels = levels.astype(a.dtype).reshape(p.size, *ordered.shape[1:])
     return (
         levels.reshape(asked.shape)
         if is_vector(a.shape) and levels.size == p.size
@@ -224,10 +230,11 @@ def prctile(x: Value, percents: Value = EMPTY, dim: Value = None) -> Value:
 @builtin(returns="closed array; closed array", outputs=2, fresh=True)
 def bounds(x: Value, dim: Value = None, flag: Value = "omitnan") -> Value:
     dim, flag = (None, dim) if isinstance(dim, str) else (dim, flag)
+    extremes = [call(name, x, EMPTY, dim) if dim is not None else call(name, x) for name in ("min", "max")]
+    if choice("bounds", flag, "omitnan", "includenan") == "omitnan" or is_empty(x):
+        return tuple(extremes)
     a, axis = along(numeric(x), dim)
-    omits = choice("bounds", flag, "omitnan", "includenan") == "omitnan"
-    picks = (np.fmin, np.fmax) if omits else (np.minimum, np.maximum)
-    return tuple([pick.reduce(a, axis, keepdims=True) for pick in picks])
+    return tuple([assign(each, np.nan, np.isnan(a).any(axis, keepdims=True)) for each in extremes])
 
 
 @builtin(returns="real array", fresh=True)
