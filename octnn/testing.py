@@ -10,10 +10,12 @@ from typing import Any
 
 from octnn.compare import engine
 from octnn.compare.batch import Inputs, cases_for
-from octnn.compare.model import Case, Result
+from octnn.compare.model import Case
 from octnn.compare.pairing import Reference, references_in
+from octnn.compare.policy import Policy
 from octnn.compare.python.calling import Calling
 from octnn.compare.python_side import PythonFunction
+from octnn.compare.report.comparison import Comparison
 from octnn.compare.workbench import FUNCTION_SECONDS, Workbench
 from octnn.course import name_key
 from octnn.errors import InputError
@@ -28,7 +30,7 @@ def compare(
     *arguments: Any,
     allow: Iterable[str] | str = (),
     timeout: float = FUNCTION_SECONDS,
-) -> Result:
+) -> Comparison:
     """Compare `port` with a `.m` function, or with recorded cases. The result renders in Jupyter.
 
     The port gets copies of `arguments` as they are given. Without any, the inputs are the recorded ones, or
@@ -49,8 +51,9 @@ def compare(
                 )
             else:
                 cases, _ = cases_for(reference, Inputs(), {})
+            allowed = [allow] if isinstance(allow, str) else allow
             return engine.compare(
-                reference, candidate, cases, allow=[allow] if isinstance(allow, str) else allow
+                reference, candidate, cases, allow=allowed, policy=Policy(options="keywords")
             )
         finally:
             bench.forget()
@@ -62,7 +65,7 @@ def assert_matches(
     *arguments: Any,
     allow: Iterable[str] | str = (),
     timeout: float = FUNCTION_SECONDS,
-) -> Result:
+) -> Comparison:
     """As `compare`, but raises AssertionError with the report unless the verdict is "same"."""
     __tracebackhide__ = True
     result = compare(octave, port, *arguments, allow=allow, timeout=timeout)

@@ -1,20 +1,37 @@
-function outcomes = __octnn_cases__ (name, cases, count, seeds, settings)
-  % Call a function on each case. settings{k} is what the hooks of case k are told; they answer in "notes".
+function outcomes = __octnn_cases__ (name, calls, forgets)
+  % Make each call, from the same start. A call's struct is also the hooks' "setting"; they answer in "notes".
+  % `forgets` clears the persistent variables first.
   outcomes = {};
   % Not the code's own warnings: a hook's copy has another name than its function, and builds of Octave differ.
   builtin ("warning", "off", "Octave:function-name-clash", "local");
   builtin ("warning", "off", "Octave:missing-dependency", "local");
-  for k = 1:builtin ("numel", cases)
-    builtin ("rand", "state", seeds{k});
-    builtin ("randn", "state", seeds{k});
+  if (forgets)
+    builtin ("clear", "-functions");
+    builtin ("format");
+  end
+  folder = builtin ("pwd");
+  for k = 1:builtin ("numel", calls)
+    call = calls{k};
+    builtin ("rand", "state", call.seed);
+    builtin ("randn", "state", call.seed);
     __octnn_state__ ("tally", builtin ("struct"));
-    __octnn_state__ ("setting", settings{k});
-    if (builtin ("isfield", settings{k}, "room"))
-      cases{k} = __octnn_restore__ (cases{k}, settings{k});
+    __octnn_state__ ("seen", {});
+    __octnn_state__ ("setting", call);
+    inputs = __octnn_restore__ (call);
+    if (builtin ("strcmp", call.probe, "surroundings"))
+      builtin ("fopen", [builtin("mfilename", "fullpath") ".m"]);  % The code's files then get other numbers.
     end
-    printed = builtin ("evalc", "outcome = __octnn_attempt__ (name, cases{k}, count);");
-    outcome.printed = printed(1:builtin ("min", end, 4000));
+    printed = builtin ("evalc", "outcome = __octnn_attempt__ (name, inputs, call.nout);");
+    builtin ("fclose", "all");
+    if (! builtin ("strcmp", folder, builtin ("pwd")))
+      builtin ("cd", folder);
+    end
+    outcome.printed = printed;
+    outcome.outputs = __octnn_comparable__ (outcome.outputs);
+    outcome.globals = __octnn_comparable__ (__octnn_globals__ ());
+    outcome.marks = builtin ("find", __octnn_marks__ ([]));
     outcome.draws = __octnn_log__ ("draws");
+    outcome.exchanges = __octnn_log__ ("exchanges");
     outcome.notes = __octnn_log__ ("notes");
     outcome.tally = __octnn_state__ ("tally");
     outcomes{k} = outcome;

@@ -3,8 +3,25 @@ function outputs = __octnn_draw__ (generator, inputs, count)
   if (! builtin ("isempty", inputs) && builtin ("ischar", inputs{1}))
     outputs = {};
     [outputs{1:count}] = builtin (generator, inputs{:});
-  else
-    outputs = {builtin(generator, inputs{:})};
-    __octnn_log__ ("draws", {generator, outputs{1}});
+    return;
   end
+  drawn = builtin (generator, inputs{:});
+  setting = __octnn_state__ ("setting");
+  if (builtin ("strcmp", setting.probe, "draws"))
+    builtin ("rand", 1, 100 + setting.turn);
+    builtin ("randn", 1, 100 + setting.turn);
+    drawn = builtin (generator, inputs{:});
+  elseif (! builtin ("isempty", setting.draws))
+    % Code may seed itself from the clock, yet a rerun must differ from the first run in one thing only.
+    was_muted = __octnn_log__ (false);
+    __octnn_log__ (was_muted);
+    if (! was_muted)
+      earlier = setting.draws{builtin("min", end, __octnn_count__ ("draws made"))};
+      if (builtin ("size_equal", earlier, drawn))
+        drawn = earlier;
+      end
+    end
+  end
+  __octnn_log__ ("draws", {generator, drawn});
+  outputs = {drawn};
 end

@@ -13,6 +13,23 @@ function outputs = __octnn_hook_end_point__ (name, original, inputs, count)
     return;
   end
 
+  % What the objective prints, draws and counts while the two points are weighed is no part of the run.
+  shared = __octnn_globals__ ();
+  generators = {builtin("rand", "state"), builtin("randn", "state")};
+  was_muted = __octnn_log__ (true);
+  evalc ("note = weighed (name, inputs, own, rival);");
+  __octnn_log__ (was_muted);
+  builtin ("rand", "state", generators{1});
+  builtin ("randn", "state", generators{2});
+  __octnn_globals__ (shared);
+  __octnn_log__ ("notes", note);
+  outputs{1} = rival;
+  if (count > 1 && ! strcmp (name, "fmincg"))
+    outputs{2} = note.python;
+  end
+end
+
+function note = weighed (name, inputs, own, rival)
   cost = @(x) feval (inputs{1}, x);
   note = struct ("hook", "end point", "start", cost (inputs{2}), "octave", cost (own), "python", cost (rival));
   note.distance = max (abs (rival(:) - own(:)));
@@ -26,10 +43,5 @@ function outputs = __octnn_hook_end_point__ (name, original, inputs, count)
     minimise = __octnn_state__ ("fminunc");
     [~, least] = minimise (inputs{1}, merge (note.python < note.octave, rival, own), options);
     note.least = min (note.least, least);
-  end
-  __octnn_log__ ("notes", note);
-  outputs{1} = rival;
-  if (count > 1 && ! strcmp (name, "fmincg"))
-    outputs{2} = note.python;
   end
 end

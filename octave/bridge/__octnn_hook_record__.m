@@ -1,54 +1,102 @@
 function outputs = __octnn_hook_record__ (name, original, inputs, count)
-  % Keep a call's arguments and globals: the first calls, ever rarer later ones, and those unlike any before.
+  % Keep a call's arguments, globals and path: the first calls, ever rarer later ones, and those that are
+  % unlike any before in their arguments or in the statements that they run.
   number = __octnn_count__ (name);
+  shared = __octnn_globals__ ();
+  [form, kind] = form_of (inputs);
+  is_chosen = is_new ([name " forms"], form, 20) | is_new ([name " kinds"], kind, 200) ...
+              | ! builtin ("bitand", number, number - 1);
+  % Each argument has a quota of its own, so that one which varies much crowds out no other.
+  values = [inputs, builtin("struct2cell", shared)'];
+  for k = 1:builtin ("numel", values)
+    is_chosen |= is_new ([name " " builtin("sprintf", "%d", k)], signs_in (values{k}), 100);
+  end
+  outer = __octnn_marks__ ([]);
+  outputs = {};
+  unwind_protect
+    [outputs{1:count}] = original (inputs{:});
+  unwind_protect_cleanup
+    hits = builtin ("find", __octnn_marks__ ([]));
+    outer(hits) = 1;
+    __octnn_marks__ (outer);
+    is_chosen |= is_new ([name " routes"], hits, 50) | runs_new_statement (name, hits);
+    if (is_chosen || number <= 50)
+      call = __octnn_recipe__ ({inputs, shared});
+      if (is_chosen || number * builtin ("sizeof", call) <= 2^23)
+        __octnn_log__ ("notes", {name, number, call{:}, count, is_chosen, added_folders()});
+      end
+    end
+  end_unwind_protect
+end
+
+function [form, kind] = form_of (inputs)
   sizes = [builtin("cellfun", "size", inputs, 1), builtin("cellfun", "size", inputs, 2)];
   is_double = builtin ("cellfun", "isclass", inputs, "double");
   is_real = builtin ("cellfun", "isreal", inputs);
   counts = builtin ("cellfun", "prodofsize", inputs);
   scalars = builtin ("full", [inputs{is_double & is_real & counts == 1}]);
+  form = [sizes, scalars];
   % A port's entry check rests on these alone. Were they one with the sizes, a loop could crowd a new one out.
   whole = builtin ("floor", scalars);
-  [~, first_equal] = builtin ("max", [sizes, scalars] == [sizes, scalars]');
+  [~, first_equal] = builtin ("max", form == form');
   kind = [is_double, is_real, builtin("cellfun", "islogical", inputs), builtin("cellfun", "ndims", inputs), ...
           builtin("max", -1, builtin ("min", 3, [sizes, whole])), scalars == whole, first_equal];
-  is_chosen = is_new ([name " forms"], [sizes, scalars], 20) | is_new ([name " kinds"], kind, 200) ...
-              | ! builtin ("bitand", number, number - 1);
-  if (is_chosen || number <= 50)
-    call = __octnn_map_handles__ ({inputs, global_values()}, @recipe);
-    if (is_chosen || number * builtin ("sizeof", call) <= 2^23)
-      __octnn_log__ ("notes", {name, number, call{:}});
+end
+
+function signs = signs_in (value)
+  % Which of NaN, each infinity, each sign and zero a value holds; for a struct, field by field.
+  if (builtin ("isnumeric", value))
+    v = builtin ("real", value(:));
+    signs = builtin ("full", [builtin("any", v != v), builtin("any", v == Inf), builtin("any", v == -Inf), ...
+                              builtin("any", v < 0), builtin("any", v > 0), builtin("nnz", v) < builtin("numel", v)]);
+  elseif (builtin ("isstruct", value))
+    signs = [];
+    for name = builtin ("__fieldnames__", value)'
+      signs = [signs, signs_in({value.(name{1})})];
     end
+  elseif (builtin ("iscell", value))
+    is_double = builtin ("cellfun", "isclass", value, "double");
+    columns = builtin ("cellfun", "vec", value(is_double), "UniformOutput", false);
+    signs = signs_in (builtin ("vertcat", columns{:}));
+    for part = value(! is_double & ! builtin ("cellfun", "isclass", value, "char"))(:)'
+      signs = [signs, signs_in(part{1})];
+    end
+  elseif (builtin ("is_function_handle", value))
+    signs = +builtin ("func2str", value);
+  else
+    signs = [];
   end
-  outputs = {};
-  [outputs{1:count}] = original (inputs{:});
 end
 
 function answer = is_new (group, traits, most)
   % Whether these traits are among the first `most` of their group, and were not seen before.
-  tally = __octnn_state__ ("tally");
-  group = group(builtin ("max", 1, end - 62):end);
-  key = ["seen " builtin("hash", "md5", [group builtin("sprintf", " %g", traits)])];
-  answer = ! builtin ("isfield", tally, key) && ! (builtin ("isfield", tally, group) && tally.(group) >= most);
+  group = [group ":"];
+  key = [group builtin("sprintf", " %g", traits)];
+  seen = __octnn_state__ ("seen");
+  answer = ! builtin ("any", builtin ("strcmp", key, seen)) ...
+           && builtin ("nnz", builtin ("strncmp", group, seen, builtin ("numel", group))) < most;
   if (answer)
-    __octnn_count__ (key);
-    __octnn_count__ (group);
+    __octnn_state__ ("seen", [seen, {key}]);
   end
 end
 
-function __values__ = global_values ()
-  __values__ = builtin ("struct");
-  for __name__ = builtin ("who", "global")'
-    builtin ("eval", ["global " __name__{1} "; __values__.(__name__{1}) = " __name__{1} ";"]);
+function answer = runs_new_statement (name, hits)
+  key = ["run by " builtin("hash", "md5", name)];
+  tally = __octnn_state__ ("tally");
+  before = [];
+  if (builtin ("isfield", tally, key))
+    before = tally.(key);
+  end
+  tally.(key) = before;
+  tally.(key)(hits) = 1;
+  answer = builtin ("nnz", tally.(key)) > builtin ("nnz", before);
+  if (answer)
+    __octnn_state__ ("tally", tally);
   end
 end
 
-function stored = recipe (handle)
-  % What it takes to make the handle again: its text, and the values that it captured.
-  stored = __octnn_storable__ (handle);
-  stored.recipe.text = builtin ("func2str", handle);
-  stored.recipe.captured = builtin ("struct");
-  details = builtin ("functions", handle);
-  if (builtin ("isfield", details, "workspace"))
-    stored.recipe.captured = __octnn_map_handles__ (details.workspace{1}, @recipe);
-  end
+function folders = added_folders ()
+  folders = builtin ("regexp", builtin ("path"), builtin ("pathsep"), "split");
+  is_added = ! builtin ("lookup", builtin ("sort", __octnn_state__ ("plain_path")), folders, "b");
+  folders = builtin ("cellfun", "make_absolute_filename", [{"."}, folders(is_added)], "UniformOutput", false);
 end

@@ -5,8 +5,13 @@ function outputs = __octnn_hook_signs__ (name, original, inputs, count)
   if (count < 2)
     return;
   end
+  setting = __octnn_state__ ("setting");
+  if (strcmp (setting.probe, "signs"))
+    outputs = with_one_turned (name, outputs, setting.turn);
+    return;
+  end
   [outputs, is_adopted] = __octnn_adopt__ (name, inputs, outputs);
-  if (is_adopted && ! __octnn_state__ ("setting").turns_again)
+  if (is_adopted && ! setting.turns_again)
     return;
   end
   is_svd = strcmp (name, "svd") && count == 3;
@@ -36,6 +41,18 @@ function signs = rival_signs (vectors)
       signs += sign (cosines) .* (abs (cosines) > 1 - 1e-6 & signs == 0);
       if (all (signs))
         return;
+      end
+    end
+  end
+end
+
+function outputs = with_one_turned (name, outputs, turn)
+  % Of all the vectors of this call's decompositions, the one with the number `turn` gets the other sign.
+  sides = 1:2:1 + 2 * (strcmp (name, "svd") && numel (outputs) == 3);
+  for k = 1:max (cellfun (@columns, outputs(sides)))
+    if (__octnn_count__ ("vectors") == turn)
+      for side = sides(cellfun (@columns, outputs(sides)) >= k)
+        outputs{side}(:, k) *= -1;
       end
     end
   end

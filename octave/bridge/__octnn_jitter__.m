@@ -1,7 +1,18 @@
-function value = __octnn_jitter__ (value)
-  % Move each number that is not whole by a rounding error or two, differently for each setting.
-  if (builtin ("isfloat", value) && ! builtin ("issparse", value))
-    phase = builtin ("sin", __octnn_state__ ("setting") * 1e3 * (1:builtin ("numel", value))');
-    value(:) = value(:) .* (1 + 2 * builtin ("eps", builtin ("class", value)) * phase .* (value(:) != builtin ("round", value(:))));
+function value = __octnn_jitter__ (value, moves_all = false)
+  % Move numbers by up to 32 rounding errors, differently in each turn. Equal numbers move alike, so that a
+  % symmetric matrix stays so. Those of a few decimals are no results of rounding, and stay unless `moves_all`.
+  if (! isfloat (value))
+    return;
+  elseif (issparse (value))
+    [i, j, entries] = find (value);
+    value = sparse (i, j, __octnn_jitter__ (entries, moves_all), rows (value), columns (value));
+    return;
+  end
+  unit = eps (class (value));
+  scaled = 1e4 * value;
+  moves = isfinite (value) & (moves_all | abs (scaled - round (scaled)) > 4 * unit * abs (scaled));
+  if (any (moves(:)))
+    [fraction, ~] = log2 (double (abs (value(moves))));
+    value(moves) .*= 1 + 32 * unit * sin (__octnn_state__ ("setting").turn * 1e12 * fraction);
   end
 end

@@ -1,9 +1,9 @@
 function taken = __octnn_log__ (name, entry)
-  % Add an entry to the "draws" or the "notes", or take all their entries. `true` mutes both, until `false`.
+  % Add an entry to the "draws", "exchanges" or "notes", or take all their entries. `true` mutes all, until `false`.
   mlock ();
   persistent is_muted = false;
   % Octave copies a cell to lengthen it, so a long log is kept in pieces.
-  persistent pieces = builtin ("struct", "draws", {{}}, "notes", {{}});
+  persistent pieces = builtin ("struct", "draws", {{}}, "exchanges", {{}}, "notes", {{}});
   persistent latest = pieces;
   if (nargin == 2)
     if (! is_muted)

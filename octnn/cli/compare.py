@@ -101,7 +101,7 @@ def command(
             if save_cases:
                 from octnn.compare.recording import write_recording
 
-                write_recording(save_cases, batch.compared)
+                write_recording(save_cases, batch.results)
             _show(batch, as_json, html)
             return _EXIT_CODES[overall(batch.results)]
 

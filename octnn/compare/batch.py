@@ -6,12 +6,14 @@ from pathlib import Path
 
 from octnn.compare.describe import count
 from octnn.compare.engine import compare
-from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases, why_unusable
-from octnn.compare.model import Case, Result
+from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases
+from octnn.compare.model import Case
 from octnn.compare.octave_side import Calls, OctaveFunction, record_calls
 from octnn.compare.pairing import Reference, pair_up
+from octnn.compare.policy import BY_HAND, Policy
 from octnn.compare.python_side import PythonSide
 from octnn.compare.recording import Recorded
+from octnn.compare.report.comparison import Comparison
 from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
 from octnn.errors import InputError
@@ -29,11 +31,11 @@ class Inputs:
 @dataclass
 class Batch:
     candidates: list[PythonSide] = field(default_factory=list)  # one for each result
-    compared: list[tuple[Side, Result]] = field(default_factory=list)
+    compared: list[tuple[Side, Comparison]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
 
     @property
-    def results(self) -> list[Result]:
+    def results(self) -> list[Comparison]:
         return [result for _, result in self.compared]
 
 
@@ -45,6 +47,8 @@ def compare_paths(
     inputs: Inputs,
     allow: Sequence[str],
     recorded: dict[str, Calls] | None = None,
+    diagnose: bool = True,
+    policy: Policy = BY_HAND,
 ) -> Batch:
     """`recorded` holds the calls of an earlier run of the script; if empty, it is filled."""
     pairing = pair_up(bench, octave, python, name)
@@ -60,7 +64,7 @@ def compare_paths(
         try:
             cases, notes = cases_for(reference, inputs, calls, is_named=not octave.is_dir())
         except InputError as error:
-            failed = Result(
+            failed = Comparison(
                 reference.name,
                 "error",
                 error=str(error),
@@ -69,7 +73,7 @@ def compare_paths(
             )
             batch.compared.append((reference, failed))
             continue
-        result = compare(reference, candidate, cases, allow=allow)
+        result = compare(reference, candidate, cases, allow=allow, diagnose=diagnose, policy=policy)
         result.notes[:0] = notes
         batch.compared.append((reference, result))
     return batch
@@ -98,8 +102,6 @@ def cases_for(
         if is_named or not reference.entry:
             raise InputError(f"it never calls {reference.name}", inputs.script)
         notes.append(f"{inputs.script.name} never calls it, so it got generated inputs.")
-    if reason := why_unusable(reference, cases):
-        raise InputError(f"{reason}; compare code that calls it instead", reference.source.path)
     if cases := cases or default_cases(reference):
         return cases, notes
     example = " ".join(f"--arg {name}=..." for name in reference.parameters[:2])

@@ -11,6 +11,7 @@ import numpy as np
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.differences import dense, is_numeric
 from octnn.compare.model import Finding
+from octnn.compare.policy import Policy
 from octnn.compare.python import jobs
 from octnn.compare.python.calling import Calling, holds_labels
 from octnn.compare.python.screen import Screen, score_callings
@@ -36,12 +37,12 @@ class Way:
         meaning = CONVENTIONS[convention][1]
         return f"{meaning} ({self.detail})" if convention == "reordered-arguments" else meaning
 
-    def finding(self, convention: str) -> Finding:
+    def finding(self, convention: str, policy: Policy) -> Finding:
         others = " and ".join(sorted(self.conventions - {convention}))
         message = f"It needs another convention: {self.describe(convention)}{others and f', with {others}'}."
         return Finding(
             CONVENTIONS[convention][0],
-            f"{message} `--allow {convention}` accepts that.",
+            message + policy.advice_to_allow(convention, "accepts that"),
             convention=convention,
         )
 
@@ -150,7 +151,7 @@ def _labels(arguments: tuple[Any, ...], text: str) -> list[Choice]:
         choices += [
             ("labels-from-0", {"labels_in": "from 0", "labels_out_from_0": out}) for out in (False, True)
         ]
-    if labels and all(each.max() * each.size < 1e7 for each in labels):
+    if labels and all(float(each.max()) * each.size < 1e7 for each in labels):
         choices.append(("one-hot", {"labels_in": "one-hot"}))
     return choices
 

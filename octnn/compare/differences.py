@@ -1,27 +1,33 @@
 """The one rule for when two values agree: shapes before values, and never broadcasting."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 
+from octnn.bridge.opaque import Opaque
 from octnn.compare.describe import brief, number, place, size
+from octnn.compare.texts import Text
 from octnn.files.values import cell_value, is_sparse, normalise
 
 RELATIVE_TOLERANCE = 1e-10
 SINGLE_TOLERANCE = 1e-5
 # Where Octave has an exact zero, another order of the same sums leaves this much of the largest entry.
 ZERO_TOLERANCE = 16 * np.finfo(float).eps
+_MOST_DENSE_ENTRIES = 2**20  # A larger sparse matrix is compared by the entries that it stores.
 
+NO_FIELD = Opaque("no such field")
 Allowances = Mapping[str, Any]
 """For the numeric parts of a value, by name: how much further each entry may be off."""
 
 
 @dataclass(frozen=True)
 class Difference:
-    aspect: Literal["absent", "type", "shape", "values"]
+    """Of printed or written lines, "text" is a difference in what they say, and "wording" in how."""
+
+    aspect: Literal["absent", "type", "shape", "values", "text", "wording"]
     summary: str
     wrong: np.ndarray | None = None  # a mask in the shape of the expected value
 
@@ -84,17 +90,30 @@ def gaps(expected: np.ndarray, actual: np.ndarray) -> np.ndarray:
     return np.where(equal, 0, np.where(np.isnan(apart), np.inf, apart))
 
 
-def numeric_parts(name: str, value: Any) -> Iterator[tuple[str, np.ndarray]]:
-    """The arrays inside a value, under the names that `mismatches` gives them."""
+def parts_of(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """What is inside a value's structs and cells, under the names that `mismatches` gives."""
     value = _without_struct_arrays(value)
-    if is_numeric(value):
-        yield name, dense(value)
-    elif isinstance(value, dict):
+    if isinstance(value, dict):
         for key, part in value.items():
-            yield from numeric_parts(f"{name}.{key}", part)
+            yield from parts_of(f"{name}.{key}", part)
     elif _is_cell(value):
         for index, part in enumerate(value.ravel("F"), 1):
-            yield from numeric_parts(f"{name}{{{index}}}", part)
+            yield from parts_of(f"{name}{{{index}}}", part)
+    else:
+        yield name, value
+
+
+def numeric_parts(name: str, value: Any) -> Iterator[tuple[str, np.ndarray]]:
+    """The arrays inside a value. That of a text, or of a large sparse matrix, is a column of its numbers."""
+    for path, part in parts_of(name, value):
+        if isinstance(part, Text):
+            yield path, part.numbers[:, None]
+        elif is_numeric(part):
+            yield path, part.data[:, None] if is_large_sparse(part) else dense(part)
+
+
+def is_large_sparse(value: Any) -> bool:
+    return is_sparse(value) and value.shape[0] * value.shape[1] > _MOST_DENSE_ENTRIES
 
 
 def mismatches(name: str, expected: Any, actual: Any, allowances: Allowances) -> Iterator[Mismatch]:
@@ -103,14 +122,18 @@ def mismatches(name: str, expected: Any, actual: Any, allowances: Allowances) ->
     actual = _in_the_form_of(expected, _without_struct_arrays(actual))
     found = None
     if is_numeric(expected) and is_numeric(actual):
-        found = _numeric_difference(dense(expected), dense(actual), allowances.get(name, 0))
+        if is_large_sparse(expected) or is_large_sparse(actual):
+            yield from _sparse_mismatches(name, expected, actual, allowances)
+        else:
+            found = _numeric_difference(dense(expected), dense(actual), allowances.get(name, 0))
     elif is_caught_error(expected) and is_caught_error(actual):
         parts = (mismatches(key, expected[key], actual[key], {}) for key in ("message", "identifier"))
         if part := next(chain(*parts), None):
-            found = Difference("type", f"the error's {part.output} differs: {part.difference.summary}")
-    elif isinstance(expected, dict) and isinstance(actual, dict) and expected.keys() == actual.keys():
-        for key in expected:
-            yield from mismatches(f"{name}.{key}", expected[key], actual[key], allowances)
+            found = Difference("wording", f"the error's {part.output} differs: {part.difference.summary}")
+    elif isinstance(expected, dict) and isinstance(actual, dict):
+        for key in expected | actual:
+            pair = expected.get(key, NO_FIELD), actual.get(key, NO_FIELD)
+            yield from mismatches(f"{name}.{key}", *pair, allowances)
     elif _is_cell(expected) and _is_cell(actual) and same_shape(expected, actual):
         for index, pair in enumerate(zip(expected.ravel("F"), actual.ravel("F"), strict=True), 1):
             yield from mismatches(f"{name}{{{index}}}", pair[0], pair[1], allowances)
@@ -118,6 +141,29 @@ def mismatches(name: str, expected: Any, actual: Any, allowances: Allowances) ->
         found = Difference("type", f"expected {brief(expected)}, got {brief(actual)}")
     if found:
         yield Mismatch(name, expected, actual, found)
+
+
+def _sparse_mismatches(name: str, expected: Any, actual: Any, allowances: Allowances) -> Iterator[Mismatch]:
+    """As two columns: the entries that are stored in `expected`, and then those that `actual` has besides."""
+    from scipy.sparse import csc_array
+
+    shape, allowance = np.shape(expected), allowances.get(name, 0)
+    if np.shape(actual) != shape and not (1 in shape and np.shape(actual) == shape[::-1]):
+        summary = f"expected size {size(expected)}, got {size(actual)}"
+        yield Mismatch(name, expected, actual, Difference("type", summary))
+        return
+    wanted, given = csc_array(expected).tocoo(), csc_array(actual.reshape(shape)).tocoo()
+    keys = [each.col.astype(np.int64) * shape[0] + each.row for each in (wanted, given)]
+    extra = ~np.isin(keys[1], keys[0])
+    shared = np.zeros(wanted.nnz, given.dtype)
+    shared[np.searchsorted(keys[0], keys[1][~extra])] = given.data[~extra]
+    zeros = np.zeros(extra.sum(), wanted.dtype)
+    columns = np.append(wanted.data, zeros)[:, None], np.append(shared, given.data[extra])[:, None]
+    if np.ndim(allowance):
+        stored = np.ravel(allowance) if is_sparse(expected) else allowance[wanted.row, wanted.col]
+        allowance = np.append(stored, zeros)[:, None]
+    if found := _numeric_difference(*columns, allowance):
+        yield Mismatch(name, *columns, replace(found, summary=f"of the nonzero entries, {found.summary}"))
 
 
 def _numeric_difference(expected: np.ndarray, actual: np.ndarray, allowance: Any) -> Difference | None:
@@ -189,14 +235,35 @@ def _without_struct_arrays(value: Any) -> Any:
 
 def _in_the_form_of(expected: Any, actual: Any) -> Any:
     """Python's lists and tuples stand for vectors, cells and char matrices alike; `expected` says which."""
-    if _is_cell(expected) and is_numeric(actual) and not is_sparse(actual):
-        return cell_value(list(dense(actual).ravel("F")), dense(actual).shape)
+    if _is_cell(expected):
+        return _as_cell(expected, actual)
     if not _is_cell(actual):
         return actual
     parts = list(actual.ravel("F"))
+    if isinstance(expected, dict) and len(parts) == 1 and isinstance(parts[0], dict):
+        return parts[0]
     if is_numeric(expected) and all(isinstance(part, np.generic) for part in parts):
         return np.array(parts).reshape(actual.shape, order="F")
     if _is_chars(expected) and expected.ndim == 2 and all(isinstance(part, str) for part in parts):
         rows = ["".join(row).rstrip() for row in expected]
         return expected if rows == [part.rstrip() for part in parts] else actual
+    return actual
+
+
+def _as_cell(expected: np.ndarray, actual: Any) -> Any:
+    """A list of numbers has become a column, one of equally long lists a matrix, and any other list a row."""
+    if is_numeric(actual) and not is_sparse(actual):
+        array = dense(actual)
+        if same_shape(expected, array) or array.ndim > 2 or not array.size:
+            return cell_value(list(array.ravel("F")), array.shape)
+        return cell_value([row[:, None] for row in array], (1, len(array)))
+    if (
+        _is_cell(actual)
+        and expected.ndim == 2
+        and actual.shape == (1, len(expected))
+        and expected.shape[1] > 1
+    ):
+        rows = [_as_cell(row[None], part) for row, part in zip(expected, actual.flat, strict=True)]
+        if all(_is_cell(row) and row.size == expected.shape[1] for row in rows):
+            return np.vstack([row.reshape(1, -1) for row in rows])
     return actual

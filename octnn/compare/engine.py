@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.diagnosis.numbers import findings_from_numbers
+from octnn.compare.doubts import why_doubtful
 from octnn.compare.inquiry import inquire
 from octnn.compare.judge import Judge, why_undecided
-from octnn.compare.model import Case, Finding, Result, Trial
+from octnn.compare.model import NOT_COMPARED, Case, Caveat, Finding, Result, Trial
+from octnn.compare.policy import BY_HAND, Policy
 from octnn.compare.python.calling import matrices_among
 from octnn.compare.python_side import PythonSide
+from octnn.compare.report.comparison import Comparison
 from octnn.compare.side import Side
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
@@ -25,61 +28,77 @@ def compare(
     outputs: tuple[str, ...] | None = None,
     allow: Iterable[str] = (),
     diagnose: bool = True,
-) -> Result:
-    """Run both sides on the cases. With `diagnose`, look for the edits that mend a Python candidate."""
+    policy: Policy = BY_HAND,
+) -> Comparison:
+    """Run both sides on the cases. With `diagnose`, look for the edits that mend a Python port by hand."""
     allowed = frozenset(allow)
     if unknown := allowed - CONVENTIONS.keys():
         raise InputError(f"{min(unknown)!r} is not a convention; there are {', '.join(CONVENTIONS)}")
     entry = entry or reference.entry
     outputs = outputs or reference.outputs or tuple(each.name for each in (entry.outputs if entry else ()))
     parameters = reference.parameters or tuple(each.name for each in (entry.parameters if entry else ()))
-    result = Result(reference.name, "error", reference=reference.source, candidate=candidate.source)
-    result.parameters, result.outputs, result.notes = parameters, outputs, list(reference.notes)
+    result = Comparison(reference.name, "error", reference=reference.source, candidate=candidate.source)
+    result.parameters, result.outputs, result.policy = parameters, outputs, policy
     result.is_script = reference.is_script
-    if not (cases and outputs):
-        result.error = "there are no inputs to compare on" if outputs else "it returns nothing to compare"
+    if not cases:
+        result.error = "there are no inputs to compare on"
         return result
     candidate.records_draws = False
     try:
         if isinstance(candidate, PythonSide):
-            matrices = matrices_among([case.arguments for case in cases], entry)
-            result.calling = candidate.calling = replace(candidate.calling, entry=entry, matrices=matrices)
+            result.calling = candidate.calling = replace(
+                candidate.calling,
+                entry=entry,
+                matrices=matrices_among([case.arguments for case in cases], entry),
+                only_columns_flat=candidate.calling.only_columns_flat
+                or policy.is_translation
+                or reference.keeps_rows,
+            )
+            candidate.oracle = reference.answer
             candidate.start()
-        standard = Standard(
-            cases,
-            reference.run(cases, len(outputs)),
-            outputs,
-            reference.is_script,
-            reference.known_allowances(),
-        )
+        cases = _with_counts(reference.prepared(cases), outputs, candidate)
+        standard = Standard(cases, reference.run(cases, len(outputs)), outputs, reference.is_script)
+        standard.allowances, standard.unsteady = reference.known_allowances(), reference.known_unsteady()
+        standard.traits, standard.policy = reference.traits, policy
         result.error = _why_no_standard(standard)
         if not result.error:
-            _decide(result, Judge(reference, standard, entry), candidate, allowed, diagnose)
+            result.judge = Judge(reference, standard, entry)
+            _decide(result, result.judge, candidate, allowed, diagnose)
+    except InputError as error:
+        result.error = str(error)
     finally:
         if isinstance(candidate, PythonSide):
             candidate.close()
     return result
 
 
+def _with_counts(cases: list[Case], outputs: tuple[str, ...], candidate: Side) -> list[Case]:
+    """A `varargout` that gives any number of outputs is asked for as many as the port gives."""
+    if not (outputs and outputs[-1].startswith("varargout{") and any(case.nout is None for case in cases)):
+        return cases
+    outcomes = candidate.run(cases, len(outputs))
+    return [
+        replace(case, nout=min(len(outcome.outputs), len(outputs)) or 1) if case.nout is None else case
+        for case, outcome in zip(cases, outcomes, strict=True)
+    ]
+
+
 def _why_no_standard(standard: Standard) -> str | None:
     failures = [outcome.failure for outcome in standard.expected if outcome.failure]
     fatal = [failure for failure in failures if failure.kind != "raised"]
-    if fatal or len(failures) == len(standard.cases):
-        return str([*fatal, *failures][0])
-    return (
-        "the Octave script leaves no variables"
-        if standard.is_script and not standard.expected[0].outputs[0]
-        else None
-    )
+    return str([*fatal, *failures][0]) if fatal or len(failures) == len(standard.cases) else None
 
 
 def _decide(result: Result, judge: Judge, candidate: Side, allow: frozenset[str], diagnose: bool) -> None:
     result.trials = trials = judge.trials(candidate)
-    result.error = why_undecided(trials)
+    result.error = why_undecided(trials) or _why_nothing_is_shared(result)
+    if not result.error:
+        result.error = why_doubtful(judge, trials, counts_absent="fewer-outputs" not in allow)
+        result.is_doubtful = bool(result.error)
     if result.error:
         return
     if not all(trial.agrees_where_present for trial in trials):
-        if isinstance(candidate, PythonSide):
+        if isinstance(candidate, PythonSide) and not result.policy.is_translation:
             trials = inquire(result, judge, candidate, allow, diagnose)
         else:
             result.findings = findings_from_numbers(result, judge.entry)
@@ -94,25 +113,34 @@ def _decide(result: Result, judge: Judge, candidate: Side, allow: frozenset[str]
         result.notes.append(
             "Octave draws random numbers that Python does not; on these inputs they change nothing."
         )
-    if judge.standard.is_script:
-        if not trials[0].actual.failure and (pairs := judge.standard.paired_by_value(trials[0].actual)):
-            result.notes.append(
-                f"Paired by value, as their names differ: {', '.join(map(' = '.join, pairs.items()))}."
-            )
-        result.notes.append("Loop counters, handles, clock readings and optimiser settings are not compared.")
+    if any(trial.actual.questions for trial in result.trials):
+        result.notes.append("Python's calls of a function handle were answered by Octave.")
+
+
+def _why_nothing_is_shared(result: Result) -> str | None:
+    """Agreement on nothing is no agreement."""
+    ran = [trial for trial in result.trials if not trial.expected.failure]
+    if not all(trial.is_empty and trial.agrees_where_present for trial in ran):
+        return None
+    if any(trial.absent for trial in ran):
+        is_all_absent = result.is_script and not any(name.startswith("file ") for name in ran[0].absent)
+        return "the two scripts leave no variable in common" if is_all_absent else None
+    if len(ran) < len(result.trials):  # All that it does is to accept some inputs and refuse others.
+        return None
+    but = ", ".join(dict.fromkeys(caveat.name for caveat in result.caveats))
+    return f"it gives, prints and writes nothing that can be compared{but and f', only {but}'}"
 
 
 def _account_for_absent(result: Result, trials: list[Trial], allow: frozenset[str]) -> None:
     absent = ", ".join(dict.fromkeys(name for trial in trials for name in trial.absent))
-    if absent and "fewer-outputs" in allow:
+    if absent and "fewer-outputs" in allow and not all(trial.is_empty for trial in trials):
         result.notes.append(f"Allowed: Python has no {absent}, so that was not compared.")
         for trial in result.trials:
+            trial.caveats += [Caveat(NOT_COMPARED, name, "not in Python") for name in trial.absent]
             trial.mismatches = [each for each in trial.mismatches if each.difference.aspect != "absent"]
     elif absent:
-        hint = (
-            " If other functions give it, name them all, as in `FILE:cost,gradient`."
-            if result.parameters
-            else ""
-        )
-        message = f"Python has no {absent}.{hint} `--allow fewer-outputs` leaves that out."
+        message = f"Python has no {absent}."
+        if result.policy.options == "command" and not set(absent.split(", ")).isdisjoint(result.outputs):
+            message += " If other functions give it, name them all, as in `FILE:cost,gradient`."
+        message += result.policy.advice_to_allow("fewer-outputs", "leaves that out")
         result.findings.append(Finding("missing-output", message, convention="fewer-outputs"))

@@ -9,8 +9,8 @@ import numpy as np
 
 import octnn
 from octnn.bridge.failures import OctaveError
-from octnn.bridge.opaque import opaque_parts
 from octnn.compare.model import Case
+from octnn.compare.octave import transport
 from octnn.compare.octave_side import OctaveFunction
 from octnn.compare.standard import namesakes
 from octnn.course import CourseFunction, name_key
@@ -54,7 +54,7 @@ def case_from_expressions(
         name, _, expression = (part.strip() for part in assignment.partition("="))
         if not (NAME.fullmatch(name) and expression):
             raise InputError(f"--arg {assignment!r} is not NAME=EXPRESSION")
-        if name not in function.parameters and not re.search(
+        if name not in (*function.parameters, *function.reach.globals) and not re.search(
             rf"\b{name}\b", " ".join(assignments[turn + 1 :])
         ):
             raise InputError(
@@ -67,22 +67,10 @@ def case_from_expressions(
     folder = mirror.add(function.source.path, code).parent
     job = code, variables_in(path) if path else {}
     try:
-        reply = bench.start_octave().request("__octnn_run__", job, 1, [folder], bench.timeout)
+        reply = bench.start_octave().request("__octnn_arguments__", job, 1, [folder], bench.timeout)
     except OctaveError as error:
         raise InputError(f"--arg failed in Octave: {mirror.hide_in(str(error))}") from None
     return _case(function, reply.outputs[0], None)
-
-
-def why_unusable(function: OctaveFunction, cases: Sequence[Case]) -> str | None:
-    """Why these cases cannot go to Python, if so: it has no twin for a handle, an object or a global."""
-    if function.uses_globals and any(case.is_from_script for case in cases):
-        return "it uses global variables, which are no part of a recorded call"
-    for case in cases:
-        for name, value in zip(function.parameters, case.arguments, strict=False):
-            for part in opaque_parts(value):
-                verb = "is" if part is value else "holds"
-                return f"its argument {name} {verb} a {part.description}, which Python cannot be given"
-    return None
 
 
 def _case(function: OctaveFunction, variables: dict[str, Any], path: Path | None) -> Case:
@@ -103,4 +91,8 @@ def _case(function: OctaveFunction, variables: dict[str, Any], path: Path | None
     arguments = [variables.get(name, np.float64(0)) for name in names]
     if "varargin" in function.parameters and "varargin" in variables:
         arguments += list(np.ravel(variables["varargin"], order="F"))
-    return Case(tuple(arguments), path.name if path else "the given arguments")
+    shared = {
+        name: variables[name] for name in function.reach.globals if name in variables and name not in names
+    }
+    given, shared = transport.numbered((tuple(arguments), shared))
+    return Case(given, path.name if path else "the given arguments", globals=shared)

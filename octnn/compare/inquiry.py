@@ -39,7 +39,7 @@ def inquire(
         )
         if unproven or why_undecided(trials):
             way, called, trials = plain, candidate, plain_trials
-    refused = [way.finding(each) for each in sorted(way.conventions - allow)]
+    refused = [way.finding(each, result.policy) for each in sorted(way.conventions - allow)]
     result.calling = way.calling
     result.notes += way.notes(allow)
     is_right_that_way = all(trial.agrees_where_present for trial in trials)

@@ -5,18 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.differences import (
-    Difference,
-    Mismatch,
-    dense,
-    gaps,
-    magnitude,
-    mismatches,
-    numeric_parts,
-)
+from octnn.compare.differences import Mismatch, dense, gaps, magnitude
 from octnn.compare.model import Outcome, Trial
+from octnn.compare.rounding import numbers_in
 from octnn.compare.standard import Standard
-from octnn.course import CourseFunction
 
 DECOMPOSITIONS = {"svd", "eig"}
 SIGNS_NOTE = "The signs of singular vectors and eigenvectors are free, so they were matched before comparing."
@@ -31,6 +23,7 @@ _AT_MINIMUM = 2e-7
 _NEAR_MINIMUM = 1e-4
 _SIDE_BY_SIDE = 1e-4
 SOLVER_TOLERANCE = 1e-6
+NUDGES = range(1, 5)
 
 
 def with_same_choices(
@@ -38,18 +31,20 @@ def with_same_choices(
 ) -> Trial:
     """The trial against a rerun of Octave that made Python's free choices, if that is what they were."""
     ends = [note for note in notes if note["hook"] == "end point"]
-    if complaint := next(filter(None, map(_end_point_complaint, ends)), None):
-        return replace(trial, end_point=complaint)
+    complaint = next(filter(None, map(_end_point_complaint, ends)), None)
     if rerun.failure or not notes:
-        return trial
+        return replace(trial, end_point=complaint)
     allowances = dict(standard.allowances.get(index, {}))
     if ends:  # Rounding error was measured at Octave's own end point, and says little about this one.
-        for name, value in standard.named(rerun).items():
-            allowances |= {
-                path: allowances.get(path, 0) + 1e-10 * magnitude(part)
-                for path, part in numeric_parts(name, value)
-            }
+        before = numbers_in(standard, trial.expected)
+        for name, part in numbers_in(standard, rerun).items():
+            if name in before and before[name].shape == part.shape:
+                allowances[name] = allowances.get(name, 0) + 1e-10 * magnitude(part) * (before[name] != part)
+            else:
+                allowances.pop(name, None)
+    unsteady = standard.unsteady.get(index, {})
     again = replace(standard, cases=[trial.case], expected=[rerun], allowances={0: allowances})
+    again.unsteady = {0: unsteady}
     farthest = max(ends, key=lambda note: note["distance"], default=None)
     said = [_end_point_note(farthest)] if farthest else []
     distances = [float(note["distance"]) for note in notes if note["hook"] == "decomposition"]
@@ -57,16 +52,14 @@ def with_same_choices(
         said.append(DECOMPOSITION_NOTE)
     if any(note["hook"] == "signs" for note in notes):
         said.append(SIGNS_NOTE)
-    return Trial(
-        trial.case,
-        rerun,
-        trial.actual,
-        again.mismatches(0, trial.actual),
-        trial.notes + said,
+    followed = replace(
+        again.trial(0, trial.actual),
+        notes=trial.notes + said,
         end_distance=float(farthest["distance"]) if farthest else None,
         decomposition_distance=max(distances, default=None),
         is_approximate=bool(ends),
     )
+    return replace(trial, end_point=complaint, followed=followed) if complaint else followed
 
 
 def _end_point_note(note: dict[str, Any]) -> str:
@@ -100,53 +93,28 @@ def _end_point_complaint(note: dict[str, Any]) -> str | None:
     return complaint
 
 
-def is_within_solver_tolerance(trial: Trial) -> bool:
-    def is_near(mismatch: Mismatch) -> bool:
-        expected = dense(mismatch.expected)
-        allowance = SOLVER_TOLERANCE * (np.abs(expected) + min(magnitude(expected), 1) / 10)
-        return not any(mismatches("", expected, mismatch.actual, {"": allowance}))
+def by_nudging(base: np.ndarray, runs: list[np.ndarray]) -> np.ndarray:
+    """How far a solver's tolerance moves each entry, by pairs of runs that go opposite ways.
 
-    present = (each for each in trial.mismatches if each.difference.aspect != "absent")
-    return all(each.difference.aspect == "values" and is_near(each) for each in present)
-
-
-def as_solved(trial: Trial, solver: str) -> Trial:
-    note = f"{solver} stops at a tolerance, so each entry was held to {SOLVER_TOLERANCE:g} of its size."
-    absent = [each for each in trial.mismatches if each.difference.aspect == "absent"]
-    return replace(trial, mismatches=absent, notes=[*trial.notes, note], is_approximate=True)
+    What follows smoothly from its answer moves in both. A jump at a threshold comes in one, and is no excuse.
+    """
+    changes = [np.nan_to_num(gaps(base, run), posinf=0) for run in runs]
+    return 2 * np.max(
+        [base.real * 0, *map(np.minimum, changes[::2], changes[1::2])],
+        axis=0,
+        where=np.isfinite(base),
+        initial=0,
+    )
 
 
-def by_catalogue(entry: CourseFunction, trial: Trial) -> Trial:
-    """The trial as the catalogue judges it, where the reference cannot run again with Python's choices."""
-    variables = {variable.name: variable for variable in entry.outputs}
-    arguments, remaining, notes = trial.case.arguments, [], list(trial.notes)
-    if entry.properties and len(trial.actual.outputs) == len(entry.outputs):
-        complaints = entry.properties(arguments, trial.actual.outputs)
-        first = entry.outputs[0].name, trial.expected.outputs[0], trial.actual.outputs[0]
-        remaining = [Mismatch(*first, Difference("type", complaint)) for complaint in complaints]
-        return replace(
-            trial, mismatches=remaining, notes=["Many answers are right, so its properties were judged."]
-        )
-    for mismatch in trial.mismatches:
-        variable = variables.get(mismatch.output)
-        if variable is None or mismatch.difference.aspect != "values":
-            remaining.append(mismatch)
-            continue
-        expected = dense(mismatch.expected)
-        actual = dense(mismatch.actual).reshape(expected.shape)
-        if variable.sign_free:
-            turned = actual * np.where(np.sum(expected * actual, axis=0) < 0, -1, 1)
-            remaining += mismatches(variable.name, expected, turned, {variable.name: 1e-9})
-            notes.append(SIGNS_NOTE)
-        elif variable.tolerance:
-            if variable.objective:
-                expected, actual = (dense(variable.objective(arguments, each)) for each in (expected, actual))
-            if gaps(expected, actual).max() > variable.tolerance * magnitude(expected):
-                remaining.append(mismatch)
-            what = "its cost" if variable.objective else "it"
-            notes.append(
-                f"{variable.name} comes from an optimiser, so {what} was held to {variable.tolerance:g}."
-            )
-        else:
-            remaining.append(mismatch)
-    return replace(trial, mismatches=remaining, notes=notes)
+def could_be_a_solvers(mismatch: Mismatch) -> bool:
+    if mismatch.difference.aspect != "values":
+        return mismatch.difference.aspect in ("text", "absent")
+    expected = dense(mismatch.expected)
+    return gaps(expected, dense(mismatch.actual).reshape(expected.shape)).max() <= 1e-2 * max(
+        magnitude(expected), 1
+    )
+
+
+def solver_note(solver: str) -> str:
+    return f"{solver} stops at a tolerance, so its answer was held to {SOLVER_TOLERANCE:g} of its size."

@@ -1,11 +1,12 @@
 """What the engine takes and gives."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from octnn.compare.differences import Mismatch
+from octnn.compare.policy import BY_HAND, Policy
 from octnn.compare.python.calling import Calling
 from octnn.errors import OctnnError
 
@@ -21,15 +22,16 @@ class Case:
     arguments: tuple[Any, ...] = ()
     label: str = ""
     seed: int = 1
-    is_from_script: bool = False
-    globals: dict[str, Any] = field(default_factory=dict)  # as they were when a script made this call
+    globals: dict[str, Any] = field(default_factory=dict)  # their values when the call is made
+    search_path: tuple[Path, ...] = ()  # the folders that a script had added by then
+    nout: int | None = None  # how many outputs are asked for, where the signature leaves that open
 
 
 @dataclass(frozen=True)
 class Failure:
-    """Code is "astray" if it asks a handle what Octave did not, or "drifted" if rounding may be why."""
+    """Code is "unanswered" if it asks a function handle something that Octave cannot be asked."""
 
-    kind: Literal["raised", "syntax", "timeout", "exit", "input", "missing", "astray", "drifted"]
+    kind: Literal["raised", "syntax", "timeout", "exit", "input", "missing", "unanswered"]
     message: str
     file: Path | None = None
     line: int | None = None
@@ -37,6 +39,45 @@ class Failure:
     def __str__(self) -> str:
         in_notebook = self.file and self.file.suffix == ".ipynb"  # There the message gives the cell.
         return str(OctnnError(self.message, self.file, None if in_notebook else self.line))
+
+
+class Exchange(NamedTuple):
+    """One call that a handle got in Octave. Handles are numbered in the order of `replacing_opaque`."""
+
+    handle: int
+    question: tuple[Any, ...]
+    answer: tuple[Any, ...]
+    error: tuple[str, ...]  # its message and identifier, if it raised
+
+
+@dataclass(frozen=True)
+class Cues:
+    """What Python is told of Octave's run of a case."""
+
+    draws: Draws = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
+    globals: tuple[str, ...] = ()  # the names of those that Octave left
+    watches_files: bool = True
+    may_ask_octave: bool = True  # what a handle gives, where that is not among the exchanges
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A variable that a loop sets last."""
+
+    start: float | None = None  # its first value, where the code spells that out
+    has_break: bool = False
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a side's code shows of how its results are to be read."""
+
+    counters: dict[str, Counter] = field(default_factory=dict)
+    phrases: tuple[str, ...] = ()  # patterns for the words of the lines that it can print
+    decimals: frozenset[int] = frozenset()  # to which it rounds numbers
+    has_options: bool = False  # it makes an optimiser's settings
+    plots: bool = False
 
 
 @dataclass
@@ -50,6 +91,18 @@ class Outcome:
     changed: tuple[int, ...] = ()  # which arguments the call changed
     draws: Draws = field(default_factory=list)
     unshared_draws: str | None = None  # why this side could not be given the other's draws
+    globals: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, bytes] = field(
+        default_factory=dict
+    )  # those written, by their path from the code's folder
+    exchanges: list[Exchange] = field(default_factory=list)
+    questions: int = 0  # how often it called a handle that it was given
+    vectors: int = 0  # how many singular vectors and eigenvectors the probe "signs" met
+    unseen: list[str] = field(default_factory=list)  # what it did that could not be kept
+
+    @property
+    def cues(self) -> Cues:
+        return Cues(self.draws, self.exchanges, tuple(self.globals))
 
     def named(self, names: tuple[str, ...], is_script: bool) -> dict[str, Any]:
         """Its values by name."""
@@ -69,6 +122,17 @@ class Choices:
     turns_again: bool = False  # whether a decomposition that Octave takes over then gets the rivals' signs
 
 
+class Caveat(NamedTuple):
+    """What a "same" does not cover, or covers only in a weak sense. The first line names it."""
+
+    heading: str  # as "not compared"
+    name: str
+    kind: str = ""  # what the thing is, as "loop counter"
+
+
+NOT_COMPARED = "not compared"
+
+
 @dataclass
 class Trial:
     """One case on both sides."""
@@ -78,7 +142,11 @@ class Trial:
     actual: Outcome
     mismatches: list[Mismatch]
     notes: list[str] = field(default_factory=list)  # what was judged by its meaning, and how
+    caveats: list[Caveat] = field(default_factory=list)
+    allowances: dict[str, Any] = field(default_factory=dict)  # those by which it was judged
+    is_empty: bool = False  # the run left nothing that could be compared
     end_point: str | None = None  # how the two optimisers' end points differ, where they do
+    followed: "Trial | None" = None  # then, the trial in which Octave went on from Python's all the same
     end_distance: float | None = None  # how far apart they are, if Octave went on from Python's
     # How far Python's decompositions are from Octave's, apart from signs, if Octave went on from them.
     decomposition_distance: float | None = None
@@ -157,6 +225,12 @@ class Result:
     divergence: Divergence | None = None
     calling: Calling | None = None  # how a Python candidate was called in the end
     mended: str | None = None  # the candidate's text with the proven patch applied
+    policy: Policy = BY_HAND
+    is_doubtful: bool = False  # the error is that both sides ran, and what differs proves nothing
+
+    @property
+    def caveats(self) -> list[Caveat]:
+        return list(dict.fromkeys(caveat for trial in self.trials for caveat in trial.caveats))
 
     @property
     def agreeing_inputs(self) -> int:
@@ -164,37 +238,13 @@ class Result:
         return sum(trial.agrees and not trial.expected.failure for trial in self.trials)
 
     @property
-    def differing(self) -> list[str]:
-        """The outputs, or a script's variables, of which any part differs."""
-        parts = (each.output for trial in self.trials for each in trial.mismatches)
-        return list(dict.fromkeys(re.split(r"[.{]", part)[0] for part in parts))
-
-    @property
     def seconds(self) -> tuple[float, float]:
         """The reference's time and the candidate's, over all inputs."""
         expected = sum(trial.expected.seconds for trial in self.trials)
         return expected, sum(trial.actual.seconds for trial in self.trials)
 
-    def as_json(self) -> dict[str, Any]:
-        from octnn.compare.report.data import result_as_json
 
-        return result_as_json(self)
-
-    def __str__(self) -> str:
-        from octnn.compare.report.terminal import plain_text
-
-        return plain_text(self)
-
-    def __repr__(self) -> str:
-        return f"<Result {self.name}: {self.verdict}>"
-
-    def _repr_html_(self) -> str:
-        from octnn.compare.report.page import fragment
-
-        return fragment([self])
-
-
-def overall(results: list[Result]) -> Verdict:
+def overall(results: Sequence[Result]) -> Verdict:
     """Nothing compared is an error, never "same"."""
     verdicts = {result.verdict for result in results}
     return "same" if verdicts == {"same"} else "different" if "different" in verdicts else "error"

@@ -76,8 +76,6 @@ def pair_up(bench: Workbench, octave: Path, python: Path, name: str | None) -> P
         twins = [file for file in namesakes if file in definers or not defined[file]] or definers
         if not twins:
             pairing.skipped.append(f"{reference.name}: no Python function has this name")
-        elif not reference.outputs:
-            pairing.skipped.append(f"{reference.name}: it returns nothing")
         else:
             pairing.pairs += [
                 (reference, _named_side(bench, reference, file, reference.name)) for file in twins

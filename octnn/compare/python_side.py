@@ -13,12 +13,13 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from octnn.compare.model import Case, Draws, Failure, Outcome, Source
+from octnn.compare.model import Case, Cues, Failure, Outcome, Source, Traits
 from octnn.compare.python import jobs, profiling
 from octnn.compare.python.calling import Calling
 from octnn.compare.python.notebook import cell_and_line, notebook_text
 from octnn.compare.python.program import Program
 from octnn.compare.python.sandbox import Sandbox, SandboxEndedError
+from octnn.compare.python.traits import traits_of
 from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
 from octnn.course import name_key
@@ -33,6 +34,7 @@ class PythonSide(Side):
     def __init__(self, bench: Workbench, name: str, source: Source) -> None:
         self.bench, self.name, self.source = bench, name, source
         self.calling = Calling()
+        self.oracle: Callable[..., Any] = lambda *question: None  # what the reference's handles give
         self._callable: Callable[..., Any] | None = None
         self._original_text = source.text
         self._sandbox: Sandbox | None = None
@@ -51,11 +53,25 @@ class PythonSide(Side):
             path, text = self.source.path, self.source.text
             if self._callable:
                 folder = self._mirror.add(Path.cwd() / path.name, text).parent
-                make = partial(Program.from_callable, self._callable, path, self._original_text, text, folder)
+                make = partial(
+                    Program.from_callable,
+                    self._callable,
+                    path,
+                    self._original_text,
+                    text,
+                    folder,
+                    self._mirror.root,
+                )
             else:
                 self._mirror = self.bench.new_mirror() if self.is_script else self._mirror
-                make = partial(Program.from_file, self._mirror.add(path, text), text, self.function_names)
-            self._sandbox = Sandbox(make)
+                make = partial(
+                    Program.from_file,
+                    self._mirror.add(path, text),
+                    text,
+                    self.function_names,
+                    self._mirror.root,
+                )
+            self._sandbox = Sandbox(make, self.oracle)
             self.bench.cleanups.callback(self._sandbox.close)
         return self._sandbox
 
@@ -67,9 +83,13 @@ class PythonSide(Side):
         """`job(program, *arguments)` in its process. Raises `SandboxEndedError` if that hangs or dies."""
         return self.start().ask(self.bench.timeout + extra_seconds, job, *arguments)
 
-    def run(self, cases: list[Case], nout: int, draws: list[Draws] | None = None) -> list[Outcome]:
-        draws = draws or [[] for _ in cases]
-        return self.outcomes(len(cases), jobs.run_cases, cases, nout, self.calling, draws)
+    @property
+    def traits(self) -> Traits:
+        return traits_of(self.source.text, self.function_names if self._callable else ())
+
+    def run(self, cases: list[Case], nout: int, cues: list[Cues] | None = None) -> list[Outcome]:
+        cues = cues or [Cues() for _ in cases]
+        return self.outcomes(len(cases), jobs.run_cases, cases, nout, self.calling, cues)
 
     def outcomes(self, count: int, job: Callable[..., list[Outcome]], *arguments: Any) -> list[Outcome]:
         """The `count` outcomes of a job, which are failures if it hangs or dies."""

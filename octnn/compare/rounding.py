@@ -1,4 +1,4 @@
-"""How much of each result is rounding error, measured by running the reference on barely different inputs.
+"""How much of each result is rounding error, measured by running the reference with barely other numbers.
 
 A fixed tolerance cannot tell a probability of 1e-18 from a residual of 1e-18. The first keeps its digits when
 the inputs move by a rounding error; the second does not, and so two right programs need not share them.
@@ -6,18 +6,24 @@ the inputs move by a rounding error; the second does not, and so two right progr
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from octnn.compare.dependence import parts_by_name
 from octnn.compare.differences import Mismatch, dense, gaps, magnitude, numeric_parts, relative_gap
 from octnn.compare.model import Case, Outcome
 from octnn.compare.side import Side
 from octnn.compare.standard import Standard
+from octnn.compare.texts import Text
 
-NOTE = "Some entries differ by no more than the reference's own do when its inputs move by a rounding error."
+NOTE = "Some entries differ by no more than the reference's own do when it rounds otherwise."
 
-_PROBES, _SCRIPT_PROBES = 7, 3
+# The probe "rounding" moves numbers by 32 units in the last place, and a port may be 8 times as far off.
+JITTER_TURNS, _JITTER_MARGIN = 5, 8
+_MOST_SCATTER = 1e-3  # of the largest entry; with more, agreement within it would say too little
+_PROBES = 7
 _LEVELS = 4
 _LARGE = 100_000
 _MARGIN = 20
@@ -25,17 +31,21 @@ _MARGIN = 20
 # the difference of two timestamps is a result, however few digits they leave it.
 _CANCELLED = 1e4
 # No larger change, beside the largest entry, is put down to rounding.
-_AMPLIFIED = 1e-5
+AMPLIFIED = 1e-5
 
 
 def could_be_rounding(
-    mismatch: Mismatch, case: Case, others: list[Any], amplified: float = _AMPLIFIED
+    mismatch: Mismatch, case: Case, others: list[Any], amplified: float = AMPLIFIED, least: float = 0
 ) -> bool:
+    if mismatch.difference.aspect == "text":
+        return mismatch.difference.wrong is not None
     if mismatch.difference.aspect != "values" or dense(mismatch.expected).dtype.kind not in "fc":
         return False
     expected, actual = dense(mismatch.expected), dense(mismatch.actual)
     limit = max(
-        amplified * magnitude(expected), _CANCELLED * _unit(expected) * _scale([*case.arguments, *others])
+        amplified * magnitude(expected),
+        _CANCELLED * _unit(expected) * _scale([*case.arguments, *others]),
+        least,
     )
     return gaps(expected, actual.reshape(expected.shape)).max() <= _MARGIN * limit
 
@@ -50,55 +60,112 @@ def is_clearly_more(reference: Side, standard: Standard, index: int, found: list
     if not is_large(case):
         return False
     probes = [group[0] for group in _probe_groups(case, 1)]
-    moved = [_parts(standard, outcome) for outcome in reference.run(probes, len(standard.outputs))]
+    return is_beyond(standard, found, reference.run(probes, len(standard.outputs)), needs_change=True)
 
-    def is_beyond(mismatch: Mismatch) -> bool:
+
+def is_beyond(standard: Standard, found: list[Mismatch], runs: list[Outcome], needs_change: bool) -> bool:
+    """Whether each difference is far more than these few probes make."""
+    moved = [numbers_in(standard, outcome) for outcome in runs if not outcome.failure]
+
+    def is_far(mismatch: Mismatch) -> bool:
+        if mismatch.difference.aspect != "values":
+            return mismatch.difference.aspect == "absent"
         changes = [
-            relative_gap(mismatch.expected, parts[mismatch.output])
-            for parts in moved
-            if mismatch.output in parts
+            relative_gap(mismatch.expected, each[mismatch.output])
+            for each in moved
+            if mismatch.output in each
         ]
-        return 0 < max(changes, default=0) * _CANCELLED < relative_gap(mismatch.expected, mismatch.actual)
+        change = max(changes, default=0) * _CANCELLED
+        return (change > 0 or not needs_change) and change < relative_gap(mismatch.expected, mismatch.actual)
 
-    return all(is_beyond(each) for each in found if each.difference.aspect == "values")
+    return all(map(is_far, found))
 
 
-def measure(reference: Side, standard: Standard, index: int) -> dict[str, Any]:
-    """The allowances for one case."""
-    case, expected = standard.cases[index], standard.expected[index]
-    if standard.is_script:
-        groups = [reference.run_jittered(case, _SCRIPT_PROBES)]
-    else:
-        groups = [reference.run(probes, len(standard.outputs)) for probes in _probe_groups(case, _PROBES)]
-    groups = [group for group in groups if group and not any(outcome.failure for outcome in group)]
-    probed = [[_parts(standard, outcome) for outcome in group] for group in groups]
-    scale = _scale([*case.arguments, *expected.outputs])
-    allowances = {}
-    for name, base in _parts(standard, expected).items():
-        if base.dtype.kind not in "fc":
-            continue
-        runs = [[parts.get(name, np.empty(0)) for parts in group] for group in probed]
-        found = [
-            _allowance(base, run, scale) for run in runs if all(each.shape == base.shape for each in run)
-        ]
-        # What is left of two constants that cancel has hardly any bits, where a tiny result has them all.
-        floor = 16 * _unit(base) * magnitude(base)
-        found.append(
-            floor * ((np.abs(base) <= floor) & (np.frexp(np.nan_to_num(base.real))[0] * 64 % 1 == 0))
-        )
-        allowances[name] = np.max(found, axis=0)
-    return allowances
+def by_moving_inputs(reference: Side, standard: Standard, indices: list[int]) -> dict[int, dict[str, Any]]:
+    """The allowances for some cases."""
+    groups = [
+        (index, probes) for index in indices for probes in _probe_groups(standard.cases[index], _PROBES)
+    ]
+    probes = [case for _, group in groups for case in group]
+    outcomes = iter(reference.run(probes, len(standard.outputs)) if probes else [])
+    ran = [(index, [next(outcomes) for _ in group]) for index, group in groups]
+    found = {}
+    for index in indices:
+        case, expected = standard.cases[index], standard.expected[index]
+        scale = _scale([*case.arguments, *expected.outputs])
+        found[index] = {
+            name: _constants_remainder(base) for name, base in _floats(standard, expected).items()
+        }
+        for group in (group for own, group in ran if own == index):
+            if not any(outcome.failure for outcome in group):
+                found[index] = widest(
+                    found[index], measured(standard, index, group, partial(_allowance, scale=scale))
+                )
+    return found
+
+
+def by_jitter(standard: Standard, index: int, runs: list[Outcome]) -> dict[str, Any]:
+    """The allowances that runs of the probe "rounding" show."""
+    scale = _scale([*standard.cases[index].arguments, *standard.expected[index].outputs]) or 1
+
+    def allowance(base: np.ndarray, moved: list[np.ndarray]) -> np.ndarray:
+        scatter = scatter_of(base, moved)
+        is_remainder = (np.abs(base) <= scatter) & (scatter <= 30 * np.sqrt(_unit(base)) * min(scale, 1))
+        return scatter * (is_remainder | (scatter <= max(_MOST_SCATTER, 1e3 * _unit(base)) * magnitude(base)))
+
+    return measured(standard, index, runs, allowance)
+
+
+def scatter_of(base: np.ndarray, runs: list[np.ndarray], counts_jumps: bool = False) -> np.ndarray:
+    """How far rounding may move each entry, by runs of the probe "rounding"."""
+    change, levels = _change(base, runs)
+    return _JITTER_MARGIN * change * (counts_jumps | (levels >= 3))
+
+
+def measured(
+    standard: Standard,
+    index: int,
+    runs: list[Outcome],
+    measure: Callable[[np.ndarray, list[np.ndarray]], np.ndarray],
+) -> dict[str, Any]:
+    """`measure` of each array of floats and its twins in the runs. In a text the last digit may turn too."""
+    probed = [numbers_in(standard, outcome) for outcome in runs if not outcome.failure]
+    texts = parts_by_name(standard.everything(standard.expected[index]))
+    found = {}
+    for name, base in _floats(standard, standard.expected[index]).items():
+        if twins := [each[name] for each in probed if name in each and each[name].shape == base.shape]:
+            found[name] = measure(base, twins)
+            if isinstance(text := texts[name], Text):
+                change, (decimals, _, unit) = _change(base, twins)[0], text.precision[:, :, None]
+                found[name] = np.maximum(found[name], change * ((decimals > 0) & (change < 1.5 * unit)))
+    return found
+
+
+def widest(own: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    return own | other | {name: np.maximum(own[name], other[name]) for name in own.keys() & other.keys()}
+
+
+def _constants_remainder(base: np.ndarray) -> np.ndarray:
+    """What is left of two constants that cancel has hardly any bits, where a tiny result has them all."""
+    floor = 16 * _unit(base) * magnitude(base)
+    return floor * ((np.abs(base) <= floor) & (np.frexp(np.nan_to_num(base.real))[0] * 64 % 1 == 0))
+
+
+def _change(base: np.ndarray, runs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """How far each entry moves, and how many values it takes. A tie or a threshold flips between two."""
+    change = np.max([gaps(base, run) for run in runs], axis=0)
+    change[~np.isfinite(change)] = 0
+    values = np.nan_to_num(np.array([base, *runs]))
+    values = np.sort(values.real + values.imag, axis=0)
+    return change, 1 + (np.diff(values, axis=0) > change / 1000).sum(axis=0)
 
 
 def _allowance(base: np.ndarray, runs: list[np.ndarray], scale: float) -> np.ndarray:
-    change = np.max([gaps(base, run) for run in runs], axis=0)
-    change[~np.isfinite(change)] = 0
-    # Rounding error scatters. A tie or a threshold flips between two values, and is no excuse.
-    values = np.sort(np.nan_to_num(np.real([base, *runs])), axis=0)
-    levels = 1 + (np.diff(values, axis=0) > change / 1000).sum(axis=0)
-    amplified = (levels >= _LEVELS) & (change <= _AMPLIFIED * magnitude(base))
+    change, levels = _change(base, runs)
+    signs = np.sign(np.nan_to_num(np.real([base, *runs])))
+    amplified = (levels >= _LEVELS) & (change <= AMPLIFIED * magnitude(base))
     is_small = change <= min(_CANCELLED * _unit(base) * scale, np.sqrt(_unit(base)) / _MARGIN)
-    cancelled = is_small & ((levels >= 3) | (np.sign(values[0]) != np.sign(values[-1])))
+    cancelled = is_small & ((levels >= 3) | (signs.min(axis=0) != signs.max(axis=0)))
     allowance = _MARGIN * change * (amplified | cancelled)
     # A remainder that the probes happened not to scatter is no more exact than the array's other remainders.
     of_remainders = allowance.max(initial=0, where=cancelled & (np.abs(base) <= allowance))
@@ -140,10 +207,14 @@ def with_floats(value: Any, change: Callable[[Any], Any]) -> Any:
     return change(value) if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "fc" else value
 
 
-def _parts(standard: Standard, outcome: Outcome) -> dict[str, np.ndarray]:
+def _floats(standard: Standard, outcome: Outcome) -> dict[str, np.ndarray]:
+    return {name: part for name, part in numbers_in(standard, outcome).items() if part.dtype.kind in "fc"}
+
+
+def numbers_in(standard: Standard, outcome: Outcome) -> dict[str, np.ndarray]:
     return {
         path: part
-        for name, value in standard.named(outcome).items()
+        for name, value in standard.everything(outcome).items()
         for path, part in numeric_parts(name, value)
     }
 

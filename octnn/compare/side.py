@@ -1,10 +1,23 @@
 """One side of a comparison."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Literal
 
-from octnn.compare.model import Assignment, Case, Choices, Outcome, Source
+from octnn.compare.dependence import Dependence
+from octnn.compare.model import Assignment, Case, Choices, Exchange, Outcome, Source, Traits, Trial
+from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
+
+Probe = Literal["surroundings", "rounding", "solvers", "route", "draws", "signs"]
+"""The one thing that is changed in a rerun.
+
+surroundings  the clock, the working folder and the numbers of open files
+rounding      the last bits of what is computed on the way
+solvers       each solver's answer, by its tolerance
+route         what solvers tell of their way: later outputs, and the calls of the objective
+draws         the random numbers
+signs         the sign of one singular vector or eigenvector, another in each turn
+"""
 
 
 class Side(ABC):
@@ -15,26 +28,51 @@ class Side(ABC):
     parameters: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
     entry: CourseFunction | None = None
-    notes: tuple[str, ...] = ()  # what a report must say of it
     is_script = False
     records_draws = True  # That takes time, and only a reference needs it.
     is_recorded = False  # It has only its own cases.
-    makes_free_choices = False  # `run_like` works, so the catalogue need not say which results are free.
+    keeps_rows = False  # Its cases were saved for a port that is given rows as 2-D arrays.
 
     @abstractmethod
     def run(self, cases: list[Case], nout: int) -> list[Outcome]: ...
+
+    @property
+    def traits(self) -> Traits | None:
+        """None where only its values count, and not what it prints, writes or leaves in globals."""
+        return None
+
+    def prepared(self, cases: list[Case]) -> list[Case]:
+        """The cases as it runs them: with the globals that it uses, and all the outputs of a `varargout`."""
+        return cases
 
     def known_allowances(self) -> dict[int, dict[str, Any]]:
         """By case, where rounding error is not to be measured."""
         return {}
 
+    def known_unsteady(self) -> dict[int, Dependence]:
+        return {}
+
+    def reconsider(self, standard: Standard, index: int, trial: Trial) -> Trial:
+        """A trial as this reference judges it, where it knows of more right answers than its own."""
+        return trial
+
+    def why_unsure(self, index: int, trial: Trial) -> str | None:
+        """Why this reference cannot tell whether the trial's differences are faults, if so."""
+        return None
+
     def trace(self, case: Case, nout: int) -> list[Assignment]:
         """The first values that each line assigns."""
         return []
 
-    def run_jittered(self, case: Case, times: int) -> list[Outcome]:
-        """Runs of a script in which the data that it loads or draws is moved by a rounding error or two."""
-        return []
+    def probe(
+        self, probe: Probe, turns: range, cases: list[Case], expected: list[Outcome]
+    ) -> list[list[Outcome]]:
+        """For each case, a rerun in each turn; none where the probe can change nothing."""
+        return [[] for _ in cases]
+
+    def answer(self, case: Case, handle: int, question: tuple[Any, ...], nout: int) -> Exchange | None:
+        """What one of a case's function handles gives."""
+        return None
 
     def run_like(
         self, cases: list[Case], nout: int, choices: list[Choices]

@@ -1,7 +1,7 @@
 """What `grade` lets pass with a remark: a flaw that the course's own inputs and grader would never show."""
 
-from octnn.compare.meanings import is_within_solver_tolerance
 from octnn.compare.model import Trial
+from octnn.exercises.course_rules import is_within_solver_tolerance
 from octnn.exercises.tasks import Exercise
 
 _APPROXIMATE = "Its values are right to six digits, and no further: is something in it approximated?"

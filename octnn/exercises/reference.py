@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.model import Case, Failure, Outcome, Source
+from octnn.compare.model import Case, Failure, Outcome, Source, Trial
 from octnn.compare.python.calling import Calling
 from octnn.compare.side import Side
+from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
+from octnn.exercises.course_rules import by_catalogue
 from octnn.exercises.tasks import Exercise, Variant
 from octnn.training.lbfgs import Memory, Point, line_search
 
@@ -48,6 +50,10 @@ class Reference(Side):
 
     def known_allowances(self) -> dict[int, dict[str, Any]]:
         return dict(self._allowances)
+
+    def reconsider(self, standard: Standard, index: int, trial: Trial) -> Trial:
+        assert self.entry
+        return trial if trial.expected.failure or trial.actual.failure else by_catalogue(self.entry, trial)
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:
         return [self._outcome(case, nout) for case in cases]

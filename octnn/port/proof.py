@@ -7,13 +7,13 @@ from typing import Any, Self
 
 from octnn.bridge.locate import find_octave
 from octnn.compare.engine import compare
-from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases, why_unusable
+from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases
 from octnn.compare.mirror import Needs
-from octnn.compare.model import Case, Result
+from octnn.compare.model import Case
 from octnn.compare.octave_side import OctaveFunction, OctaveScript
-from octnn.compare.python.calling import Calling
+from octnn.compare.policy import TRANSLATION
 from octnn.compare.python_side import PythonFunction, PythonScript
-from octnn.compare.replay import compare_in_context
+from octnn.compare.report.comparison import Comparison
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS
 from octnn.errors import InputError, OctnnError
 from octnn.port import needs, verdicts
@@ -21,7 +21,6 @@ from octnn.port.output import Output
 from octnn.port.pool import Pool, TimedBench
 from octnn.port.report import Ported, Report
 from octnn.port.selection import Selection
-from octnn.port.sources import Sources
 from octnn.translate.project.tree import absolute
 from octnn.translate.translation import Translation
 
@@ -135,7 +134,7 @@ class Proof:
             if isinstance(outcome, str):
                 result.reason = outcome
             else:
-                verdicts.enter(result, outcome, Sources(self.project, file))
+                verdicts.enter(result, outcome)
             if bench.is_late and result.verdict != "verified":  # What was cut short proves nothing.
                 result.verdict, result.reason, result.comparison = "unverified", _too_long(bench), None
             result.reason = self._as_shown(result.reason)
@@ -166,18 +165,16 @@ class Proof:
             return f"a script is run only when asked: --from {self.selection.within(file)}, or --run-scripts"
         return None
 
-    def _script(self, bench: TimedBench, file: Path, result: Ported) -> Result:
+    def _script(self, bench: TimedBench, file: Path, result: Ported) -> Comparison:
         assert result.output
         bench.progress(f"Comparing {result.output.name} with {self.selection.within(file)}")
         reference = self.scripts[file]
         reference.bench = bench
-        return compare(reference, PythonScript(bench, result.output), [Case()], diagnose=False)
+        return compare(reference, PythonScript(bench, result.output), [Case()], policy=TRANSLATION)
 
-    def _function(self, bench: TimedBench, file: Path, result: Ported, name: str) -> Result | str:
+    def _function(self, bench: TimedBench, file: Path, result: Ported, name: str) -> Comparison | str:
         assert result.output
         reference = OctaveFunction(bench, file)
-        if not reference.outputs:
-            return "it returns nothing to compare"
         cases = self.cases[file] or default_cases(reference)
         if not cases:
             return (
@@ -187,10 +184,7 @@ class Proof:
             )
         bench.progress(f"Comparing {result.output.name} with {self.selection.within(file)}")
         candidate = PythonFunction(bench, result.output, name)
-        candidate.calling = Calling(only_columns_flat=True)
-        if why_unusable(reference, cases):
-            return compare_in_context(reference, candidate, cases)
-        return compare(reference, candidate, cases, diagnose=False)
+        return compare(reference, candidate, cases, policy=TRANSLATION)
 
     def _as_shown(self, message: str) -> str:
         root = self.project.root

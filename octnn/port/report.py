@@ -9,7 +9,7 @@ from octnn.errors import OctnnError
 from octnn.translate.translation import Gap
 
 if TYPE_CHECKING:
-    from octnn.compare.model import Result
+    from octnn.compare.report.comparison import Comparison
 
 Verdict = Literal["verified", "unverified", "partial", "different", "refused"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -30,7 +30,7 @@ class Ported:
     gaps: list[Gap] = field(default_factory=list)  # its own
     findings: list[dict[str, Any]] = field(default_factory=list)  # as in the JSON of `compare`
     refusal: OctnnError | None = None
-    comparison: "Result | None" = field(default=None, repr=False)
+    comparison: "Comparison | None" = field(default=None, repr=False)
 
     def refuse(self, refusal: OctnnError) -> None:
         self.verdict, self.refusal, self.reason = "refused", refusal, str(refusal)

@@ -3,6 +3,11 @@ import textwrap
 import pytest
 
 from octnn.compare.batch import Inputs, compare_paths
+from octnn.compare.engine import compare
+from octnn.compare.model import Case
+from octnn.compare.octave_side import OctaveScript
+from octnn.compare.policy import BY_HAND
+from octnn.compare.python_side import PythonScript
 from octnn.compare.workbench import Workbench
 
 
@@ -41,3 +46,19 @@ def check(bench, write):
         return compare_paths(bench, m, py, None, Inputs(expressions=expressions), allow).results[0]
 
     return check
+
+
+@pytest.fixture
+def judge(bench, write):
+    """Compare two scripts, with no diagnosis. Python gets NumPy and `time`; `files` lie beside them."""
+
+    def judge(octave, python, policy=BY_HAND, allow=(), **files):
+        bench.forget()
+        for name, text in files.items():
+            write(".".join(name.rsplit("_", 1)), text)
+        m = write("s.m", octave)
+        py = write("s.py", "import time\nimport numpy as np\n" + textwrap.dedent(python).lstrip("\n"))
+        sides = OctaveScript(bench, m), PythonScript(bench, py)
+        return compare(*sides, [Case()], diagnose=False, policy=policy, allow=allow)
+
+    return judge

@@ -64,7 +64,8 @@ def test_plots_and_writes_leave_the_folder_unchanged(check, write, tmp_path):
         def f(x):
             y = x + np.loadtxt("data.txt")
             plt.plot([x]); plt.show()
-            pathlib.Path(__file__).with_name("data.txt").unlink()
+            pathlib.Path(__file__).with_name("data.txt").write_text(str(x))
+            plt.savefig("figure.png")
             return y
     """
     assert check(octave, python, "x=1").verdict == "same"

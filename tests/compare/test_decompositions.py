@@ -58,7 +58,7 @@ def test_small_rows_of_a_badly_scaled_matrix_still_count(check):
 
 
 def test_a_large_decomposition_is_followed_before_rounding_is_measured(check, monkeypatch):
-    monkeypatch.delattr(rounding, "measure")
+    monkeypatch.delattr(rounding, "measured")
     octave = "function U = f(X)\n  [U, S] = svd(X' * X);\nend"
     python = "def f(X):\n    return np.linalg.eigh(X.T @ X)[1][:, ::-1]"
     assert check(octave, python, "X=rand(1000, 100) - 0.5").verdict == "same"

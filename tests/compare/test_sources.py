@@ -163,7 +163,7 @@ def test_recorded_cases_need_no_octave(run, write, tmp_path, cli, monkeypatch):
     octave = write("f.m", "function [y, r] = f(x)\n  y = x + rand(size(x)); r = sum(x - mean(x));\nend")
     text = "import numpy as np\ndef f(x):\n    return x + np.random.rand(9), np.sum(x / 3 - x.mean() / 3) * 3"
     write_recording(
-        tmp_path / "cases.mat", run(octave, write("f.py", text), expressions=["x=rand(9, 1)"]).compared
+        tmp_path / "cases.mat", run(octave, write("f.py", text), expressions=["x=rand(9, 1)"]).results
     )
     monkeypatch.setenv("OCTAVE_EXECUTABLE", "no-octave-here")
     assert cli("compare", tmp_path / "cases.mat", tmp_path / "f.py").exit_code == 0
@@ -196,19 +196,11 @@ def test_a_function_reaches_a_process_that_is_not_forked(write, monkeypatch):
     assert octnn.testing.assert_matches(octave, lambda x: factor * x, 1.5).agreeing_inputs == 1
 
 
-def test_a_function_with_globals_is_not_judged_on_recorded_calls(run, write):
-    octave = write("f.m", "function y = f(x)\n  global G\n  y = x * prod(G);\nend")
-    [result] = run(
-        octave, write("f.py", "def f(x):\n    return x"), script=write("s.m", "global G\nG = 2; f(3);")
-    ).results
-    assert (result.verdict, "global" in result.error) == ("error", True)
-
-
 def test_variables_paired_by_value_are_named(run, write):
     [result] = run(
         write("s.m", "low = [1 2]; high = [3 4];"), write("s.py", "most = [1, 2]\nleast = [3, 4]")
     ).results
-    assert "low = most, high = least" in result.notes[0]
+    assert "paired by value: low = most, high = least" in result.headline
 
 
 def test_an_unreadable_last_definition_is_not_passed_over(run, write):
@@ -225,7 +217,9 @@ def test_a_callable_runs_in_a_copy_of_the_working_folder(write, tmp_path, monkey
         Path("junk").touch()
         return x + np.loadtxt("offset.txt")
 
-    octnn.testing.assert_matches(write("f.m", "function y = f(x)\n  y = x + 2;\nend"), port, 1.5)
+    octnn.testing.assert_matches(
+        write("f.m", "function y = f(x)\n  y = x + 2; fclose(fopen('junk', 'w'));\nend"), port, 1.5
+    )
     assert not (tmp_path / "junk").exists()
 
 
@@ -274,4 +268,4 @@ def test_no_recording_leaves_a_function_out(run, write, tmp_path):
     write("g.m", "function y = g()\n  error('no');\nend")
     batch = run(tmp_path, write("both.py", "def f():\n    return 1\ndef g():\n    return 1"))
     with pytest.raises(InputError, match="nothing was saved, because of g"):
-        write_recording(tmp_path / "cases.mat", batch.compared)
+        write_recording(tmp_path / "cases.mat", batch.results)

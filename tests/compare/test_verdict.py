@@ -36,7 +36,7 @@ def test_other_outputs_differ(check, body):
 
 def test_nothing_to_compare_is_an_error(check):
     assert "no inputs" in check(DOUBLE, "def f(x):\n    return 2 * x").error
-    assert "returns nothing" in check("function f(x)\nend", "def f(x):\n    pass", "x=1").error
+    assert "nothing that can be compared" in check("function f(x)\nend", "def f(x):\n    pass", "x=1").error
     both_raise = check("function y = f(x)\n  y = x(9);\nend", "def f(x):\n    return x[9]", "x=[1 2]")
     assert (both_raise.verdict, "f.m:2" in both_raise.error) == ("error", True)
 
@@ -86,7 +86,7 @@ def test_eigenvectors_may_turn_but_other_outputs_may_not(check):
 
 def test_end_points_are_judged_by_cost_and_what_follows_strictly(check):
     right = check(FIT, FIT_IN_PYTHON.format(w="w[1:]", extra=""), *FIT_INPUTS)
-    assert (right.verdict, "judged by their cost" in right.notes[0]) == ("same", True)
+    assert (right.verdict, "judged by their cost" in right.notes[-1]) == ("same", True)
     other_objective = check(FIT, FIT_IN_PYTHON.format(w="w", extra=""), *FIT_INPUTS)
     assert other_objective.findings[0].kind == "bias-regularised"
     assert (

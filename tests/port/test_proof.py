@@ -96,10 +96,10 @@ def spoil(monkeypatch, old, new):
 
 def test_a_port_that_prints_something_else_is_not_verified(cli, tmp_path, monkeypatch):
     script = lay_out(tmp_path / "m", main="x = [1 2]\nfprintf('total %.2f\\n', sum(x) + 40);") / "main.m"
-    assert ported(cli, script, tmp_path / "py")[1]["main"]["reason"] == "on the 1 variable that it leaves"
+    assert ported(cli, script, tmp_path / "py")[1]["main"]["reason"].endswith("and what it prints")
     spoil(monkeypatch, "+ 40", "+ 41")
     result = ported(cli, script, tmp_path / "py")[1]["main"]
-    assert result["verdict"] == "unverified" and "'total 43.00'" in result["reason"]
+    assert result["verdict"] == "different" and "'total 43.00'" in result["reason"]
 
 
 def test_long_output_is_compared_while_calls_are_recorded(cli, tmp_path, monkeypatch):
@@ -107,7 +107,7 @@ def test_long_output_is_compared_while_calls_are_recorded(cli, tmp_path, monkeyp
     main = f"x = {'('.join(helpers)}(40{')' * 9};\nfprintf('line %d\\n', x + (1:350));"
     script = lay_out(tmp_path / "m", main=main, **helpers) / "main.m"
     result = ported(cli, script, tmp_path / "py", "--from", script)[1]["main"]
-    assert (result["verdict"], len(result["notes"])) == ("verified", 1)
+    assert result["verdict"] == "verified"
     spoil(monkeypatch, "line ", "lane ")
     assert ported(cli, script, tmp_path / "py", "--from", script)[1]["main"]["verdict"] == "unverified"
 
@@ -117,11 +117,11 @@ def test_a_diagonal_matrix_is_printed_with_its_title(cli, tmp_path):
     assert ported(cli, script, tmp_path / "py")[1]["main"]["verdict"] == "verified"
 
 
-def test_effects_that_were_not_compared_are_named(cli, tmp_path):
-    source = lay_out(tmp_path / "m", f="function r = f()\nglobal g; g = 1; csvwrite('out.csv', g); r = 1;")
-    assert ported(cli, source, tmp_path / "py")[1]["f"]["notes"] == [
-        "Not compared: the files that it writes, the globals that it leaves."
-    ]
+def test_a_function_with_no_outputs_is_proven_by_its_effects(cli, tmp_path, monkeypatch):
+    source = lay_out(tmp_path / "m", f="function f()\nglobal g; g = 40; csvwrite('out.csv', g + 50);")
+    assert ported(cli, source, tmp_path / "py")[1]["f"]["verdict"] == "verified"
+    spoil(monkeypatch, "50", "51")
+    assert "file out.csv" in ported(cli, source, tmp_path / "py")[1]["f"]["reason"]
 
 
 VALLEY = """function [J, grad] = valley(t)
@@ -137,7 +137,7 @@ DESCENT = """x = 1 + 40;
     ("old", "new", "verdict", "reason"),
     [
         ("", "", "verified", "on the 4 variables"),
-        ("70", "71", "unverified", "'cost 95.200'"),
+        ("70", "71", "unverified", "what it prints"),
         ("50", "51", "different", "y"),
         ("12)", "9)", "unverified", "stop at different points"),
         ("12)", "400)", "unverified", "ends at another point"),  # the minimum, which Octave does not reach
@@ -148,7 +148,6 @@ def test_fminunc_must_end_and_print_as_octaves_does(cli, tmp_path, monkeypatch, 
     spoil(monkeypatch, old, new)
     result = ported(cli, script, tmp_path / "py", "--from", script)[1]["main"]
     assert result["verdict"] == verdict and reason in result["reason"]
-    assert "Not compared: what it prints." not in result["notes"]
 
 
 def test_an_optimisers_end_point_does_not_excuse_an_earlier_difference(cli, tmp_path, monkeypatch):
@@ -188,8 +187,8 @@ BOWL = "function [J, grad] = bowl(t)\nJ = sum((t - 1) .^ 2) + 1;\ngrad = 2 * (t 
         ("t", "", "", "verified", "on the 3 variables"),
         ("t", "50", "51", "different", "y"),
         ("t", "15", "16", "unverified", "fmincg magnifies rounding, and the port ends at another point"),
-        ("t", "15", "2", "unverified", "agrees on 1 of its 3 variables; not proven: t, y\nfmincg magnifies"),
-        ("[t, costs]", "15", "16", "unverified", "agrees on 3 of its 4 variables; not proven: costs"),
+        ("t", "15", "2", "unverified", "all agrees but t, y\nfmincg magnifies"),
+        ("[t, costs]", "15", "16", "unverified", "all agrees but costs"),
     ],
 )
 def test_fmincg_must_end_where_octaves_does(cli, tmp_path, monkeypatch, outputs, old, new, verdict, reason):
@@ -242,7 +241,7 @@ def test_function_handles_and_globals_are_no_difference(cli, tmp_path):
     }
     code, results = ported(cli, lay_out(tmp_path / "m", **files), tmp_path / "py", "--from", "main.m")
     assert (code, results["adder"]["verdict"]) == (0, "unverified")
-    assert results["main"]["reason"] == "on the 1 variable that it leaves"
+    assert results["main"]["reason"].endswith("not compared: fs{1}, fs{2}, s.f (handle)")
 
 
 def test_notices_about_pictures_are_not_taken_for_what_the_port_prints(cli, tmp_path):

@@ -20,7 +20,6 @@ from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python.screen import Screen, is_distinctive
 from octnn.compare.python_side import PythonSide
 from octnn.compare.rounding import with_floats
-from octnn.compare.standard import Standard
 
 # The processor time for edits: a base, and more for slow functions up to a limit.
 _SECONDS, _RUNS, _MOST_SECONDS = 4.0, 400, 20.0
@@ -138,11 +137,10 @@ def _variations(judge: Judge, screen: Screen) -> Screen | None:
     cases = [replace(case, arguments=with_floats(case.arguments, change)) for change in changes]
     outcomes = judge.reference.run(cases, len(screen.standard.outputs))
     order = [index for index, outcome in enumerate(outcomes) if not outcome.failure]
-    return (
-        replace(screen, standard=Standard(cases, outcomes, screen.standard.outputs), order=order)
-        if order
-        else None
-    )
+    if any(screen.standard.unsteady.values()):
+        return None
+    standard = replace(screen.standard, cases=cases, expected=outcomes, allowances={}, unsteady={})
+    return replace(screen, standard=standard, order=order) if order else None
 
 
 def _one_more_trial(candidate: PythonSide, variations: Screen | None) -> list[Trial]:
@@ -150,8 +148,8 @@ def _one_more_trial(candidate: PythonSide, variations: Screen | None) -> list[Tr
     if variations is None or 0 not in variations.order:
         return []
     standard = variations.standard
-    [actual] = candidate.run(standard.cases[:1], len(standard.outputs), [standard.expected[0].draws])
-    trial = Trial(standard.cases[0], standard.expected[0], actual, standard.mismatches(0, actual))
+    [actual] = candidate.run(standard.cases[:1], len(standard.outputs), [standard.expected[0].cues])
+    trial = standard.trial(0, actual)
     return [] if actual.failure else [trial]
 
 

@@ -43,9 +43,7 @@ def _about_the_calls(result: Result, trials: list[Trial]) -> Iterator[Finding]:
         in_candidate = result.candidate and failure.file and failure.file.name == result.candidate.path.name
         yield Finding(
             "raises",
-            str(failure)
-            if failure.kind == "astray"
-            else f"It raises where the reference does not: {failure}",
+            f"It raises where the reference does not: {failure}",
             failure.line if in_candidate else None,
         )
     if failure := next((trial.expected.failure for trial in trials if trial.expected.failure), None):
@@ -66,8 +64,9 @@ def _about_output(name: str, found: list[tuple[Trial, Mismatch]], entry: CourseF
     trial, first = found[0]
     summary = f"{name}: {first.difference.summary}."
     for _, mismatch in found:
-        if mismatch.difference.aspect == "type":
-            return Finding("type", f"{name}: {mismatch.difference.summary}.")
+        if mismatch.difference.aspect in ("type", "text", "wording"):
+            kind = "type" if mismatch.difference.aspect == "type" else "text"
+            return Finding(kind, f"{name}: {mismatch.difference.summary}.")
         if mismatch.difference.aspect == "shape":
             return _about_shape(name, dense(mismatch.expected), dense(mismatch.actual))
     if trial.end_point:

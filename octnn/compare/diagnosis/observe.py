@@ -12,7 +12,7 @@ import numpy as np
 from octnn.compare.diagnosis.symptoms import Symptom, called_name, symptom_of
 from octnn.compare.model import Assignment, Outcome
 from octnn.compare.python.calling import Calling, from_python
-from octnn.compare.python.jobs import is_unchanged
+from octnn.compare.python.effects import is_unchanged
 from octnn.compare.python.program import Program
 from octnn.compare.python.screen import Screen
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.differences import dense, is_numeric
+from octnn.compare.differences import dense, is_large_sparse, is_numeric
 from octnn.compare.model import Assignment, Divergence
 from octnn.compare.standard import namesakes
 
@@ -15,7 +15,7 @@ _MOST_WEIGHTED = 10_000
 
 def mark_of(value: Any) -> Mark | None:
     """A key that two values share if they are equal to about seven digits. Its weights make order count."""
-    if not is_numeric(value):
+    if not is_numeric(value) or is_large_sparse(value):
         return None
     array = dense(value)
     shape = (array.size,) if array.ndim == 2 and 1 in array.shape else array.shape
@@ -51,7 +51,8 @@ def first_divergence(
     def is_right(own: Assignment) -> bool:
         known, mark = right[twins[own.name]], mark_of(own.value)
         is_index = mark and np.asarray(own.value).dtype.kind == "i" and mark_of(own.value + 1) in known
-        return (
+        is_started = not np.size(own.value)  # An empty list, which `append` fills unseen.
+        return is_started or (
             mark is None or mark in known or (own.name, mark) in innocent or bool(is_index and mended is None)
         )
 

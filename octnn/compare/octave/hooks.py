@@ -1,15 +1,11 @@
-"""Edits to a scratch copy of Octave code, through which its calls and values can be watched."""
+"""Wrappers in a scratch copy of Octave code, which send a function's calls through a hook."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
 from pathlib import Path
 
-from octnn.syntax import SourceError, nodes, parse
-from octnn.syntax.lexer import Lexer, Token
 from octnn.translate.project.tree import qualified_name
 
-# The functions whose right answer is not unique, each with its hook in octave/bridge.
+# The functions whose right answer is not unique, each with the hook that follows Python's.
 FREE_CHOICES = {
     "svd": "signs",
     "eig": "signs",
@@ -17,30 +13,32 @@ FREE_CHOICES = {
     "fmincg": "end_point",
     "fminsearch": "end_point",
 }
+_BUILT_IN = {"svd", "eig", "quad", "quadcc", "lsode"}
+_FROM_FILES = {"fminunc", "fminsearch", "fminbnd", "fzero", "fsolve", "sqp", "lsqnonneg", "quadgk", "quadl"}
+_FROM_FILES |= {"quadv", "integral", "integral2", "dblquad", "ode45", "ode23", "ode23s"}
+SOLVERS = (_BUILT_IN | _FROM_FILES | FREE_CHOICES.keys()) - {"svd", "eig"}
+"""They stop at a tolerance."""
 _ORIGINAL = "__octnn_original_"
-_OCTAVES_OWN = {
-    "svd": '@(varargin) builtin ("svd", varargin{:})',
-    "eig": '@(varargin) builtin ("eig", varargin{:})',
-    "fminunc": '__octnn_state__ ("fminunc")',
-    "fminsearch": '__octnn_state__ ("fminsearch")',
-}
-_STATEMENT_ENDS = {";", ",", "newline", "trailing", "eof", "end", "else", "elseif"}
 
 
 def install(folder: Path, name: str, hook: str, file: Path | None = None, label: str = "") -> None:
-    """Send the calls of a function, made from `folder`, through `__octnn_hook_HOOK__`."""
+    """Send the calls of a function, made from `folder`, through `__octnn_hook_HOOK__`.
+
+    Where it is one of Octave's own files, `__octnn_keep_originals__` must have been given its name.
+    """
     wrapper = folder / f"{name}.m"
     if (file := file or wrapper).exists():
-        (copy := folder / f"{_ORIGINAL}{name}.m").write_bytes(file.read_bytes())
-        original = f"@{qualified_name(copy)}"
-    elif not (original := _OCTAVES_OWN.get(name, "")):
+        original_of(wrapper).write_bytes(file.read_bytes())
+        original = f"@{qualified_name(original_of(wrapper))}"
+    elif name in _BUILT_IN:
+        original = f'@(varargin) builtin ("{name}", varargin{{:}})'
+    elif name in _FROM_FILES:
+        original = f'__octnn_state__ ("{name}")'
+    else:
         return
-    elif (
-        name == "svd"
-    ):  # Octave picks its own for a double before it looks on the path, so the calls are renamed.
+    # Octave picks its own svd for a double before it looks on the path, so the calls are renamed.
+    if name == "svd" and not file.exists():
         wrapper = folder / "__octnn_svd.m"
-        for caller in folder.glob("*.m"):
-            caller.write_bytes(re.sub(rb"(?<![\w.])svd(?= *\()", wrapper.stem.encode(), caller.read_bytes()))
     wrapper.write_text(
         f"function varargout = {wrapper.stem} (varargin)\n"
         f'  varargout = __octnn_hook_{hook}__ ("{label or name}", {original}, varargin, nargout);\n'
@@ -48,43 +46,17 @@ def install(folder: Path, name: str, hook: str, file: Path | None = None, label:
     )
 
 
+def with_svd_renamed(text: str) -> str:
+    return re.sub(r"(?<![\w.])svd(?= *\()", "__octnn_svd", text)
+
+
+def octaves_files_among(names: set[str]) -> list[str]:
+    return sorted(names & _FROM_FILES)
+
+
+def original_of(wrapper: Path) -> Path:
+    return wrapper.with_name(_ORIGINAL + wrapper.name)
+
+
 def unhooked(file: Path) -> Path:
     return file.with_name(file.name.removeprefix(_ORIGINAL))
-
-
-def note_assignments(file: Path, text: str) -> None:
-    """Write `text` to the file with a call of `__octnn_note__` after each assignment, on the same line."""
-    try:
-        statements = list(nodes.walk(parse(text)))
-    except SourceError:
-        return
-    tokens = list(Lexer(text).tokens())
-    places = [(token.line, token.column) for token in tokens]
-    insertions = []
-    for statement in statements:
-        if isinstance(statement, nodes.Assign | nodes.MultiAssign):
-            end = _end_of_statement(tokens, bisect_left(places, (statement.line, statement.column)))
-            notes = (f'; __octnn_note__ ({statement.line}, "{name}", {name})' for name in assigned(statement))
-            insertions.append((end.line - 1, end.column - 1, "".join(notes) + " "))
-    lines = text.split("\n")
-    for row, column, insertion in sorted(insertions, reverse=True):
-        lines[row] = lines[row][:column] + insertion + lines[row][column:]
-    file.write_text("\n".join(lines), encoding="utf-8")
-
-
-def _end_of_statement(tokens: list[Token], start: int) -> Token:
-    depth = 0
-    for index in range(start, len(tokens)):
-        kind = tokens[index].kind
-        depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
-        if depth == 0 and kind in _STATEMENT_ENDS:
-            return tokens[index]
-    return tokens[-1]
-
-
-def assigned(statement: nodes.Assign | nodes.MultiAssign) -> Iterator[str]:
-    for target in [statement.target] if isinstance(statement, nodes.Assign) else statement.targets:
-        while hasattr(target, "base"):
-            target = target.base
-        if isinstance(target, nodes.Name):
-            yield target.name

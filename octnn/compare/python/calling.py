@@ -1,14 +1,16 @@
 """How Octave's arguments are handed to a Python function, and how its results are read back."""
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass, is_dataclass
 from types import SimpleNamespace
 from typing import Any, Literal
 
 import numpy as np
 
-from octnn.bridge.opaque import Opaque, with_parts
+from octnn.bridge.opaque import Opaque, replacing_opaque, with_parts
 from octnn.compare.differences import is_numeric
+from octnn.compare.python.stand_in import StandIn
 from octnn.course import CourseFunction, Variable
 from octnn.errors import InputError
 from octnn.files.values import cell_value, is_sparse, normalise
@@ -36,7 +38,8 @@ class Calling:
         """New objects, so that a function which changes them harms no other run."""
         passed = []
         for index in self.positions(len(octave_arguments)):
-            value, variable = octave_arguments[index], self._variable("parameters", index)
+            value = replacing_opaque(octave_arguments[index], StandIn)
+            variable = self._variable("parameters", index)
             if self.labels_in != "from 1" and holds_labels(value, variable, lowest=1) and np.size(value) > 1:
                 classes = self._size(variable.highest if variable else None, octave_arguments) or int(
                     value.max()
@@ -56,6 +59,11 @@ class Calling:
             else:
                 passed.append(self._converted(value.T if index in self.rows else value, flat))
         return passed
+
+    def given(self, value: Any) -> Any:
+        """A global, or a handle's answer, as it is handed over."""
+        value = replacing_opaque(value, StandIn)
+        return copy.deepcopy(value) if self.only_columns_flat else self._converted(value, flat=True)
 
     def positions(self, count: int) -> tuple[int, ...]:
         return tuple(range(count)) if self.order is None else self.order
@@ -158,8 +166,13 @@ def from_python(value: Any, depth: int = 0) -> Any:
     if depth < 50:
         if isinstance(value, SimpleNamespace) or (is_dataclass(value) and hasattr(value, "__dict__")):
             value = vars(value)
-        if isinstance(value, dict):
-            return {str(name): from_python(field, depth + 1) for name, field in value.items()}
+        if isinstance(value, Mapping):
+            keys = (f"{key:.15g}" if isinstance(key, float) else str(key) for key in value)
+            return {
+                key: from_python(field, depth + 1) for key, field in zip(keys, value.values(), strict=True)
+            }
+    if isinstance(value, StandIn):
+        return value.handle
     if type(value) is int and 2**53 < abs(value) < 2**63:
         return np.int64(value)
     try:
@@ -167,5 +180,7 @@ def from_python(value: Any, depth: int = 0) -> Any:
     except (InputError, ValueError, TypeError):
         if isinstance(value, np.ndarray) and value.dtype.hasobject and depth < 50:
             return with_parts(value, lambda part: from_python(part, depth + 1))
+        if isinstance(value, list | tuple) and depth < 50:
+            return cell_value([from_python(each, depth + 1) for each in value], (1, len(value)))
         return Opaque("None" if value is None else f"a Python {type(value).__name__}")
     return value.copy() if isinstance(value, np.ndarray) else value

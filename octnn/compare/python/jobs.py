@@ -1,16 +1,18 @@
 """Running cases through a loaded program. All of this happens inside the sandbox."""
 
 import inspect
+import os
 import time
 from typing import Any
 
-import numpy as np
-
-from octnn.compare.model import Case, Draws, Outcome
+from octnn.compare.model import Case, Cues, Outcome
+from octnn.compare.python.answers import Interview
 from octnn.compare.python.calling import Calling
 from octnn.compare.python.draws import replaying
+from octnn.compare.python.effects import Globals, is_unchanged, writes_outside
 from octnn.compare.python.program import Program
-from octnn.files.values import is_sparse
+from octnn.compare.python.unattended import MOST_CHARACTERS
+from octnn.compare.written import FileWatch
 
 
 class OutOfTimeError(BaseException):
@@ -18,9 +20,13 @@ class OutOfTimeError(BaseException):
 
 
 def run_cases(
-    program: Program, cases: list[Case], nout: int, calling: Calling, draws: list[Draws]
+    program: Program, cases: list[Case], nout: int, calling: Calling, cues: list[Cues]
 ) -> list[Outcome]:
-    return [run_case(program, case, nout, calling, drawn) for case, drawn in zip(cases, draws, strict=True)]
+    watch = FileWatch(program.root, program.folder)
+    return [
+        run_case(program, case, nout, calling, told, watch=watch)
+        for case, told in zip(cases, cues, strict=True)
+    ]
 
 
 def run_case(
@@ -28,26 +34,41 @@ def run_case(
     case: Case,
     nout: int,
     calling: Calling,
-    draws: Draws,
+    cues: Cues,
     arguments: list[Any] | None = None,
+    watch: FileWatch | None = None,
 ) -> Outcome:
     """`arguments` are `calling`'s, for a caller that watches them."""
     if program.failure:
         return Outcome(failure=program.failure)
     outcome = Outcome()
     arguments = calling.arguments(case.arguments) if arguments is None else arguments
-    with replaying(draws, case.seed) as unshared:
+    watch = watch or (FileWatch(program.root, program.folder) if cues.watches_files else None)
+    shared = Globals(program, cues.globals, case.globals, calling)
+    program.printed.take()
+    with (
+        replaying(cues.draws, case.seed) as unshared,
+        Interview(case, cues, calling) as interview,
+        writes_outside(program.root) as outcome.unseen,
+    ):
         start = time.perf_counter()
         try:
-            values = [program.run_script()] if program.is_script else call(program, arguments, nout)
+            count = nout if case.nout is None else case.nout
+            values = [program.run_script()] if program.is_script else call(program, arguments, count)
             outcome.seconds = time.perf_counter() - start
             outcome.outputs = calling.outputs(values, case.arguments)
         except OutOfTimeError:
             raise
         except BaseException as error:
             outcome.failure = program.failure_of(error)
+        finally:
+            outcome.globals = shared.take()
+            os.chdir(program.folder)
         outcome.unshared_draws = unshared()
-    outcome.printed = program.printed.take()
+    outcome.failure, outcome.questions = interview.failure or outcome.failure, interview.asked
+    outcome.printed, outcome.files = program.printed.take(), watch.take() if watch else {}
+    if len(outcome.printed) >= MOST_CHARACTERS:
+        outcome.unseen.append(f"what it prints after {MOST_CHARACTERS >> 20} MB")
     untouched = zip(
         calling.positions(len(case.arguments)), calling.arguments(case.arguments), arguments, strict=True
     )
@@ -58,34 +79,20 @@ def run_case(
 
 
 def call(program: Program, arguments: list[Any], nout: int) -> list[Any]:
-    results = [function(*arguments) for function in program.functions]
+    results = [function(*arguments, **_told(function, nout)) for function in program.functions]
     if len(results) > 1:
         return results
     [result] = results
-    if result is None:
+    if result is None or not nout:
         return []
     return list(result) if nout > 1 and isinstance(result, tuple | list) else [result]
 
 
-def is_unchanged(before: Any, after: Any) -> bool:
-    if isinstance(before, dict):
-        return before.keys() == after.keys() and all(is_unchanged(before[key], after[key]) for key in before)
-    if isinstance(before, list | tuple):
-        return len(before) == len(after) and all(map(is_unchanged, before, after))
-    if type(before) is not type(after):
-        return False
-    if is_sparse(before):
-        return is_unchanged(before.toarray(), after.toarray())
-    if not hasattr(before, "__array__"):
-        return before == after or before != before  # NaN
-    before, after = np.asarray(before), np.asarray(after)
-    if before.shape != after.shape or before.dtype != after.dtype:
-        return False
-    if before.dtype.hasobject:
-        return is_unchanged(
-            *([list(row) if array.dtype.names else row for row in array.flat] for array in (before, after))
-        )
-    return np.array_equal(before, after, equal_nan=before.dtype.kind in "fc")
+def _told(function: Any, nout: int) -> dict[str, int]:
+    """A function with the keyword `nargout` is told how many outputs Octave's was asked for."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    keywords = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount] if code else ()
+    return {"nargout": nout} if "nargout" in keywords else {}
 
 
 def parameters_of(program: Program) -> tuple[list[str], int]:

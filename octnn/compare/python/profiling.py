@@ -8,26 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from octnn.compare.model import Case, Choices, Draws, Outcome
+from octnn.compare.model import Case, Choices, Cues, Outcome
 from octnn.compare.python.calling import Calling, from_python
 from octnn.compare.python.jobs import call, run_case
 from octnn.compare.python.program import Program
+from octnn.files.values import is_sparse
 
 _DECOMPOSITIONS = {"svd", "eig", "eigh"}
 _LINEAR_ALGEBRA = "numpy.linalg", "scipy.linalg", "octnn.runtime"
-_OPTIMISERS = {"minimize", "fmincg", "fminunc", "fmin", "fmin_bfgs", "fmin_cg", "fmin_l_bfgs_b", "fmin_ncg"}
-_OPTIMISERS |= {"fmin_powell", "fmin_tnc", "least_squares", "leastsq", "minimize_scalar"}
-_SOLVERS = _OPTIMISERS | {
-    "fminbound",
-    "root",
-    "root_scalar",
-    "fsolve",
-    "newton",
-    "bisect",
-    "brentq",
-    "linprog",
-}
-_SOLVERS |= {"quad", "solve_ivp", "odeint"}
+OPTIMISERS = {"minimize", "fmincg", "fminunc", "fmin", "fmin_bfgs", "fmin_cg", "fmin_l_bfgs_b", "fmin_ncg"}
+OPTIMISERS |= {"fmin_powell", "fmin_tnc", "least_squares", "leastsq", "minimize_scalar"}
 
 
 def count_steps(program: Program, case: Case, nout: int, calling: Calling) -> int:
@@ -55,18 +45,6 @@ def count_steps(program: Program, case: Case, nout: int, calling: Calling) -> in
     return steps
 
 
-def solver_called(program: Program, case: Case, nout: int, calling: Calling, draws: Draws) -> str | None:
-    """The first of SciPy's optimisers, root finders and integrators that one call runs."""
-    names = []
-
-    def watch(frame: FrameType, event: str, result: Any) -> None:
-        if frame.f_code.co_name in _SOLVERS and frame.f_globals["__name__"].startswith(("scipy.", "octnn.")):
-            names.append(frame.f_code.co_name)
-
-    _watched(watch, program, case, nout, calling, draws)
-    return names[0] if names else None
-
-
 def _watched(watch: Callable[[FrameType, str, Any], None], *job: Any) -> Outcome:
     sys.setprofile(watch)
     try:
@@ -75,7 +53,7 @@ def _watched(watch: Callable[[FrameType, str, Any], None], *job: Any) -> Outcome
         sys.setprofile(None)
 
 
-def free_choices(program: Program, case: Case, nout: int, calling: Calling, draws: Draws) -> Choices:
+def free_choices(program: Program, case: Case, nout: int, calling: Calling, cues: Cues) -> Choices:
     """What one call made of the results that are not unique."""
     found: list[Any] = []
     decompositions: list[dict[str, np.ndarray]] = []
@@ -90,19 +68,20 @@ def free_choices(program: Program, case: Case, nout: int, calling: Calling, draw
         elif event == "return" and name in _DECOMPOSITIONS:
             start, module = starts.pop(), frame.f_globals.get("__name__", "")
             if isinstance(result, tuple):
+                result = tuple(each.toarray() if is_sparse(each) else each for each in result)
                 found.extend(map(from_python, result))
                 if module.startswith(_LINEAR_ALGEBRA) and all(
                     _is_plain(each) and each.ndim for each in result
                 ):
                     decompositions[start:] = [_as_decomposition(result, module.startswith("octnn."))]
-        elif event in ("call", "return") and name in _OPTIMISERS:
+        elif event in ("call", "return") and name in OPTIMISERS:
             open_optimisers += 1 if event == "call" else -1
             if not open_optimisers:
                 found.append(
                     from_python(result[0] if isinstance(result, tuple) else getattr(result, "x", result))
                 )
 
-    outputs = _watched(watch, program, case, nout, calling, draws).outputs
+    outputs = _watched(watch, program, case, nout, calling, cues).outputs
     values: Sequence[Any] = list(outputs[0].values()) if program.is_script and outputs else outputs
     matrices = [np.atleast_2d(each) for each in [*values, *found] if _is_plain(each) and each.dtype == float]
     views = [view for each in matrices for view in (each, each.T, each.reshape(-1, 1, order="F"))]

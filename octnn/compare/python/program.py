@@ -4,6 +4,7 @@ import ast
 import builtins
 import contextlib
 import inspect
+import io
 import os
 import re
 import sys
@@ -24,10 +25,15 @@ Transform = Callable[[ast.Module], ast.Module]
 
 
 class Program:
-    """`file` is the name that its code objects carry. A script has no `functions`, and runs whole."""
+    """`file` is the name that its code objects carry. A script has no `functions`, and runs whole.
 
-    def __init__(self, file: Path, text: str, is_script: bool = False) -> None:
+    It works in the present folder, which lies in the scratch copy below `root`.
+    """
+
+    def __init__(self, file: Path, text: str, root: Path, is_script: bool = False) -> None:
         self.file, self.text, self.is_script = file, text, is_script
+        self.root, self.folder = root, Path.cwd()
+        self.left: dict[str, Any] = {}  # a script's namespace, after its run
         self.printed = go_unattended(answers_prompts=is_script)
         intercept_numpy()
         self.functions: list[Callable[..., Any]] = []
@@ -38,10 +44,10 @@ class Program:
         self._namespace: dict[str, Any] = {}
 
     @classmethod
-    def from_file(cls, file: Path, text: str, names: tuple[str, ...]) -> "Program":
+    def from_file(cls, file: Path, text: str, names: tuple[str, ...], root: Path) -> "Program":
         """Import a file, or load a notebook's definitions. With no names it is a script."""
-        program = cls(file, text, is_script=not names)
         _enter_folder(file.parent)
+        program = cls(file, text, root, is_script=not names)
         try:
             tree = ast.parse(text, str(file))
             if names:
@@ -56,11 +62,11 @@ class Program:
 
     @classmethod
     def from_callable(
-        cls, function: Callable[..., Any], file: Path, text: str, edited: str, folder: Path
+        cls, function: Callable[..., Any], file: Path, text: str, edited: str, folder: Path, root: Path
     ) -> "Program":
-        program = cls(file, text)
         sys.path[:] = map(os.path.abspath, sys.path)
         os.chdir(folder)
+        program = cls(file, text, root)
         program._adopt([function], getattr(inspect.unwrap(function), "__globals__", {}))
         if edited != text:
             program._swap_code(edited, None)
@@ -69,18 +75,35 @@ class Program:
 
     def run_script(self) -> dict[str, Any]:
         assert self._script
-        namespace = {"__name__": "__main__", "__file__": str(self.file)}
+        self.left = namespace = {"__name__": "__main__", "__file__": str(self.file)}
         sys.argv = [str(self.file)]
         try:
             exec(self._script, namespace)
         except SystemExit as stop:
             if stop.code:
                 raise
+        for value in namespace.values():  # Python would do so as it ends.
+            if isinstance(value, io.IOBase) and not value.closed:
+                value.flush()
         return {
             name: value
             for name, value in namespace.items()
             if not (name.startswith("__") or callable(value) or isinstance(value, ModuleType))
         }
+
+    def namespaces(self) -> list[dict[str, Any]]:
+        """Its own, and those of the user's modules that it has imported."""
+        homes = str(self.root), str(self.file.parent) if self.file.is_absolute() else str(self.root)
+        modules = [vars(each) for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
+        own = self.left if self.is_script else self._namespace
+        return [own] + [
+            each
+            for each in modules
+            if each is not own
+            and str(each.get("__file__")).startswith(homes)
+            and not each["__file__"].startswith((sys.prefix, sys.base_prefix))
+            and each["__name__"].partition(".")[0] != "octnn"
+        ]
 
     @contextlib.contextmanager
     def edited(self, text: str, transform: Transform | None = None) -> Iterator[None]:

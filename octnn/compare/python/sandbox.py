@@ -23,6 +23,7 @@ Answer = TypeVar("Answer")
 # A fork has NumPy loaded already. Elsewhere than on Linux, system libraries do not survive one.
 FORKS = sys.platform == "linux"
 _forking = threading.Lock()
+_pipes: list[IO[bytes]] = []  # in the other process: the requests, and the answers
 
 
 class SandboxEndedError(Exception):
@@ -31,10 +32,13 @@ class SandboxEndedError(Exception):
 
 
 class Sandbox:
-    """Builds `make()` in the other process at once; `ask` then runs jobs on it there."""
+    """Builds `make()` in the other process at once; `ask` then runs jobs on it there.
 
-    def __init__(self, make: Callable[[], Any]) -> None:
-        self.is_alive = True
+    `oracle` answers what a job asks through `ask_parent`.
+    """
+
+    def __init__(self, make: Callable[[], Any], oracle: Callable[..., Any] = lambda *question: None) -> None:
+        self.is_alive, self._oracle = True, oracle
         self._wait: Callable[[], int]
         if FORKS:
             self._fork(make)
@@ -75,7 +79,10 @@ class Sandbox:
         watchdog.start()
         try:
             _send(self._requests, (job, arguments))
-            succeeded, answer = pickle.load(self._answers)
+            status, answer = pickle.load(self._answers)
+            while status == "asks":
+                _send(self._requests, self._oracle(*answer))
+                status, answer = pickle.load(self._answers)
         except (EOFError, OSError, pickle.UnpicklingError):
             watchdog.cancel()
             code = self.close()
@@ -91,7 +98,7 @@ class Sandbox:
             raise
         finally:
             watchdog.cancel()
-        if not succeeded:
+        if status == "failed":
             raise RuntimeError(f"octnn failed while it ran the Python side:\n{answer}")
         return answer
 
@@ -117,6 +124,13 @@ class Sandbox:
             kill_family(self._pid)
 
 
+def ask_parent(*question: Any) -> Any:
+    """For a job: what the sandbox's oracle says."""
+    requests, answers = _pipes
+    _send(answers, ("asks", question))
+    return pickle.load(requests)
+
+
 def _send(stream: IO[bytes], message: object) -> None:
     cloudpickle.dump(message, stream, protocol=5)
     stream.flush()
@@ -135,13 +149,14 @@ def _serve(requests: IO[bytes], answers: IO[bytes], make: Callable[[], Any]) -> 
         if hasattr(os, "setsid"):
             os.setsid()
             threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
+        _pipes[:] = requests, answers
         made = make()
         while True:
             job, arguments = pickle.load(requests)
             try:
-                answer = True, job(made, *arguments)
+                answer = "done", job(made, *arguments)
             except Exception:
-                answer = False, traceback.format_exc()
+                answer = "failed", traceback.format_exc()
             _send(answers, answer)
     finally:
         os._exit(1)

@@ -4,7 +4,7 @@ import contextlib
 import signal
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, NoReturn
 
 import numpy as np
@@ -51,8 +51,9 @@ class Screen:
         """None where it takes much longer than the original."""
         standard = self.standard
         with contextlib.suppress(OutOfTimeError), _time_limit(0.1 + 10 * self.seconds_a_case):
-            case, draws = standard.cases[index], standard.expected[index].draws
-            return run_case(program, case, len(standard.outputs), calling, draws, arguments)
+            expected = standard.expected[index]
+            cues = replace(expected.cues, watches_files=bool(expected.files), may_ask_octave=False)
+            return run_case(program, standard.cases[index], len(standard.outputs), calling, cues, arguments)
         return None
 
     def score_of(self, index: int, outcome: Outcome | None) -> Score:
@@ -63,6 +64,8 @@ class Screen:
         for mismatch in self.standard.mismatches(index, outcome):
             if mismatch.difference.aspect in ("shape", "type"):
                 shortfalls.append(1.0)
+            if mismatch.difference.aspect == "text" and not (self.signs_are_free or self.tolerance > 1e-9):
+                shortfalls.append(0.5)
             if mismatch.difference.aspect != "values":
                 continue
             expected = dense(mismatch.expected)

@@ -7,7 +7,7 @@ import os
 import sys
 import warnings
 
-_KEPT_CHARACTERS = 4000
+MOST_CHARACTERS = 2**26
 
 
 class WaitsForInputError(BaseException):
@@ -15,21 +15,21 @@ class WaitsForInputError(BaseException):
 
 
 class Printed(io.TextIOBase):
-    """Keeps the start of what is printed, however much there is."""
+    """Keeps what is printed, up to a limit that guards the memory against code that prints without end."""
 
     encoding = "utf-8"
 
     def __init__(self) -> None:
-        self._text = self.last = ""
+        self._text, self.last = io.StringIO(), ""
 
     def write(self, text: str) -> int:
-        self.last = text
-        if len(self._text) < _KEPT_CHARACTERS:
-            self._text += text[:_KEPT_CHARACTERS]
+        self.last = text or self.last
+        if self._text.tell() < MOST_CHARACTERS:
+            self._text.write(text)
         return len(text)
 
     def take(self) -> str:
-        text, self._text = self._text, ""
+        text, self._text = self._text.getvalue(), io.StringIO()
         return text
 
 
@@ -50,7 +50,8 @@ class Keyboard(io.TextIOBase):
             raise WaitsForInputError
         from octnn.runtime.builtins.console import offers_to_quit
 
-        return "q" if offers_to_quit(str(prompt) or self._printed.last) else ""
+        self._printed.write(str(prompt))
+        return "q" if offers_to_quit(self._printed.last) else ""
 
 
 def go_unattended(answers_prompts: bool) -> Printed:

@@ -8,10 +8,10 @@ from octnn.compare.model import Assignment, Finding, Result, Source, overall
 from octnn.compare.python.notebook import cell_and_line
 
 
-def report_as_json(results: list[Result], skipped: Sequence[str] = ()) -> dict[str, Any]:
+def report_as_json(results: Sequence[Result], skipped: Sequence[str] = ()) -> dict[str, Any]:
     return {
         "verdict": overall(results),
-        "results": [result.as_json() for result in results],
+        "results": [result_as_json(result) for result in results],
         "skipped": list(skipped),
     }
 
@@ -28,6 +28,7 @@ def result_as_json(result: Result) -> dict[str, Any]:
         "first_difference": divergence,
         "cases": len(result.trials),
         "cases_agreeing": sum(trial.agrees for trial in result.trials),
+        "caveats": [dict(zip(("caveat", "name", "kind"), each, strict=True)) for each in result.caveats],
         "notes": result.notes,
         "error": result.error,
         "files": {

@@ -22,12 +22,12 @@ class HeatMap:
     caption: str
 
 
-def page(results: list[Result], skipped: Sequence[str] = ()) -> str:
+def page(results: Sequence[Result], skipped: Sequence[str] = ()) -> str:
     html = _template().render(results=results, skipped=skipped, verdict=overall(results), whole_page=True)
     return html.encode(errors="replace").decode()
 
 
-def fragment(results: list[Result]) -> str:
+def fragment(results: Sequence[Result]) -> str:
     return _template().render(results=results, skipped=(), whole_page=False)
 
 

@@ -58,7 +58,8 @@ def _parts(result: Result, in_full: bool) -> Iterator[RenderableType]:
         place = view.where(result.candidate, finding.line)
         yield _text(finding.kind, "bold red") + _text(f"{place and f' ({place})'}: {finding.message}")
     if patch := next((finding.patch for finding in result.findings if finding.patch), None):
-        yield _text("\nWith this patch every input agrees; `--fix` applies it.", "bold")
+        advice = "; `--fix` applies it" * (result.policy.options == "command")
+        yield _text(f"\nWith this patch every input agrees{advice}.", "bold")
         yield from (_text(line, _PATCH_COLOURS.get(line[:1], "")) for line in patch.splitlines())
     yield from (_text(f"  {note}", "dim") for note in result.notes)
     if in_full and result.trials and not result.error:

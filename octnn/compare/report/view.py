@@ -1,5 +1,6 @@
 """What the terminal and the page both show of a result."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,10 +8,11 @@ import numpy as np
 
 from octnn.compare.describe import brief, count, excerpt
 from octnn.compare.differences import Difference, mismatches
-from octnn.compare.model import Result, Source, Trial
+from octnn.compare.model import NOT_COMPARED, Result, Source, Trial
 from octnn.compare.report.data import position
 
 _MOST_ROWS = 12
+_MOST_NAMES = 8
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class ValueRow:
         is_absent = self.difference and self.difference.aspect == "absent"
         actual = (
             self.actual.reshape(wrong.shape)
-            if isinstance(wrong, np.ndarray) and np.ndim(self.actual) == 2
+            if isinstance(wrong, np.ndarray) and isinstance(self.actual, np.ndarray)
             else self.actual
         )
         return excerpt(self.expected, wrong, columns), "(none)" if is_absent else excerpt(
@@ -35,11 +37,41 @@ class ValueRow:
 
 def headline(result: Result) -> str:
     if result.verdict == "error":
-        return "could not be compared"
+        return "neither proven nor refuted" if result.is_doubtful else "could not be compared"
     if result.verdict == "same":
-        return f"same on {count(result.agreeing_inputs, 'input')}"
+        return f"same {extent(result)}"
     differing = sum(not trial.agrees for trial in result.trials)
     return f"different on {differing} of {count(len(result.trials), 'input')}"
+
+
+def extent(result: Result) -> str:
+    """What a "same" covers, and all that it does not."""
+    clauses = [f"on {count(result.agreeing_inputs, 'input')}"]
+    if result.is_script:
+        clauses = [f"on {_left_by(result.trials[0])}"]
+    if raising := sum(trial.agrees for trial in result.trials) - result.agreeing_inputs:
+        clauses[0] += f", and both raise on {raising} more"
+    headings: dict[str, dict[str, dict[str, None]]] = {}
+    for heading, name, kind in result.caveats:
+        headings.setdefault(heading, {}).setdefault(kind, {})[re.sub(r"\{\d+\}(?=\.)", "{:}", name)] = None
+    for heading, kinds in headings.items():
+        named = (_some(list(names)) + (kind and f" ({kind})") for kind, names in kinds.items())
+        clauses.append(f"{heading}: {', '.join(named)}")
+    return "; ".join(clauses)
+
+
+def _left_by(trial: Trial) -> str:
+    aside = {caveat.name for caveat in trial.caveats if caveat.heading == NOT_COMPARED}
+    names = {*trial.expected.outputs[0], *(f"global {name}" for name in trial.expected.globals)} - aside
+    parts = [f"the {count(len(names), 'variable')} that it leaves"] * bool(names)
+    parts += ["what it prints"] * bool(trial.expected.printed.strip() and trial.actual.printed.strip())
+    parts += [f"the {count(len(trial.expected.files), 'file')} that it writes"] * bool(trial.expected.files)
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + f" and {more} more" * (more > 0)
 
 
 def where(source: Source | None, line: int | None) -> str:
@@ -74,7 +106,7 @@ def shown_trial(result: Result) -> Trial | None:
 
 
 def inputs_line(result: Result, trial: Trial) -> str:
-    pairs = zip(result.parameters, trial.case.arguments, strict=False)
+    pairs = [*zip(result.parameters, trial.case.arguments, strict=False), *trial.case.globals.items()]
     arguments = ", ".join(f"{name} = {brief(value)}" for name, value in pairs)
     return ": ".join(filter(None, [trial.case.label and f"On {trial.case.label}", arguments]))
 
@@ -94,6 +126,9 @@ def value_rows(result: Result, trial: Trial) -> list[ValueRow]:
     expected_values = trial.expected.named(result.outputs, result.is_script)
     actual_values = trial.actual.named(result.outputs, result.is_script)
     differing = {each.output.partition(".")[0].partition("{")[0] for each in trial.mismatches}
+    differing |= {
+        caveat.name.removeprefix("in ") for caveat in trial.caveats if caveat.heading == NOT_COMPARED
+    }
     agreeing = [name for name in expected_values if name in actual_values and name not in differing]
     return (rows + [ValueRow(name, expected_values[name], actual_values[name], None) for name in agreeing])[
         :_MOST_ROWS

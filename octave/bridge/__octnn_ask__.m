@@ -1,5 +1,6 @@
 function varargout = __octnn_ask__ (number, handle, varargin)
-  % Call a handle, and note the question and the answer. What it prints, draws and asks on the way is its own.
+  % Call a handle, and note the question and the answer while there is room.
+  % What it prints, draws and asks on the way is its own.
   was_muted = __octnn_log__ (true);
   varargout = {};
   raised = {};
@@ -10,13 +11,11 @@ function varargout = __octnn_ask__ (number, handle, varargin)
   end
   __octnn_log__ (was_muted);
   if (! was_muted)
-    __octnn_log__ ("notes", {number, varargin, varargout, raised});
+    __octnn_count__ ("questions");
     room = __octnn_state__ ("room") - [1, builtin("sizeof", {varargin, varargout})];
     __octnn_state__ ("room", room);
-    if (builtin ("any", room < 0))
-      __octnn_log__ ("notes");
-      __octnn_count__ ("out of room");
-      builtin ("error", "octnn:room", "out of room");
+    if (builtin ("all", room >= 0))
+      __octnn_log__ ("exchanges", {number, varargin, varargout, raised});
     end
   end
   if (! builtin ("isempty", raised))

@@ -1,0 +1,132 @@
+"""Differences that prove nothing either way, as all that differs follows from something that may differ."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from octnn.compare import rounding
+from octnn.compare.dependence import is_confined
+from octnn.compare.differences import Mismatch, dense, gaps, relative_gap
+from octnn.compare.judge import Judge
+from octnn.compare.meanings import DECOMPOSITIONS
+from octnn.compare.model import Trial
+
+_SAME_POINT = 1e-7  # finite differences scatter an end point by about this much
+_SAME_DECOMPOSITION = 1e-10  # of a vector's length
+_LAST_BITS = 1e-12  # of the largest entry: what a sum of some thousand terms may lose
+_OTHER_DRAWS = 2
+_MOST_NAMES = 6
+
+Cause = tuple[str, Callable[[Mismatch], bool]]
+"""Why a difference may be no fault, and the test of whether a mismatch follows from that."""
+
+
+def why_doubtful(judge: Judge, trials: list[Trial], counts_absent: bool) -> str | None:
+    """None if the trials prove the candidate, or if one of them refutes it."""
+    reasons: dict[str, None] = {}
+    names: dict[str, None] = {}
+    for index, trial in enumerate(trials):
+        if trial.expected.failure or trial.actual.failure or trial.actual.changed:
+            if not trial.agrees:
+                return None
+            continue
+        is_followed = trial.followed and judge.standard.policy.is_translation
+        causes = list(_causes(judge, index, trial))
+        for mismatch in (trial.followed if is_followed and trial.followed else trial).mismatches:
+            if mismatch.difference.aspect == "absent" and not counts_absent:
+                continue
+            is_present = mismatch.difference.aspect != "absent"
+            if not (
+                reason := next((why for why, explains in causes if is_present and explains(mismatch)), None)
+            ):
+                return None
+            reasons[reason.replace("{summary}", mismatch.difference.summary)] = None
+        names |= dict.fromkeys(each.output for each in trial.mismatches)
+    if judge.standard.policy.is_translation:
+        reasons = dict.fromkeys(_other_ways(judge, trials)) | reasons
+    unproven = ", ".join(list(names)[:_MOST_NAMES]) + ", ..." * (len(names) > _MOST_NAMES)
+    opening = f"all agrees but {unproven}" if names else "all agrees, but"
+    return "\n".join([opening, *list(reasons)[:3]]) if reasons else None
+
+
+def _causes(judge: Judge, index: int, trial: Trial) -> Iterator[Cause]:
+    """A probe runs only when its test is first used."""
+    is_translation = judge.standard.policy.is_translation
+
+    @cache
+    def dependence(probe: str, turns: int) -> dict[str, np.ndarray] | None:
+        runs = judge.reruns(probe, [index], turns)[index]  # type: ignore[arg-type]
+        return judge.dependence(index, runs) if runs else None
+
+    def follows_from_draws(mismatch: Mismatch) -> bool:
+        if (found := dependence("draws", _OTHER_DRAWS)) is None:
+            return mismatch.difference.aspect in ("values", "text")
+        return is_confined(mismatch, found, in_whole_parts=True) or (
+            mismatch.difference.aspect == "text" and mismatch.output in found
+        )
+
+    if is_translation:
+        yield "{summary}.", lambda mismatch: mismatch.difference.aspect == "wording"
+    if unshared := trial.actual.unshared_draws:
+        yield f"The random draws cannot be the same on both sides: {unshared}.", follows_from_draws
+    if why := judge.reference.why_unsure(index, trial):
+        yield why, lambda mismatch: True
+    if judge.reference.solver or judge.reference.free_choices:
+        yield (
+            "That tells of a solver's way to its answer, which two right runs need not share.",
+            lambda mismatch: is_confined(mismatch, dependence("route", 1) or {}),
+        )
+    if judge.jittered(index) and not trial.end_point:
+        yield "Rounding errors alone move that as far in Octave itself.", partial(_is_scatter, judge, index)
+    if is_translation:
+        yield (
+            f"It is off by less than {_LAST_BITS:g} of its largest entry, which rounding can do.",
+            _is_last_bits,
+        )
+
+
+def _is_scatter(judge: Judge, index: int, mismatch: Mismatch) -> bool:
+    """In a translation, rounding may also have tipped a test, and so changed a count or a size."""
+    is_translation, runs = judge.standard.policy.is_translation, judge.jittered(index)
+    if mismatch.difference.aspect != "values":
+        is_sized = is_translation and mismatch.difference.aspect in ("shape", "type")
+        found = judge.dependence(index, runs)
+        if mismatch.difference.aspect == "text":
+            return is_translation and is_confined(mismatch, found)
+        return is_sized and found.get(mismatch.output) is True
+    expected = dense(mismatch.expected)
+    measure = partial(rounding.scatter_of, counts_jumps=is_translation)
+    scatter = rounding.measured(judge.standard, index, runs, measure).get(mismatch.output, 0)
+    if np.shape(scatter) != expected.shape:
+        return False
+    apart = gaps(expected, dense(mismatch.actual).reshape(expected.shape))
+    return bool((apart <= scatter)[mismatch.difference.wrong].all())
+
+
+def _is_last_bits(mismatch: Mismatch) -> bool:
+    is_inexact = mismatch.difference.aspect == "values" and dense(mismatch.expected).dtype.kind in "fc"
+    return is_inexact and relative_gap(mismatch.expected, mismatch.actual) <= _LAST_BITS
+
+
+def _other_ways(judge: Judge, trials: list[Trial]) -> Iterator[str]:
+    """A port by hand may reach any right answer, but a translation is proven only by reaching Octave's."""
+    optimisers = " and ".join(sorted(judge.reference.free_choices - DECOMPOSITIONS))
+    if complaint := next((trial.end_point for trial in trials if trial.end_point), None):
+        yield f"{optimisers} magnifies rounding, and the two sides stop at different points. {complaint}."
+    elif (distance := max(trial.end_distance or 0 for trial in trials)) > _SAME_POINT:
+        yield (
+            f"{optimisers} magnifies rounding, and the port ends at another point, up to {distance:.2g} "
+            "away, of a cost as low. Octave was made to go on from that point."
+        )
+    if max(trial.decomposition_distance or 0 for trial in trials) > _SAME_DECOMPOSITION:
+        name = " or ".join(sorted(judge.reference.free_choices & DECOMPOSITIONS))
+        yield (
+            f"The port's {name} is right to within rounding, but is not Octave's: rounding decides values "
+            "near zero, and the vectors of equal or close values. Octave was made to go on from the port's."
+        )
+    for trial in trials:
+        own, octaves = trial.actual.questions, trial.expected.questions
+        if trial.agrees and not trial.expected.failure and own != octaves:
+            yield f"It makes {own} calls of a handle, and Octave {octaves}."
+            return

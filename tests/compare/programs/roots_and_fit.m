@@ -1,0 +1,10 @@
+model.options = optimset('TolFun', 1e-12, 'TolX', 1e-12);
+model.floor = [0.5 1e-9];
+root = fzero(@(x) x ^ 3 - 5, [0 4]);
+area = quad(@(t) exp(-t * 2), 0, root);
+x = (1:6)';
+y = x * 1.5 + cos(x);
+model.w = fminunc(@(w) sumsq(w(1) + w(2) * x - y), [0; 0], model.options);
+mixed = [root * 3, 2e-8, area + 1];
+printf('root %.4f, slope %.3f, points %d\n', root - 1, model.w(2) * 10, 6);
+csvwrite('fit.csv', [x, model.w(1) + model.w(2) * x, x / 4]);
