@@ -1,8 +1,11 @@
 """Sparse systems of equations."""
 
+import contextlib
+
 import numpy as np
 
 from octnn.runtime.errors import Unsupported
+from octnn.runtime.sparsity.making import triples
 from octnn.runtime.values import Array, Value
 
 
@@ -18,6 +21,24 @@ def factored(a: Value, dtype: np.dtype) -> Value:
     return factors if pivots.min() > np.finfo(float).eps * pivots.max() else None
 
 
+def _solved_in_band(a: Value, b: Array) -> Array | None:
+    """By LAPACK, as Octave does where the nonzeros fill most of a band; None for another matrix."""
+    from scipy import linalg
+
+    rows, columns, entries = triples(a)
+    below, above = (int(offsets.max(initial=0)) for offsets in (rows - columns, columns - rows))
+    if 2 * entries.size <= (below + above + 1) * a.shape[0] or not (below and above):
+        return None
+    band = np.zeros((below + above + 1, a.shape[0]), np.result_type(entries, b))
+    band[above + rows - columns, columns] = entries
+    if not (a != a.conj().T).nnz:
+        with contextlib.suppress(np.linalg.LinAlgError):  # It is not positive definite.
+            return linalg.solveh_banded(band[above:], b, lower=True, check_finite=False)
+    with contextlib.suppress(np.linalg.LinAlgError):
+        return linalg.solve_banded((below, above), band, b, check_finite=False)
+    return None
+
+
 def solved(a: Value, b: Array) -> Array:
     """`a \\ b` for a matrix of full rank: exactly, by least squares, or with the least norm."""
     from scipy import sparse
@@ -25,6 +46,8 @@ def solved(a: Value, b: Array) -> Array:
     dtype = np.result_type(a.dtype, b, float)
     height, width = a.shape
     if height == width:
+        if (solution := _solved_in_band(a, b)) is not None:
+            return solution
         system, right, part = a, b, slice(None)
     else:  # The residual joins the unknowns, which keeps the system sparse without squaring its condition.
         tall = a if height > width else a.conj().T
