@@ -9,7 +9,7 @@ from octnn.translate.project import Project
 from octnn.translate.project.contact import Contact, Contacts
 from octnn.translate.project.tree import MAX_ENTRIES, absolute, home_of, is_code
 
-MAX_SOURCES = 5000
+MAX_SOURCES = 20_000
 
 
 class Selection:
