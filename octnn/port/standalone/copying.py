@@ -29,15 +29,15 @@ packages = []
 
 def without_octnn(text: str, place: PurePosixPath) -> str:
     """A port's text, importing the copied helpers, which are at the top of the output folder."""
-    lines = text.split("\n")
-    rows = [each.lineno - 1 for each in ast.parse(text).body if _imports_from(each, "octnn")]
+    lines, body = text.split("\n"), ast.parse(text).body
+    rows = [each.lineno - 1 for each in body if _imports_from(each, "octnn")]
     for row in rows:
         lines[row] = lines[row].replace("octnn", HELPERS, 1)
     if rows and (way := "/".join(".." for _ in place.parent.parts)):
         own = ["import sys", "from pathlib import Path"]
-        setup = [each for each in own if each not in lines[: rows[0]]]
-        setup += ["", f"sys.path.append(str({OWN_FOLDER} / {way!r}))"]
-        lines[rows[0] :] = [*setup, *(each for each in lines[rows[0] :] if each not in own)]
+        lines[rows[0]] = f"\nsys.path.append(str({OWN_FOLDER} / {way!r}))\n{lines[rows[0]]}"
+        first = next(each.lineno - 1 for each in body if isinstance(each, ast.Import | ast.ImportFrom))
+        lines[first:] = [*own, "", *(each for each in lines[first:] if each not in own)]
     return "\n".join(lines)
 
 
