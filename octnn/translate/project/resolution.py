@@ -7,7 +7,7 @@ from pathlib import Path
 
 from octnn.errors import OctnnError
 from octnn.translate.project.search_path import SearchPaths
-from octnn.translate.project.tree import Tree, home_of
+from octnn.translate.project.tree import Holders, Tree, home_of
 
 
 class Ambiguous(OctnnError):
@@ -28,6 +28,8 @@ class Resolver:
         self.tree, self.search_path, self._start_folders = tree, search_path, folders
         self.paths = SearchPaths(tree)
         self._inherited: dict[Path, list[Path]] = {}
+        self._holders_by_starter: dict[Path, Holders] = {}
+        self._holders_by_path: dict[tuple[Path, ...], Holders] = {}
 
     def on_path(self, entry: str, caller: Path, is_builtin: bool = False) -> Path | None:
         """What Octave finds when it runs the caller, or the code that puts the caller on the path."""
@@ -54,13 +56,26 @@ class Resolver:
     def folders_seen_by(self, caller: Path) -> list[Path]:
         files = [caller, *self._starters(home_of(caller))]
         added = (folder for each in files for folder in (home_of(each), *self.paths.added_by(each).folders))
-        return [*added, *self.search_path]
+        return list(dict.fromkeys([*added, *self.search_path]))
+
+    def _holders(self, starter: Path) -> Holders:
+        """Of the folders on its path. `genpath` may give hundreds, too many to ask for each name."""
+        if starter not in self._holders_by_starter:
+            added = self.paths.added_by(starter)
+            folders = tuple(dict.fromkeys([home_of(starter), *added.front, *self.search_path, *added.back]))
+            if folders not in self._holders_by_path:
+                self._holders_by_path[folders] = self.tree.holders_among(folders)
+            self._holders_by_starter[starter] = self._holders_by_path[folders]
+        return self._holders_by_starter[starter]
 
     def _first(self, entry: str, starter: Path, is_builtin: bool) -> Path | None:
+        if not (folders := self._holders(starter).get(entry.partition("/")[0])):
+            return None
         if self.tree.has_file(own := home_of(starter) / entry):
             return own
         added = self.paths.added_by(starter)
-        folders = dict.fromkeys([*added.front, *self.search_path, *([] if is_builtin else added.back)])
+        if is_builtin:
+            folders = [each for each in folders if each in added.front or each in self.search_path]
         found = [folder / entry for folder in folders if self.tree.has_file(folder / entry)]
         if added.is_ordered:
             return next(iter(found), None)

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from octnn.files.source import read_source
@@ -14,6 +14,8 @@ MAX_SOURCE_BYTES = 8 * 2**20
 PORT_RECORD = ".octnn-port.json"  # it marks a folder of ports, whose copies of the data are no originals
 _NOT_INPUT = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
 
+Holders = dict[str, list[Path]]  # by the name of a file or folder, the folders that hold one
+
 
 def absolute(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.abspath(path))
@@ -23,6 +25,7 @@ def is_code(name: str) -> bool:
     return name.lower().endswith(".m")
 
 
+@lru_cache(2**14)
 def home_of(file: Path) -> Path:
     """The folder that must be on Octave's path for the file to be found."""
     folder = file.parent
@@ -113,10 +116,12 @@ class Tree:
         return sum(len(self.listing(folder)) for folder in self.folders) > MAX_ENTRIES
 
     @cached_property
-    def holders(self) -> dict[str, list[Path]]:
-        """By the name of a file or folder, the folders that hold one."""
+    def holders(self) -> Holders:
+        return self.holders_among(self.folders)
+
+    def holders_among(self, folders: Sequence[Path]) -> Holders:
         found = defaultdict(list)
-        for folder in self.folders:
+        for folder in folders:
             for name in self.listing(folder):
                 found[name].append(folder)
         return dict(found)
