@@ -42,6 +42,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--general", is_flag=True, help="Assume nothing of the arguments. The code is less plain.")
 @click.option("--through-octave", is_flag=True, help="Have real Octave do what cannot be translated.")
 @click.option("--standalone", is_flag=True, help="Copy in the helpers, so that the ports run without octnn.")
+@click.option("--tests", is_flag=True, help="Also write tests that hold the ports to Octave's saved results.")
 @click.option("--notebook", is_flag=True, help="Also write each script as a Jupyter notebook.")
 @click.option("--force", is_flag=True, help="Overwrite files that were edited, and prove all again.")
 @click.option(

@@ -2,11 +2,12 @@
 
 import shlex
 
+from octnn.port.options import Options
 from octnn.port.report import Report
 from octnn.wording import count
 
 
-def advise(report: Report, could_run_scripts: bool) -> list[str]:
+def advise(report: Report, options: Options) -> list[str]:
     def first(verdict: str) -> list[str]:
         found = (each for each in report.results if each.verdict == verdict and each.output)
         return next(([str(each.source), str(each.output)] for each in found), [])
@@ -19,8 +20,10 @@ def advise(report: Report, could_run_scripts: bool) -> list[str]:
         lines.append(
             "Fill the gaps: each is a marked line in its port. A file that you edit is kept, and proven."
         )
-    if could_run_scripts and (idle := [each for each in scripts if "--run-scripts" in each.reason]):
+    if not options.run_scripts and (idle := [each for each in scripts if "--run-scripts" in each.reason]):
         lines.append(f"Prove {count(len(idle), 'more script')}, and all that is called: add --run-scripts")
     if proven := next((each.output for each in scripts if each.verdict == "verified"), None):
         lines.append(f"Run a port: cd {shlex.quote(str(proven.parent))} && python {shlex.quote(proven.name)}")
+    if options.tests and any(each.inputs for each in report.results):
+        lines.append(f"Test your edits, with no Octave: python -m pytest {shlex.quote(str(report.out))}")
     return lines

@@ -21,6 +21,8 @@ from octnn.port.writing import Destination
 def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Report:
     if options.standalone and options.through_octave:
         raise InputError("--through-octave needs octnn to call Octave, so it cannot go with --standalone")
+    if options.tests and not options.verify:
+        raise InputError("--tests saves what the proof finds, so it cannot go with --no-verify")
     selection = Selection(options.source, options.path, options.scripts)
     destination, output = Destination(options.out, options.force), Output(selection.project)
     report = Report(selection.shown(selection.project.root), options.out, skipped=selection.left_out())
@@ -31,22 +33,21 @@ def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Repo
             from octnn.port.proof import Proof
 
             progress = cleanups.enter_context(heartbeat.repeating(progress))
-            proof = cleanups.enter_context(
-                Proof(selection, output, report, options.timeout, options.jobs, progress)
-            )
+            proof = cleanups.enter_context(Proof(selection, output, report, options, progress))
             if options.args or options.expressions:
                 proof.take_arguments(options.args, options.expressions)
             proof.record(to_run)
         progress("Translating")
         ran, calls = (list(proof.scripts), proof.calls) if proof else ([], {})
         translations = _translate(selection, output, options, ran, calls)
-        results = Writer(selection, output, destination, report, options.standalone).write(
-            translations, options.notebook
-        )
+        writer = Writer(selection, output, destination, report, options.standalone)
+        results = writer.write(translations, options.notebook)
         if proof and options.verify:
-            proof.judge(results, ports_among(translations))
+            saved = proof.judge(results, ports_among(translations))
+            if options.tests:
+                writer.write_tests(saved)
     report.results, report.blockers = list(results.values()), gaps.mark_partial(results, translations)
-    report.advice = advise(report, could_run_scripts=selection.is_tree and not options.run_scripts)
+    report.advice = advise(report, options)
     # An edited file may import anything, and a step that ran out of time may finish when the machine is idle.
     if not (report.errors or (proof and proof.was_late)) and destination.is_as_written():
         project = selection.project

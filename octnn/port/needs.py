@@ -33,8 +33,12 @@ def of_port(output: Output, folder: Path, file: Path) -> Needs:
         if copy := output.copy_for(file, place, original):
             files[looked_for] = folder / copy
     folders = [absolute(home / output.way(home_of(file), each)) for each in output.data_of(file).folders]
-    if (helpers := folder / HELPERS / "__init__.py").exists():
-        from octnn.port.standalone.copying import ALIAS
+    return Needs(files | of_helpers(folder), folders)
 
-        files[helpers] = ALIAS
-    return Needs(files, folders)
+
+def of_helpers(folder: Path) -> dict[Path, Path]:
+    if not (helpers := folder / HELPERS / "__init__.py").exists():
+        return {}
+    from octnn.port.standalone.copying import ALIAS
+
+    return {helpers: ALIAS}

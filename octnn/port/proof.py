@@ -16,7 +16,8 @@ from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.report.comparison import Comparison
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS
 from octnn.errors import InputError, OctnnError
-from octnn.port import needs, verdicts
+from octnn.port import needs, saved_cases, verdicts
+from octnn.port.options import Options
 from octnn.port.output import Output
 from octnn.port.pool import Pool, TimedBench
 from octnn.port.report import Ported, Report
@@ -31,17 +32,16 @@ class Proof:
         selection: Selection,
         output: Output,
         report: Report,
-        timeout: float | None,
-        jobs: int | None,
+        options: Options,
         progress: Callable[[str], None],
     ) -> None:
         self.selection, self.project, self.output, self.report = selection, selection.project, output, report
-        self.timeout = timeout
+        self.timeout, self.saves_cases = options.timeout, options.tests
         self.cases: defaultdict[Path, list[Case]] = defaultdict(list)
         self.scripts: dict[Path, OctaveScript] = {}  # each has run to its end
         self._stopped: dict[Path, str] = {}  # the scripts that have not, and why
         self._needs: dict[Path, Needs] = {}  # worked out before the steps start, so that they only read
-        self._pool = Pool(lambda file: self._needs.get(file) or Needs(), progress, jobs)
+        self._pool = Pool(lambda file: self._needs.get(file) or Needs(), progress, options.jobs)
         self.no_octave = ""
         try:
             find_octave()
@@ -119,27 +119,8 @@ class Proof:
         self._needs |= {file: needs.of_octave(self.output, file) for file in files if file not in self._needs}
         return files
 
-    def judge(self, results: Mapping[Path, Ported], ports: Mapping[Path, Translation]) -> None:
-        def step(bench: TimedBench, file: Path) -> None:
-            result = results[file]
-            bench.timeout = self.timeout or (SCRIPT_SECONDS if self.scripts else FUNCTION_SECONDS)
-            try:
-                outcome = (
-                    self._script(bench, file, result)
-                    if result.is_script
-                    else self._function(bench, file, result, ports[file].function)
-                )
-            except OctnnError as error:
-                outcome = str(error)
-            if isinstance(outcome, str):
-                result.reason = outcome
-            else:
-                verdicts.enter(result, outcome)
-            if bench.is_late and result.verdict != "verified":  # What was cut short proves nothing.
-                result.verdict, result.reason, result.comparison = "unverified", _too_long(bench), None
-            result.reason = self._as_shown(result.reason)
-            result.findings = result.comparison.as_json()["findings"] if result.comparison else []
-
+    def judge(self, results: Mapping[Path, Ported], ports: Mapping[Path, Translation]) -> saved_cases.Files:
+        """Enter each verdict. Returns the files of `--tests`."""
         files = []
         for file, result in results.items():
             if result.output and (reason := self._why_not(file, result)):
@@ -148,7 +129,53 @@ class Proof:
                 files.append(file)
                 self._needs[absolute(result.output)] = needs.of_port(self.output, self.report.out, file)
         files.sort(key=lambda file: file not in self.scripts)  # The long steps start first.
-        self._pool.map(step, self._prepared(files), are_long=len(self.scripts) > 1)
+        saved = self._pool.map(
+            lambda bench, file: self._prove(bench, file, results[file], ports[file].function),
+            self._prepared(files),
+            are_long=len(self.scripts) > 1,
+        )
+        return {place: content for each in saved for place, content in each.items()}
+
+    def _prove(self, bench: TimedBench, file: Path, result: Ported, function: str) -> saved_cases.Files:
+        assert result.output
+        port = absolute(result.output)
+
+        def compare_on(cases: list[Case]) -> Comparison:
+            bench.progress(f"Comparing {port.name} with {self.selection.within(file)}")
+            candidate = (
+                PythonScript(bench, port) if result.is_script else PythonFunction(bench, port, function)
+            )
+            return compare(reference, candidate, cases, policy=TRANSLATION)
+
+        bench.timeout = self.timeout or (SCRIPT_SECONDS if self.scripts else FUNCTION_SECONDS)
+        try:
+            reference, cases = self._reference(bench, file)
+            verdicts.enter(result, comparison := compare_on(cases))
+            result.findings = comparison.as_json()["findings"]
+        except OctnnError as error:
+            result.reason = str(error)
+        if bench.is_late and result.verdict != "verified":  # What was cut short proves nothing.
+            result.verdict, result.reason, result.findings = "unverified", _too_long(bench), []
+        result.reason = self._as_shown(result.reason)
+        if not (self.saves_cases and result.verdict == "verified"):
+            return {}
+        bench.timeout = bench.limit  # Saving is a step of its own.
+        place, out = self.project.place_of(file), absolute(self.report.out)
+        files = saved_cases.files_for(comparison, compare_on, out, place, function, self._needs[port])
+        if bench.is_late or not files:
+            result.notes.append("it has no test, as its cases could not be saved")
+        return {} if bench.is_late else files
+
+    def _reference(self, bench: TimedBench, file: Path) -> tuple[OctaveScript | OctaveFunction, list[Case]]:
+        if script := self.scripts.get(file):
+            script.bench = bench
+            return script, [Case()]
+        function = OctaveFunction(bench, file)
+        if cases := self.cases[file] or default_cases(function):
+            return function, cases
+        if self.scripts:
+            raise OctnnError("no script that ran calls it")
+        raise OctnnError("no inputs for it: give --arg, --args or --from")
 
     def _why_not(self, file: Path, result: Ported) -> str | None:
         """Code that may take long, or do anything, runs only if the user asked for it."""
@@ -164,27 +191,6 @@ class Proof:
         if result.is_script:
             return f"a script is run only when asked: --from {self.selection.within(file)}, or --run-scripts"
         return None
-
-    def _script(self, bench: TimedBench, file: Path, result: Ported) -> Comparison:
-        assert result.output
-        bench.progress(f"Comparing {result.output.name} with {self.selection.within(file)}")
-        reference = self.scripts[file]
-        reference.bench = bench
-        return compare(reference, PythonScript(bench, result.output), [Case()], policy=TRANSLATION)
-
-    def _function(self, bench: TimedBench, file: Path, result: Ported, name: str) -> Comparison | str:
-        assert result.output
-        reference = OctaveFunction(bench, file)
-        cases = self.cases[file] or default_cases(reference)
-        if not cases:
-            return (
-                "no script that ran calls it"
-                if self.scripts
-                else "no inputs for it: give --arg, --args or --from"
-            )
-        bench.progress(f"Comparing {result.output.name} with {self.selection.within(file)}")
-        candidate = PythonFunction(bench, result.output, name)
-        return compare(reference, candidate, cases, policy=TRANSLATION)
 
     def _as_shown(self, message: str) -> str:
         root = self.project.root

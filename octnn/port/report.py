@@ -24,7 +24,6 @@ class Ported:
     output: Path | None = None
     is_script: bool = False
     is_kept: bool = False  # the user's own version stands in the port's place
-    draws_other_numbers: bool = False  # than Octave does, though the code seeds them
     inputs: int = 0  # on how many the port and Octave agreed
     notes: list[str] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)  # its own

@@ -6,11 +6,9 @@ from pathlib import Path, PurePosixPath
 
 from octnn.errors import InputError
 from octnn.files.source import read_source
-from octnn.port import seeds
 from octnn.port.output import Output, Translations, called_by, ports_among
 from octnn.port.report import Ported, Report
 from octnn.port.selection import Selection
-from octnn.port.sources import Sources
 from octnn.port.writing import Destination, formatted
 from octnn.syntax import SourceError
 from octnn.translate.project.imports import HELPERS
@@ -52,6 +50,16 @@ class Writer:
             if self.is_standalone:
                 self._write_helpers([each.output for each in results.values() if each.output])
         return results
+
+    def write_tests(self, saved: dict[PurePosixPath, bytes]) -> None:
+        from octnn.port.saved_cases import TEST_FILES
+
+        if not saved:
+            self.report.errors.append("no test was written, as no port was proven")
+            return
+        with self.destination:
+            for place, content in (saved | TEST_FILES).items():
+                self._write_other(place, content)
 
     def _final(self, file: Path, text: str) -> str:
         if not self.is_standalone:
@@ -113,9 +121,6 @@ class Writer:
             result.notes.append(
                 f"it is written as {place.name}, since Python has a use for the name {file.stem}"
             )
-        if note := seeds.other_numbers(Sources(self.project, file), file.stem):
-            result.notes.append(note)
-            result.draws_other_numbers = True
         result.notes += self._notes(file, translation)
 
     def _notes(self, file: Path, translation: Translation) -> Iterator[str]:

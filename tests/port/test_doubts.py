@@ -75,36 +75,6 @@ def test_shared_draws_lie_in_memory_as_a_ports_own_do(prove, monkeypatch):
     assert prove(main="X = rand(3, 4); y = 40;")["main"]["verdict"] == "verified"
 
 
-@pytest.mark.parametrize(
-    ("main", "place"),
-    [
-        ("rand('seed', 1);\nx = rand(1, 2);", "line 2:"),
-        ("rand seed 1\n\nx = randperm(4);", "line 3:"),
-        ("rng(3);\nx = rand;\ny = randn;", "line 3:"),
-        ("rand('state', 1);\nx = rand(2, 'single');", "line 2:"),
-        ("randn('state', 1);\nx = noise(2);", "line 2 of noise.m:"),
-        ("start();\nx = randi(5);", "line 2:"),
-        ("if 1, rand('seed', 1); else, rand('state', 1); end\nx = rand;", "line 2:"),
-        ("x = randn(2); y = noise(1);", None),
-        ("rand('state', 1); x = rand(2) + randn(2);", None),
-        ("x = rand(2); rand('seed', 1);", None),
-        ("rand('seed', 1); rand('state', 1); x = rand;", None),
-        ("rng('shuffle'); x = randn;", None),
-    ],
-)
-def test_a_seeded_stream_that_is_not_octaves_gets_a_note(prove, main, place):
-    helpers = {"noise": "function y = noise(n)\ny = randn(n);", "start": "function start()\nrand('seed', 2);"}
-    notes = prove("--no-verify", main=main, **helpers)["main"]["notes"]
-    assert [note.partition(" the port draws other")[0] for note in notes] == ([place] if place else [])
-
-
-@pytest.mark.parametrize(("word", "verdict"), [("seed", "unverified"), ("state", "verified")])
-def test_a_port_that_alone_draws_other_numbers_is_not_verified(prove, word, verdict):
-    result = prove(main=f"rand('{word}', 1);\nx = rand(1, 2)")["main"]
-    assert result["verdict"] == verdict
-    assert result["notes"][0].startswith("line 2:") == (verdict == "unverified")
-
-
 def test_a_long_step_is_told_again(monkeypatch):
     monkeypatch.setattr(heartbeat, "SECONDS", 0.01)
     told, is_repeated = [], threading.Event()

@@ -1,6 +1,7 @@
 """A whole tree, ported with one command."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -172,3 +173,18 @@ def test_the_summary_fits_a_screen_and_the_page_keeps_text_as_text(cli, tmp_path
     assert "&lt;script&gt;" in page.read_text() and "<script>" not in page.read_text()
     page.write_text("mine")
     assert (cli(*words).exit_code, page.read_text()) == (2, "mine")
+
+
+def test_the_written_tests_need_no_octave_and_catch_a_wrong_edit(tmp_path, monkeypatch):
+    files = {name: text for name, text in COURSE.items() if not name.startswith(("week2", "other"))}
+    port(tree(tmp_path / "m", files), tmp_path / "py", run_scripts=True, tests=True)
+    monkeypatch.setenv("OCTAVE_EXECUTABLE", "/nonexistent")
+    tree(tmp_path, {"py/lib/private/helper.py": "def helper(x):\n    return 4 * x\n"})
+    words = [sys.executable, "-m", "pytest", "-q", "--tb=no", tmp_path / "py"]
+    said = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert re.findall(r"FAILED .*\[(.*?)\]", said) == [
+        "lib/private/helper.py",
+        "lib/scaled.py",
+        "week 1.2/main.py",
+    ]
+    assert "3 failed, 1 passed" in said

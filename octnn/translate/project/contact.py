@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from octnn.syntax import nodes
-from octnn.translate.project.mentions import called_names
 from octnn.translate.project.project import Project
 
 _NETWORK = {"urlread", "urlwrite", "webread", "websave", "webwrite", "web", "ftp", "sendmail", "tcpclient"}
@@ -30,7 +29,7 @@ class Contact:
 
 def own_contact(project: Project, file: Path) -> Contact | None:
     parsed = project.tree.parse_or_empty(file)
-    called = called_names(parsed)
+    called = project.tree.called_names(file)
     for name in sorted(called.keys() & (_NETWORK | _PROGRAMS), key=lambda each: (each in _PROGRAMS, each)):
         if any(each.stem == name for each in project.uses(file)):
             continue

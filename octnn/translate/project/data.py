@@ -6,6 +6,7 @@ import glob
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from octnn.files.source import read_source
@@ -25,6 +26,9 @@ _WRITERS = {"save", "csvwrite", "dlmwrite", "imwrite", "audiowrite", "writematri
 _FILE_FUNCTIONS = _READERS | _LISTERS | _PROBES | _WRITERS
 _PATH_LIKE = re.compile(r"[^\n\t]{0,200}[A-Za-z][^\n\t]{0,200}")
 _CODE = ".m", ".py", ".ipynb"
+_FIRST_PART = re.compile(r"[/\\]")
+_OPEN_START = re.compile(r"^$|^\.|^[A-Za-z]:$|[*\0]")  # a root, `..`, a suffix or a wildcard
+_LISTS = ".txt", ".csv", ".lst"
 _MAX_LIST_BYTES = 2**20
 
 
@@ -50,6 +54,9 @@ class DataFinder:
     def __init__(self, project: Project) -> None:
         self.project, self.tree = project, project.tree
         self._names: dict[Path, _Names] = {}
+        # Many files of a tree reach the same library, and so the same names.
+        self._matches, self._listed_in = cache(self._match), cache(self._names_listed_in)
+        self._folders = cache(self._folders_named)
 
     def of(self, start: Path, also_read: Iterable[str] = ()) -> Data:
         """For a run of this file in its own folder."""
@@ -67,11 +74,7 @@ class DataFinder:
         if patterns:
             found |= self._guessed(folder, patterns | texts)
         data.files |= {file: file for file in sorted(found) if not file.name.lower().endswith(_CODE)}
-        for text in texts:
-            named = _place(folder, text.partition(UNKNOWN)[0])
-            data.folders.update(
-                filter(self.tree.has_folder, {named, named.parent} - {folder, *folder.parents})
-            )
+        data.folders.update(each for text in texts for each in self._folders(folder, text))
         return data
 
     def _find(self, name: str, start: Path, data: Data, is_optional: bool) -> None:
@@ -95,17 +98,35 @@ class DataFinder:
         ]:
             found.update(each / name for each in self.tree.walk(below) for name in self.tree.listing(each))
         files = set(filter(self.tree.has_file, found))
-        for index in [each for each in files if each.suffix in (".txt", ".csv", ".lst")]:
-            with contextlib.suppress(OSError):  # One file may list the others.
-                text = read_source(index) if index.stat().st_size < _MAX_LIST_BYTES else ""
-                words = (
-                    word for word in set(re.split(r"[\s,;\0]+", text)) if word[-1:].isalpha() and "." in word
-                )
-                files.update(filter(self.tree.has_file, (_place(folder, word) for word in words)))
-        return files
+        return files.union(*(self._listed_in(folder, each) for each in files if each.suffix in _LISTS))
 
-    def _matches(self, folder: Path, pattern: str) -> list[Path]:
-        if not pattern.replace(UNKNOWN, "").strip("/\\"):
+    def _names_listed_in(self, folder: Path, index: Path) -> list[Path]:
+        """One data file may name the others."""
+        with contextlib.suppress(OSError):
+            text = read_source(index) if index.stat().st_size < _MAX_LIST_BYTES else ""
+            words = (
+                each for each in set(re.split(r"[\s,;\0]+", text)) if each[-1:].isalpha() and "." in each
+            )
+            return list(filter(self.tree.has_file, (_place(folder, word) for word in words)))
+        return []
+
+    def _could_be_in(self, folder: Path, text: str) -> bool:
+        """A quick test, which most strings fail."""
+        first, listing = _FIRST_PART.split(text, 1)[0], self.tree.listing(folder)
+        return first in listing or f"{first}.mat" in listing or bool(_OPEN_START.search(first))
+
+    def _folders_named(self, folder: Path, text: str) -> list[Path]:
+        if not self._could_be_in(folder, known := text.partition(UNKNOWN)[0]):
+            return []
+        named = _place(folder, known)
+        return [
+            each
+            for each in (named, named.parent)
+            if self.tree.has_folder(each) and not folder.is_relative_to(each)
+        ]
+
+    def _match(self, folder: Path, pattern: str) -> list[Path]:
+        if not pattern.replace(UNKNOWN, "").strip("/\\") or not self._could_be_in(folder, pattern):
             return []
         whole = _place(folder, re.sub(r"^(?=\.\w+$)", "*", pattern.replace(UNKNOWN, "*")))
         known = next(each for each in (whole, *whole.parents) if "*" not in str(each))

@@ -20,7 +20,16 @@ OWN_FOLDER = "Path(__file__).parent"
 _PACKAGES = {
     *("octnn", "numpy", "scipy", "threadpoolctl", "matplotlib", "mpl_toolkits", "pylab", "PIL", "contourpy"),
     *("cycler", "dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six", "IPython"),
-    *("ipykernel", "pytest", "conftest", "sitecustomize", "usercustomize", "__main__", "__init__"),
+    *(
+        "ipykernel",
+        "pytest",
+        "conftest",
+        "test_ports",
+        "sitecustomize",
+        "usercustomize",
+        "__main__",
+        "__init__",
+    ),
     HELPERS,
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from octnn.syntax import SourceError, nodes
 from octnn.translate.project.imports import Imports
-from octnn.translate.project.mentions import called_names, quoted_names
+from octnn.translate.project.mentions import quoted_names
 from octnn.translate.project.resolution import Ambiguous, Resolver, octave_names
 from octnn.translate.project.search_path import file_run_by
 from octnn.translate.project.texts import Texts
@@ -101,7 +101,7 @@ class Project:
         """The files that it may call or run. Told before translation, so there may be a few too many."""
         if file not in self._uses:
             parsed, found = self.tree.parse_or_empty(file), set()
-            for name in called_names(parsed).keys() | quoted_names(parsed):
+            for name in self.tree.called_names(file).keys() | quoted_names(parsed):
                 with contextlib.suppress(Ambiguous):
                     found.add(self.resolve(name, file))
             for node in nodes.walk(parsed):

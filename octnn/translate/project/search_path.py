@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from octnn.syntax import nodes
-from octnn.translate.project.mentions import called_names
 from octnn.translate.project.texts import UNKNOWN, Texts
 from octnn.translate.project.tree import Tree, home_of
 
@@ -39,7 +38,7 @@ class SearchPaths:
 
     def _read(self, file: Path, found: Additions) -> None:
         parsed = self.tree.parse_or_empty(file)
-        names, texts = called_names(parsed), Texts(self.tree, file)
+        names, texts = self.tree.called_names(file), Texts(self.tree, file)
         body = [each for part in parsed.body for each in getattr(part, "body", [part])]
         lines = []
         for statement, name, arguments in _calls(parsed, names):

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from octnn.syntax import nodes
@@ -21,15 +22,6 @@ class Texts:
 
     def __init__(self, tree: Tree, file: Path) -> None:
         self.tree, self.file, self.folder = tree, file, home_of(file)
-        inside = list(nodes.walk(tree.parse_or_empty(file)))
-        times = Counter(name for node in inside for name in bound_by(node))
-        self._variables: dict[str, nodes.Expression | None] = dict.fromkeys(times)
-        for node in inside:
-            match node:
-                case nodes.Assign(nodes.Name(name), value, None) if times[name] == 1:
-                    self._variables[name] = value
-                case nodes.MultiAssign([nodes.Name(name), *_], value) if times[name] == 1:
-                    self._variables[name] = value
         self._known: dict[nodes.Node, str] = {}
         self._functions: dict[str, Callable[..., str]] = {
             "pwd": lambda *_: str(self.folder),
@@ -43,6 +35,20 @@ class Texts:
             "sprintf": _sprintf,
             "genpath": self._genpath,
         }
+
+    @cached_property
+    def _variables(self) -> dict[str, nodes.Expression | None]:
+        """With its value, each that is set only once."""
+        inside = list(nodes.walk(self.tree.parse_or_empty(self.file)))
+        times = Counter(name for node in inside for name in bound_by(node))
+        values: dict[str, nodes.Expression | None] = dict.fromkeys(times)
+        for node in inside:
+            match node:
+                case nodes.Assign(nodes.Name(name), value, None) if times[name] == 1:
+                    values[name] = value
+                case nodes.MultiAssign([nodes.Name(name), *_], value) if times[name] == 1:
+                    values[name] = value
+        return values
 
     def of(self, node: nodes.Node, depth: int = 0) -> str:
         """Its value, with `UNKNOWN` for each part that only a run can tell."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from octnn.files.source import read_source
 from octnn.syntax import SourceError, nodes, parse
+from octnn.translate.project.mentions import called_names
 
 MAX_ENTRIES = 100_000  # files and folders
 MAX_SOURCE_BYTES = 8 * 2**20
@@ -51,6 +52,7 @@ class Tree:
         self._real_folders = [each.resolve() for each in (root, *other_folders)]
         self._listings: dict[Path, dict[str, bool]] = {}
         self._parsed: dict[Path, nodes.File | SourceError] = {}
+        self._called: dict[Path, dict[str, int]] = {}
 
     def listing(self, folder: Path) -> dict[str, bool]:
         """The names in a folder, in order, and whether each is a folder."""
@@ -130,6 +132,11 @@ class Tree:
         if file not in self._parsed:
             self._parsed[file] = _read(file)
         return self._parsed[file]
+
+    def called_names(self, file: Path) -> dict[str, int]:
+        if file not in self._called:
+            self._called[file] = called_names(self.parse_or_empty(file))
+        return self._called[file]
 
     def parse_or_empty(self, file: Path) -> nodes.File:
         parsed = self.parse(file)
