@@ -9,7 +9,7 @@ MODULES = {
         postpad prepad repelem repmat reshape rot90 squeeze sub2ind tril triu vec
     """,
     "builtins.binary": """
-        fread fwrite
+        fread fwrite SEEK_CUR SEEK_END SEEK_SET
     """,
     "builtins.bits": """
         bitcmp bitpack bitset bitunpack isna NA swapbytes
@@ -68,8 +68,8 @@ MODULES = {
         uint32 uint64 uint8
     """,
     "builtins.factorisations": """
-        blkmm chol2inv cholinv cholupdate condeig givens gls hess linsolve lscov normest ols planerot rcond
-        rref schur subspace sylvester
+        blkmm chol2inv cholinv cholupdate condeig condest givens gls hess linsolve lscov normest normest1
+        ols planerot rcond rref schur subspace sylvester
     """,
     "builtins.failures": """
         assert_ error lasterr lastwarn print_usage rethrow warning
@@ -151,6 +151,7 @@ MODULES = {
     """,
     "builtins.signals": """
         bartlett blackman convn detrend fftconv fftfilt fftn filter2 freqz hamming hann hanning ifft2 ifftn
+        interpft sinetone
     """,
     "builtins.solvers": """
         fminbnd fminsearch fsolve fzero humps
@@ -193,8 +194,8 @@ MODULES = {
         movvar ranks run_count runlength spearman statistics
     """,
     "builtins.system": """
-        compare_versions delete_files dir getenv glob ismac ispc isunix mkdir nproc pathsep pkg putenv rmdir
-        setenv tempdir tempname unlink
+        compare_versions delete_files dir getenv glob isdir ismac ispc isunix mkdir mlock munlock nproc
+        OCTAVE_VERSION pathsep pkg putenv rmdir setenv tempdir tempname unlink version
     """,
     "builtins.tables": """
         importdata textscan
@@ -208,7 +209,8 @@ MODULES = {
         csch reallog realpow realsqrt secd sech signbit sinpi sph2cart tand unwrap
     """,
     "builtins.validation": """
-        MException nargchk narginchk nargoutchk onCleanup parseparams throw validateattributes
+        isaxes isfigure ishandle ishghandle MException nargchk narginchk nargoutchk onCleanup parseparams
+        throw validateattributes
     """,
     "calling": """
         feval func2str str2func

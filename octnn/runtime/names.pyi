@@ -9,6 +9,10 @@ MException: Function
 Map: Function
 NA: Function
 NaN: Function
+OCTAVE_VERSION: Function
+SEEK_CUR: Function
+SEEK_END: Function
+SEEK_SET: Function
 abs: Function
 accumarray: Function
 accumdim: Function
@@ -124,6 +128,7 @@ compare_versions: Function
 complex: Function
 cond: Function
 condeig: Function
+condest: Function
 conj: Function
 conv2: Function
 conv: Function
@@ -354,6 +359,7 @@ integral: Function
 interp1: Function
 interp2: Function
 interp3: Function
+interpft: Function
 interpn: Function
 intersect: Function
 intmax: Function
@@ -370,6 +376,7 @@ isa: Function
 isalnum: Function
 isalpha: Function
 isascii: Function
+isaxes: Function
 isbanded: Function
 isbool: Function
 iscell: Function
@@ -381,16 +388,20 @@ iscomplex: Function
 isdefinite: Function
 isdiag: Function
 isdigit: Function
+isdir: Function
 isempty: Function
 isequal: Function
 isequaln: Function
 isfield: Function
+isfigure: Function
 isfile: Function
 isfinite: Function
 isfloat: Function
 isfolder: Function
 isgraph: Function
+ishandle: Function
 ishermitian: Function
+ishghandle: Function
 isindex: Function
 isinf: Function
 isinteger: Function
@@ -478,6 +489,7 @@ minus: Function
 mkdir: Function
 mkpp: Function
 mldivide: Function
+mlock: Function
 mod: Function
 mode: Function
 moment: Function
@@ -495,6 +507,7 @@ mpoles: Function
 mpower: Function
 mrdivide: Function
 mtimes: Function
+munlock: Function
 mvnpdf: Function
 mvnrnd: Function
 nan: Function
@@ -518,6 +531,7 @@ nnz: Function
 nonzeros: Function
 norm: Function
 normcdf: Function
+normest1: Function
 normest: Function
 norminv: Function
 normpdf: Function
@@ -681,6 +695,7 @@ signbit: Function
 sin: Function
 sinc: Function
 sind: Function
+sinetone: Function
 single: Function
 sinh: Function
 sinint: Function
@@ -809,6 +824,7 @@ var: Function
 vec: Function
 vech: Function
 vecnorm: Function
+version: Function
 vertcat_unpadded: Function
 warning: Function
 wblcdf: Function

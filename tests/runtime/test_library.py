@@ -84,3 +84,14 @@ def test_a_map_holds_what_a_dict_does(entries):
 @given(st.integers(1, 900_000))
 def test_a_serial_day_survives_its_date(day):
     assert rt.datenum(rt.datevec(day)) == day
+
+
+def test_locking_a_function_does_nothing():
+    assert rt.mlock() is rt.munlock() is None
+
+
+def test_a_packages_function_exists_once_it_is_loaded():
+    assert rt.exist("normpdf") == rt.exist("values") == 0
+    rt.pkg("load", "statistics")
+    assert rt.exist("normpdf") == 2
+    rt.pkg("unload", "statistics")

@@ -101,3 +101,14 @@ def test_what_is_left_out_is_noted(name, arguments, dropped):
 
 def test_octave_has_a_stand_in_for_each():
     assert plotting.PLANS.keys() - set(NAMES) == {"get", "set", "hist"}
+
+
+def test_handles_are_told_apart(plt):
+    axes = plotting.gca()
+    assert (
+        rt.isaxes(axes)
+        and rt.ishandle(axes)
+        and rt.isfigure(1)
+        and not rt.isfigure(axes)
+        and not rt.isaxes(1)
+    )

@@ -68,3 +68,7 @@ def fwrite(fid: Value, x: Value, precision: Value = "uchar", skip: Value = 0, or
         raise Error("fwrite: invalid output stream")
     stream.write(items.tobytes())
     return items.size
+
+
+for _number, _name in enumerate(("SEEK_SET", "SEEK_CUR", "SEEK_END"), -1):
+    builtin(_name, returns="double scalar")((lambda origin: lambda: origin)(_number))

@@ -91,7 +91,9 @@ def _accumulated(places: Array, entries: Array, function: Value) -> tuple[Array,
     order = places.argsort(kind="stable")
     used, starts = np.unique(places[order], return_index=True)
     if is_empty(function):
-        return used, np.add.reduceat(floating(entries[order])[:, 0], starts)
+        sums = np.zeros(used.size, floating(entries).dtype)
+        np.add.at(sums, used.searchsorted(places), floating(entries)[:, 0])  # one by one, as Octave adds
+        return used, sums
     if not used.size:
         return used, np.empty(0, object if is_cell(feval(function, np.zeros((0, 1)))) else entries.dtype)
     results = [feval(function, value(group)) for group in np.split(entries[order], starts[1:])]

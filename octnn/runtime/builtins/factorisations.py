@@ -216,7 +216,7 @@ def lscov(a: Value, b: Value, v: Value = None) -> Value:
     results = (
         solution,
         np.sqrt(np.outer(shape.diagonal(), variances)),
-        variances,
+        variances[None],
         shape[..., None] * variances,
     )
     return tuple(in_precision_of(each, a, b) for each in results)
@@ -245,3 +245,20 @@ def gls(y: Value, x: Value, covariance: Value) -> Array:
     stacked = np.kron(np.eye(targets.shape[1]), design), vector(targets)[:, None]
     solution = matrix(ols(*_whitened(widened(covariance), *stacked)[::-1]))
     return in_precision_of(solution.reshape(design.shape[1], -1, order="F"), y, x)
+
+
+def _explicit(name: str, x: Value) -> Array:
+    if callable(x):
+        raise Unsupported(f"{name} of a function")
+    return square(x, name)
+
+
+@builtin(returns="real scalar", fresh=True)
+def normest1(x: Value, _columns: Value = None) -> Value:
+    """The norm itself, which Octave's random search mostly finds."""
+    return call("norm", _explicit("normest1", x), 1)
+
+
+@builtin(returns="real scalar", fresh=True)
+def condest(x: Value) -> Value:
+    return call("cond", _explicit("condest", x), 1)

@@ -142,9 +142,9 @@ def pcg(
 _ORDERS: dict[str, Function] = {"lm": lambda z: -abs(z), "sm": abs, "la": lambda z: -z.real, "sa": np.real}
 
 
-@builtin(returns="number matrix", fresh=True, check=only_options(*_ORDERS, after=2))
-def eigs(a: Value, k: Value = None, which: Value = "lm") -> Value:
-    """Only the values: Octave's vectors take their signs from a random start."""
+@builtin(returns="any matrix; any matrix", outputs=2, fresh=True, check=only_options(*_ORDERS, after=2))
+def eigs(a: Value, k: Value = None, which: Value = "lm", *, nargout: int = 1) -> Value:
+    """The signs of the vectors are arbitrary; Octave takes them from a random start."""
     size = shape_of(a)[0]
     k = min(6, size) if k is None else k
     if callable(a) or shape_of(k) != (1, 1) or not isinstance(which, str) or not call("ishermitian", a):
@@ -155,15 +155,16 @@ def eigs(a: Value, k: Value = None, which: Value = "lm") -> Value:
             f"eigs: requested number of eigenvalues K ({count}) exceeds available eigenvalues ({size})"
         )
     if size <= _LARGEST_DENSE or count >= size - 1:
-        found = np.linalg.eigvalsh(widened(a))
+        found, vectors = np.linalg.eigh(widened(a))
     else:
         from scipy.sparse.linalg import eigsh
 
         part = {"sigma": 0} if which == "sm" else {"which": which.upper()}
-        found = eigsh(a if is_structured(a) else widened(a), count, return_eigenvectors=False, **part)
-    found = found[np.argsort(_ORDERS[which](found), kind="stable")][:count]
-    # Octave turns to `eig` for a small problem, and only then orders these by size.
-    return np.sort(found)[::-1] if which == "sm" and 2 * count < size else found
+        found, vectors = eigsh(a if is_structured(a) else widened(a), count, **part)
+    order = np.argsort(_ORDERS[which](found), kind="stable")[:count]
+    if which == "sm" and 2 * count < size:  # Only for a small problem does Octave order these by size.
+        order = order[np.argsort(-found[order], kind="stable")]
+    return (vectors[:, order], call("diag", found[order])) if nargout > 1 else found[order]
 
 
 @builtin(returns="real array", fresh=True)

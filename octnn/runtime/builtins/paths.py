@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from octnn.runtime.builtins.strings import over_cells_of
+from octnn.runtime.builtins.system import LOADED
 from octnn.runtime.compiled import COMPILED
 from octnn.runtime.errors import Error
 from octnn.runtime.registry import BUILTINS, builtin
@@ -20,7 +21,7 @@ def exist(name: Value, kind: Value = "any") -> int:
         return 7
     if kind in ("any", "file") and any(os.path.isfile(name + ending) for ending in ("", ".m", ".py")):
         return 2
-    if name not in BUILTINS and name != "OCTAVE_VERSION":
+    if name not in BUILTINS or BUILTINS[name].package not in ("", *LOADED):
         return 0
     return 5 * (kind in ("any", "builtin")) if name in COMPILED.split() else 2 * (kind in ("any", "file"))
 

@@ -31,13 +31,12 @@ def _divided(dividend: Array, divisor: Array) -> tuple[Array, Array]:
         raise Error("deconv: the leading coefficient of A must not be zero")
     if dividend.size < divisor.size:
         return np.zeros(1), dividend.copy()
-    remainder = dividend.astype(np.result_type(dividend, divisor))
-    quotient = np.zeros(dividend.size - divisor.size + 1, remainder.dtype)
-    for n in range(quotient.size):
-        quotient[n] = remainder[n] / divisor[0]
-        remainder[n : n + divisor.size] -= quotient[n] * divisor
-        remainder[n] = 0
-    return quotient, remainder
+    from scipy.signal import lfilter
+
+    # The quotient is the filter's response to an impulse, and the remainder is what is left in its state.
+    impulse = np.eye(1, dividend.size - divisor.size + 1)[0]
+    quotient, state = lfilter(dividend, divisor, impulse, zi=np.zeros(dividend.size - 1))
+    return quotient, np.pad(divisor[0] * state[: divisor.size - 1], (quotient.size, 0))
 
 
 @builtin(returns="real matrix; real matrix", outputs=2, fresh=True)

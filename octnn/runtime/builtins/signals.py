@@ -9,6 +9,7 @@ from octnn.runtime.registry import Function, builtin
 from octnn.runtime.values import (
     Array,
     Value,
+    along,
     doubles,
     floating,
     matrix,
@@ -115,3 +116,19 @@ def freqz(b: Value, a: Value = 1, n: Value = 512, *options: Value, nargout: int 
         frequencies = widened(n).copy()
     delay = np.exp(-2j * np.pi * frequencies / rate)
     return np.polyval(above[::-1], delay) / np.polyval(below[::-1], delay), frequencies
+
+
+@builtin(returns="real array", fresh=True)
+def interpft(x: Value, n: Value, dim: Value = None) -> Array:
+    from scipy.signal import resample
+
+    a, axis = along(doubles(x, "interpft"), dim)
+    if whole(n) < a.shape[axis] or a.dtype.kind == "c":
+        raise Unsupported("interpft of complex numbers, or to fewer points,")
+    return resample(a, whole(n), axis=axis)
+
+
+@builtin(returns="double column", fresh=True)
+def sinetone(frequency: Value, rate: Value = 8000, seconds: Value = 1, amplitude: Value = 64) -> Array:
+    steps = np.arange(1, round(number(rate) * number(seconds)) + 1)
+    return number(amplitude) * np.sin(2 * np.pi * steps / number(rate) * number(frequency))

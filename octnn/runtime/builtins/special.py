@@ -89,10 +89,11 @@ def gammainc(x: Value, a: Value, tail: Value = "lower") -> Array:
     at, order = _all_real("gammainc", x, a)
     if (order < 0).any():
         raise Error("gammainc: A must be non-negative")
-    if (at < 0).any() or np.isinf(order).any():
-        raise Unsupported("gammainc of a negative X or an infinite A")
     part = choice("gammainc", tail, "lower", "upper", "scaledlower", "scaledupper")
-    return in_precision_of(_incomplete_gamma(at, order, part), x, a)
+    if (at < 0).any() or (np.isinf(order).any() and part.startswith("scaled")):
+        raise Unsupported("gammainc of a negative X, or scaled for an infinite A,")
+    found = _incomplete_gamma(at, order, part)
+    return in_precision_of(np.where(np.isinf(at) & np.isinf(order), np.nan, found), x, a)
 
 
 @builtin(returns="real array", fresh=True)

@@ -17,6 +17,8 @@ from octnn.runtime.forms import known_words, lacks
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import Array, Value, cell_array, text, text_rows, value
 
+LOADED: set[str] = set()  # packages
+
 
 def _platform(name: str, holds: bool) -> None:
     builtin(name, returns="bool scalar")(lambda: holds)
@@ -53,8 +55,9 @@ def _is_unlike_plain_octave(action: Value, *names: Value) -> bool:
 
 
 @builtin(returns="", outputs=0, effects=True, check=lacks("in this form", _is_unlike_plain_octave))
-def pkg(_action: Value, *_names: Value) -> None:
-    """A package's functions are always at hand."""
+def pkg(action: Value, *names: Value) -> None:
+    """A package's functions are always at hand. Only `exist` asks whether it is loaded."""
+    (LOADED.update if action == "load" else LOADED.difference_update)(map(text, names))
 
 
 _RELATIONS = {
@@ -173,3 +176,19 @@ def rmdir(path: Value, *, nargout: int = 0) -> Value:
             raise Error(f"rmdir: operation failed: {error.strerror}") from None
         return False
     return True if nargout else ()
+
+
+@builtin("version", "OCTAVE_VERSION", returns="char row")
+def version() -> str:
+    """The release of Octave that the runtime follows."""
+    return "7.3.0"
+
+
+@builtin("mlock", "munlock", returns="", outputs=0)
+def mlock() -> None:
+    """A port's functions are never cleared."""
+
+
+@builtin(returns="bool scalar", effects=True)
+def isdir(path: Value) -> Value:
+    return call("isfolder", path)

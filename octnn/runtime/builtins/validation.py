@@ -1,6 +1,7 @@
-"""Checking arguments, raising exceptions and cleaning up."""
+"""Checking arguments and handles, raising exceptions and cleaning up."""
 
 import operator
+import sys
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from octnn.runtime.values import (
     cell_array,
     floating,
     is_text,
+    kind_of,
+    matrix,
     number,
     shape_of,
     text,
@@ -65,6 +68,7 @@ _COUNTS = {
 }
 _INTEGERS = [name for name in CLASSES if "int" in name]
 _FAMILIES = {"integer": _INTEGERS, "float": ["double", "single"], "numeric": [*_INTEGERS, "double", "single"]}
+_VALUES = (np.ndarray, np.generic, int, float, str, dict)
 _BOUNDS = {
     ">": (operator.gt, "greater", "greater than"),
     ">=": (operator.ge, "greater-equal", "greater than or equal to"),
@@ -199,3 +203,25 @@ def onCleanup(action: Value) -> Cleanup:
     if not callable(action):
         raise Error("onCleanup: argument must be a function handle")
     return Cleanup(action)
+
+
+def _drawing_test(name: str, attribute: str) -> None:
+    @builtin(name, returns="bool array", effects=True)
+    def test(x: Value) -> Value:
+        """A port holds matplotlib's objects where Octave holds numbers, but figures have both."""
+        if not isinstance(x, _VALUES) and not callable(x):
+            return hasattr(x, attribute)
+        if kind_of(x) != "f":
+            return False
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        figures = pyplot.get_fignums() if pyplot and name != "isaxes" else []
+        return np.isin(matrix(x), [*figures, *[0] * (attribute == "get_figure")])
+
+
+for _name, _attribute in {
+    "ishandle": "get_figure",
+    "ishghandle": "get_figure",
+    "isaxes": "get_xlim",
+    "isfigure": "savefig",
+}.items():
+    _drawing_test(_name, _attribute)

@@ -40,7 +40,9 @@ def set_(handles: Value, *pairs: Value) -> list[Call]:
 
 
 @plan()
-def get(handle: Value, name: Value) -> list[Call]:
+def get(first: Value, name: Value = None) -> list[Call]:
+    """The translator leaves out axes that come first, when it checks a call."""
+    handle, name = (plt.gca(), first) if name is None else (first, name)
     if word(name) not in READERS:
         raise Unsupported(f"get of the property '{word(name)}'")
     return [helper.read_property(handle, word(name))]
