@@ -16,6 +16,7 @@ _HOMES = {
     "forwardPropLoop": "lecture.propagation",
     "joinTheta": "lecture.unrolling",
     "load": "loading",
+    "load_ipython_extension": "notebook.magics",
     "optimset": "lecture.minimising.options",
     "predict": "lecture.network",
     "randInitializeWeights": "lecture.network",
@@ -29,7 +30,7 @@ _HOMES = {
 }
 _SUBMODULES = {"testing"}
 
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "load_ipython_extension"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -20,6 +20,9 @@ def steps_of(page):
             yield f"_write({title!r}, {text!r})"
         elif language == "sh":
             yield f"_subprocess.run(['bash', '-ec', {text!r}], check=True)"
+        elif language == "ipython":
+            yield "from IPython.core.interactiveshell import InteractiveShell as _Shell"
+            yield f"_Shell.instance(ipython_dir='.').run_cell({text!r}).raise_error()"
         elif language == "python":
             yield text
 

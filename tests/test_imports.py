@@ -13,8 +13,8 @@ PACKAGE = Path(octnn.__file__).parent
 # Each part may import those of the layers below its own.
 LAYERS = [
     {"__main__"},
-    {"cli"},
-    {"exercises", "port", "testing"},
+    {"cli", "notebook"},
+    {"exercises", "mixed", "port", "testing"},
     {"compare"},
     {"loading", "translate"},
     {"bridge"},

@@ -20,6 +20,8 @@ SPINS_IN_PYTHON = "open(__import__('os').environ['MARK'], 'w').close()\n    whil
     [
         ("compare f.m f.py --arg x=1", SPINS_IN_OCTAVE, "pass"),
         ("compare f.m f.py --arg x=1", "", SPINS_IN_PYTHON),
+        ("run main.m", SPINS_IN_OCTAVE, "pass"),
+        ("port main.m -o out", SPINS_IN_OCTAVE, "pass"),
     ],
 )
 def test_sigterm_leaves_nothing(tmp_path, words, octave_code, python_code):

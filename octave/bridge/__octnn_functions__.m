@@ -42,7 +42,9 @@ end
 
 function mark = exported (handle)
   mark = __octnn_storable__ (handle);
-  if (builtin ("strncmp", mark.octnn_opaque, "function handle @(varargin) __octnn_python__ (", 46))
+  if (builtin ("isstruct", handle))  % It is a description already.
+    return;
+  elseif (builtin ("strncmp", mark.octnn_opaque, "function handle @(varargin) __octnn_python__ (", 46))
     mark.callable = builtin ("functions", handle).workspace{1}.number;
   else
     mark.handle = __octnn_functions__ ("keep", handle);

@@ -24,4 +24,5 @@ function __octnn_start__ ()
   __octnn_state__ ("plain_path", strsplit (path (), pathsep ()));
   __octnn_state__ ("home", pwd ());
   __octnn_state__ ("place", "");
+  __octnn_state__ ("typist", []);
 end

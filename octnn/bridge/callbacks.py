@@ -39,11 +39,13 @@ def as_callback(function: Callable[..., Any] | Callback) -> Callback:
     return Callback(call)
 
 
-def outputs_of(function: Callable[..., Any], arguments: Sequence[Any], nargout: int) -> list[Any]:
-    """As many outputs as Octave asks for. A function with the keyword-only parameter `nargout` is told."""
+def outputs_of(
+    function: Callable[..., Any], arguments: Sequence[Any], nargout: int, packs: Any = (tuple,)
+) -> list[Any]:
+    """As many outputs as Octave asks for, several in one of the `packs`. A keyword-only `nargout` is told."""
     wants_count = "nargout" in (getattr(inspect.unwrap(function), "__kwdefaults__", None) or ())
-    result = function(*arguments, nargout=nargout) if wants_count else function(*arguments)
-    outputs = list(result) if isinstance(result, tuple) else [] if result is None else [result]
+    result: Any = function(*arguments, nargout=nargout) if wants_count else function(*arguments)
+    outputs = [*result] if isinstance(result, packs) else [] if result is None else [result]
     if len(outputs) < nargout:
         name = getattr(function, "__name__", "the Python function")
         gave = f"{len(outputs)} (several go in a tuple)" if outputs else "None"

@@ -10,7 +10,9 @@ from octnn.locations import OCTAVE_FOLDER
 Kind = Literal["raised", "syntax", "timeout", "exit", "input"]
 
 _KINDS: dict[str, Kind] = {"octnn:waits": "input", "octnn:exits": "exit"}
-_PARSE_PLACE = re.compile(r"near line (\d+)(?:, column \d+)? (?:of|in) file '?(.+?\.m)\b")
+_PARSE_PLACE = re.compile(
+    r"near line (\d+)(?:, column \d+)? (?:of|in) file '?(.+?\.m\b|.+?(?='?$))", re.MULTILINE
+)
 _UNSET_OUTPUT = re.compile(r"element number (\d+) undefined in return list")
 _OLD_OPERATORS = {".**": ".^", "**": "^", ".+": "+", ".-": "-"}
 _OLD_OPERATOR = re.compile(r"\.?\*\*|\.[+-]")

@@ -90,7 +90,7 @@ class Octave:
         """Run statements in a new workspace that holds `variables`."""
         for name in variables:
             _check_name(name)
-        reply = self._in_own_folders("__octnn_run__", (code, variables), 1, [])
+        reply = self._in_own_folders("__octnn_run__", (code, variables), 1, [], prints=False)
         return Run(reply.outputs[0], reply.printed)
 
     def request(
@@ -103,12 +103,13 @@ class Octave:
         answers_prompts: bool = False,
         *,
         is_live: bool = False,
+        prints: bool = False,
         streams: bool = False,
     ) -> Reply:
         """One call that sees these folders alone, and leaves nothing on the path. The engines' way in.
 
         Only where it `is_live` do functions cross; otherwise a handle comes back as an `Opaque`. One that
-        `streams` prints as it goes, and is that Octave's last.
+        `prints` writes its text when it ends. One that `streams` does so at once, and is that Octave's last.
         """
         request: dict[str, Any] = {
             "nout": float(nout),
@@ -130,6 +131,8 @@ class Octave:
             outputs = process.crossing.to_python(reply["outputs"], reply["released"], invoke)
             failure = reply["failure"] if isinstance(reply["failure"], dict) else None
             cause = process.crossing.cause_of(failure["message"] if failure else "")
+        if prints:  # Before any error, which it may explain.
+            sys.stdout.write(reply["printed"].encode(errors="replace").decode())
         if failure:
             raise octave_error(failure, folders, name if isinstance(name, str) else "") from cause
         added = [Path(folder) for folder in reply["added"].flat]
@@ -166,7 +169,9 @@ class Octave:
         return reply
 
     def _call_handle(self, folders: list[Path], handle: "Handle", arguments: Sequence[Any], nout: int) -> Any:
-        return _shown(self.request(handle, arguments, nout, folders, self.timeout, is_live=True))
+        return _returned(
+            self.request(handle, arguments, nout, folders, self.timeout, is_live=True, prints=True)
+        )
 
     def _call(
         self, function: str | PathLike[str], arguments: Sequence[Any], nout: int | None, caller: FrameType
@@ -181,7 +186,7 @@ class Octave:
             _check_name(part)
         if nout is None:
             nout = unpacked_count(caller, name) or self._usual_count(name, first)
-        return _shown(self._in_own_folders(name, arguments, nout, first))
+        return _returned(self._in_own_folders(name, arguments, nout, first, prints=True))
 
     def _search_path(self, first: list[Path]) -> list[Path]:
         return list(dict.fromkeys([*first, *(self.folders or [Path.cwd()]), *self._added_folders]))
@@ -195,15 +200,18 @@ class Octave:
                 return _FROM_SIGNATURE if signature(read_source(file)) else 0
         return 1
 
-    def _in_own_folders(self, name: str, arguments: Sequence[Any], nout: int, first: list[Path]) -> Reply:
-        reply = self.request(name, arguments, nout, self._search_path(first), self.timeout, is_live=True)
+    def _in_own_folders(
+        self, name: str, arguments: Sequence[Any], nout: int, first: list[Path], prints: bool
+    ) -> Reply:
+        reply = self.request(
+            name, arguments, nout, self._search_path(first), self.timeout, is_live=True, prints=prints
+        )
         self._added_folders = reply.added_folders + self._added_folders
         return reply
 
 
-def _shown(reply: Reply) -> Any:
-    """Print its text, and give its outputs as a Python function would."""
-    sys.stdout.write(reply.printed.encode(errors="replace").decode())
+def _returned(reply: Reply) -> Any:
+    """Its outputs as a Python function would give them."""
     return tuple(reply.outputs) if len(reply.outputs) > 1 else next(iter(reply.outputs), None)
 
 

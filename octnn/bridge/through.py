@@ -58,14 +58,15 @@ def _function(callee: str | Handle, text: str) -> Callable[..., Any]:
 def _call(callee: str | Handle, text: str, arguments: tuple[Any, ...], nargout: int) -> list[Any]:
     job = callee, tuple(map(_to_octave, arguments)), nargout
     try:
-        reply = _session(os.getpid()).request("__octnn_outputs__", job, 1, [Path.cwd()], None, is_live=True)
+        reply = _session(os.getpid()).request(
+            "__octnn_outputs__", job, 1, [Path.cwd()], None, is_live=True, prints=True
+        )
     except OctnnError as error:
         if isinstance(error.__cause__, Unsupported):
             raise error.__cause__ from None
         if isinstance(error, OctaveError) and error.kind == "raised":
             raise Error(error.cause, error.identifier) from error.__cause__
         raise NoResultError(f"{text} has to run in Octave: {error}") from None
-    print(reply.printed.encode(errors="replace").decode(), end="")
     return [_to_runtime(each) for each in reply.outputs[0].flat]
 
 

@@ -23,6 +23,7 @@ SUMMARIES = {
     "predict": "Label new rows with a trained network.",
     "compare": "Hold Python against Octave, and say why they differ.",
     "port": "Translate Octave to NumPy, and prove the port.",
+    "run": "Run a script in Octave, with Python for some of its functions.",
     "exercise": "Work through the exercises, or grade a course folder.",
 }
 

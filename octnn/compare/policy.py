@@ -11,6 +11,7 @@ class Policy:
     is_translation: bool = False
     is_strict: bool = False  # differences on edge inputs count too
     options: Literal["command", "keywords", "none"] = "command"  # those that the user can give
+    can_fix: bool = True  # a command that has `--fix`
 
     def advice_to_allow(self, convention: str, effect: str) -> str:
         """A sentence, with a space before it; nothing where there is no such option."""

@@ -1,3 +1,4 @@
-function exit (varargin)
+function exit (status = 0, varargin)
+  __octnn_state__ ("exit_status", status(1) * builtin ("isnumeric", status));
   error ("octnn:exits", "the code calls exit, which would end Octave");
 end

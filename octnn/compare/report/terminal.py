@@ -58,7 +58,7 @@ def _parts(result: Result, in_full: bool) -> Iterator[RenderableType]:
         place = view.where(result.candidate, finding.line)
         yield _text(finding.kind, "bold red") + _text(f"{place and f' ({place})'}: {finding.message}")
     if patch := next((finding.patch for finding in result.findings if finding.patch), None):
-        advice = "; `--fix` applies it" * (result.policy.options == "command")
+        advice = "; `--fix` applies it" * (result.policy.options == "command" and result.policy.can_fix)
         yield _text(f"\nWith this patch every input agrees{advice}.", "bold")
         yield from (_text(line, _PATCH_COLOURS.get(line[:1], "")) for line in patch.splitlines())
     yield from (_text(f"  {note}", "dim") for note in result.notes)

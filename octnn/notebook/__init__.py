@@ -1,0 +1,1 @@
+"""What `%load_ext octnn` adds to IPython and Jupyter."""

@@ -1,0 +1,71 @@
+"""`%load_ext octnn`, in a real IPython."""
+
+import sys
+
+import numpy as np
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+
+@pytest.fixture(scope="module")
+def ipython(tmp_path_factory):
+    main, config = sys.modules["__main__"], Config({"HistoryManager": {"enabled": False}})
+    shell = InteractiveShell.instance(config=config, ipython_dir=str(tmp_path_factory.mktemp("ipython")))
+    shell.run_line_magic("load_ext", "octnn")
+    yield shell
+    InteractiveShell.clear_instance()
+    sys.modules["__main__"] = main
+
+
+@pytest.fixture
+def shell(ipython, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ipython.reset(new_session=False)
+    return ipython
+
+
+def cells(shell, *texts):
+    for text in texts:
+        shell.run_cell(text).raise_error()
+    return shell.user_ns
+
+
+def test_variables_go_in_and_out(shell, capsys):
+    setup = "from numpy import *\nX = arange(6).reshape(3, 2); theta = ones(2); lambda_ = 2; m = 3"
+    left = cells(
+        shell,
+        setup + "\ndef twice(v): return 2 * v",
+        "%%octnn_run\ntheta += lambda; row = twice(sum(X)); f = @(x) x / m;\nm",
+        "%%octnn_run\nfunction y = g(x), y = -x; end",
+        "%%octnn_run\nshape = g(size(row)); third = f(1);",
+    )
+    assert (left["theta"].tolist(), left["row"].tolist(), left["shape"].tolist()) == (
+        [3, 3],
+        [[12, 18]],
+        [[-1, -2]],
+    )
+    assert (left["third"], left["f"](6)) == (1 / 3, 2)
+    assert (type(left["m"]), left["X"].dtype, left["sum"]) == (int, int, np.sum)
+    assert capsys.readouterr().out == "m = 3\n"
+
+
+def test_options_choose_the_variables(shell):
+    left = cells(shell, "a, b, c = 1, 2, 3", "%%octnn_run -i a,c -o d\nd = exist('b', 'var') + a; c = 0;")
+    assert (left["c"], left["d"]) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [
+        ("\ndisp('so far');\nx = [1 2](3);", "so far\nError: line 2: index (3): out of bound"),
+        ("\nx = 1;\ny = (;", "Error: line 2: syntax error"),
+        (" -i z\nx = z;", "Error: the notebook has no variable z"),
+        (" -o z\nx = 1;", "Error: the cell leaves no variable z"),
+        (" --what\nx = 1;", "Error: No such option"),
+    ],
+)
+def test_an_error_is_one_line_and_changes_no_variable(shell, capsys, cell, shown):
+    assert not shell.run_cell(f"%%octnn_run{cell}").success
+    assert capsys.readouterr().out.startswith(shown)
+    assert "x" not in shell.user_ns
