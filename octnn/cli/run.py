@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from octnn.cli import SUMMARIES
-from octnn.cli.output import console
+from octnn.cli.output import activity, console
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.errors import OctnnError
 
@@ -49,7 +49,7 @@ def command(
         from octnn.mixed.twins import Script
 
         try:
-            summary = run(octave, Script(script), [*targets, *more], allow, check, _warn)
+            summary = run(octave, Script(script), [*targets, *more], allow, check, _warn, activity)
         except Differs as differs:
             _show_difference(differs)
             sys.exit(2 if differs.result and differs.result.is_doubtful else 1)

@@ -55,13 +55,14 @@ class Port:
     def __init__(self, functions: list[Callable[..., Any]]) -> None:
         self.functions = functions
         self.calls, self.seconds, self.printed = 0, 0.0, ""
+        self._reordered: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         self.handle_outputs = 1  # how many a handle gives, where the line does not unpack them
 
     def call(self, calling: Calling, arguments: tuple[Any, ...], nargout: int, several: bool) -> list[Any]:
         """Its outputs in the value model. Where the twin has `several`, a list may hold them."""
         vectors = [each for each in arguments if isinstance(each, np.ndarray)]
         callable_arguments = replacing_opaque(arguments, lambda each: self._callable(each, calling, vectors))
-        passed = calling.arguments(callable_arguments)
+        passed = calling.arguments(self._in_row_order(callable_arguments))
         self.calls += 1
         started, tee = time.perf_counter(), _Tee(sys.stdout)
         try:
@@ -75,6 +76,14 @@ class Port:
             given if callable(given) else oriented(each.ravel(), arguments) if _is_flat(given, each) else each
             for given, each in zip(values, read, strict=True)
         ]
+
+    def _in_row_order(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Python gets copies in NumPy's order. A large array that comes again is reordered only once."""
+        kept = [each for each in arguments if isinstance(each, np.ndarray) and not each.flags.writeable]
+        self._reordered = {
+            id(each): self._reordered.get(id(each)) or (each, np.ascontiguousarray(each)) for each in kept
+        }
+        return tuple(self._reordered.get(id(each), (each, each))[1] for each in arguments)
 
     def _outputs(self, passed: list[Any], nargout: int, several: bool) -> list[Any]:
         if len(self.functions) > 1:

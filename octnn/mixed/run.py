@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import chdir
+from contextlib import AbstractContextManager, chdir
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -43,6 +43,7 @@ def run(
     allow: Iterable[str],
     check: bool,
     warn: Callable[[str], None],
+    activity: Callable[[str], AbstractContextManager[object]],
 ) -> Summary:
     """Run the script in its own folder, as that Octave's last call. With `check`, it may raise `Differs`."""
     all_twins = script.twins_in(targets)
@@ -57,7 +58,7 @@ def run(
             reply = octave.request("__octnn_recipe__", [arguments], 1, folders, None, is_live=True)
             return tuple(reply.outputs[0].flat)
 
-        setting = Setting(bench, frozenset(allow), cache(warn), with_recipes)
+        setting = Setting(bench, frozenset(allow), cache(warn), activity, with_recipes)
         stand_ins = [StandIn(each, ports[each], setting) for each in all_twins]
         entries = tuple(
             {

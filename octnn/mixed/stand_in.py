@@ -1,6 +1,7 @@
 """One Python function in the place of its `.m` twin: how it is called, and how each call is checked."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -45,6 +46,7 @@ class Setting:
     bench: Workbench
     allow: frozenset[str]
     warn: Callable[[str], None]
+    activity: Callable[[str], AbstractContextManager[object]]
     with_recipes: Callable[[tuple[Any, ...]], tuple[Any, ...]]
 
 
@@ -102,7 +104,9 @@ class StandIn:
         if difference := self._difference(expected, actual):
             if not self._twin_repeats(case(), expected):
                 raise self._differs(difference)
-            self._insist_on(result or self._compare(case(), diagnose=True), expected, actual, difference)
+            with self._setting.activity(f"Comparing call {self._number} of {self.name}"):
+                result = result or self._compare(case(), diagnose=True)
+            self._insist_on(result, expected, actual, difference)
         if raised:
             raise raised
         return _formed(expected.outputs, actual.outputs)
