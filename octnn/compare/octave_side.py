@@ -313,9 +313,18 @@ class OctaveScript(OctaveSide):
 
     @property
     def calls(self) -> dict[str, Calls]:
-        outcome, reply = self._first_run
-        if failure := outcome.failure:
+        if failure := self.failure:
             raise OctaveError(failure.message, failure.file, failure.line)
+        return self.calls_so_far
+
+    @property
+    def failure(self) -> Failure | None:
+        return self._first_run[0].failure
+
+    @property
+    def calls_so_far(self) -> dict[str, Calls]:
+        """Even if it stopped with an error."""
+        _, reply = self._first_run
         cases: dict[str, list[Case]] = {}
         for name, number, *call, is_chosen, folders in sorted(rows(reply, "notes"), key=lambda row: row[1]):
             added = (self._mirror.original_of(Path(each)) for each in folders.flat)

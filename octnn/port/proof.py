@@ -92,28 +92,30 @@ class Proof:
                     "this is a function, where --from needs a script", self.selection.shown(file)
                 )
         runs = self._pool.map(self._run, self._prepared(scripts), are_long=True)
-        for file, run in zip(scripts, runs, strict=True):
-            if isinstance(run, str):
-                self._stopped[file] = run
-                if file in self.selection.scripts:
-                    self.report.errors.append(f"{file.name} could not be run in Octave: {run}")
+        for file, (outcome, calls) in zip(scripts, runs, strict=True):
+            for function, cases in calls.items():
+                self.cases[function] += cases
+            if isinstance(outcome, OctaveScript):
+                self.scripts[file] = outcome
                 continue
-            self.scripts[file], calls = run, run.calls
-            for function in self._functions_of(file):
-                if got := calls.get(run.label_of(function)):
-                    self.cases[function] += got.cases
+            self._stopped[file] = self._as_shown(outcome)
+            if file in self.selection.scripts:
+                self.report.errors.append(f"{file.name} could not be run in Octave: {self._stopped[file]}")
 
-    def _functions_of(self, script: Path) -> list[Path]:
-        return [file for file in self.project.reached([script]) if not self.selection.is_script(file)]
-
-    def _run(self, bench: TimedBench, file: Path) -> OctaveScript | str:
+    def _run(self, bench: TimedBench, file: Path) -> tuple[OctaveScript | str, dict[Path, list[Case]]]:
+        """The script, or why it stopped, and the calls that it made."""
+        functions = [each for each in self.project.reached([file]) if not self.selection.is_script(each)]
         bench.timeout = self.timeout or SCRIPT_SECONDS
         try:
-            script = OctaveScript(bench, file, self._functions_of(file))
-            script.calls  # noqa: B018 (this runs it)
+            script = OctaveScript(bench, file, functions)
+            got = script.calls_so_far
         except OctnnError as error:
-            return _too_long(bench) if bench.is_late else self._as_shown(str(error))
-        return script
+            return str(error), {}
+        labels = {each: script.label_of(each) for each in functions}
+        calls = {each: got[label].cases for each, label in labels.items() if label in got}
+        if script.failure:
+            return _too_long(bench) if bench.is_late else str(script.failure), calls
+        return script, calls
 
     def _prepared(self, files: list[Path]) -> list[Path]:
         self._needs |= {file: needs.of_octave(self.output, file) for file in files if file not in self._needs}

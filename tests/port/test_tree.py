@@ -85,11 +85,16 @@ def test_code_that_reaches_beyond_its_copy_is_named_and_not_run(tmp_path):
 
 
 def test_a_script_that_fails_or_never_ends_holds_up_no_other(tmp_path):
-    files = {"fails.m": "error('mine')", "loops.m": "x = 1;\nwhile x\nend", "works.m": "x = 1;"}
+    files = {
+        "f.m": function("f", "x"),
+        "fails.m": "f(1);\nerror('mine')",
+        "loops.m": "x = 1;\nwhile x\nend",
+        "works.m": "x = 1;",
+    }
     report = port(tree(tmp_path / "m", files), tmp_path / "py", run_scripts=True, timeout=6, jobs=2)
-    fails, loops, works = report.results
+    f, fails, loops, works = report.results
     assert "mine" in fails.reason and "within 6 s" in loops.reason
-    assert (works.verdict, report.exit_code) == ("verified", 0)
+    assert (f.verdict, works.verdict, report.exit_code) == ("verified", "verified", 0)
 
 
 def test_an_edited_port_is_proven_as_it_stands(cli, tmp_path):
