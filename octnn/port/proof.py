@@ -73,6 +73,7 @@ class Proof:
                     return [case_from_expressions(function, expressions, args)]
                 return cases_from_file(function, args) if function.parameters and args else []
             except InputError as misfit:
+                misfit.file = self.selection.shown(file) if misfit.file == file else misfit.file
                 return misfit
 
         functions = self._prepared(
@@ -190,6 +191,8 @@ class Proof:
         if contact := self.selection.contacts.of(file):
             why = self.report.not_run[self.selection.within(file)] = self.selection.describe(contact)
             return f"not run: {why}"
+        if not self.project.parse(file).body:
+            return "it is empty"
         if result.is_script:
             return f"a script is run only when asked: --from {self.selection.within(file)}, or --run-scripts"
         return None

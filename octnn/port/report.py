@@ -92,10 +92,10 @@ class Report:
         return 2 if self.counts.keys() & {"refused", "partial"} or self.errors else 0
 
     def within(self, result: Ported) -> Path:
-        """Its path below the root, if it is there."""
-        return (
-            result.source.relative_to(self.root) if result.source.is_relative_to(self.root) else result.source
-        )
+        """Its path below the root; for a file from outside, its port's path below the output folder."""
+        if result.source.is_relative_to(self.root):
+            return result.source.relative_to(self.root)
+        return result.output.relative_to(self.out).with_suffix(".m") if result.output else result.source
 
     def as_json(self) -> dict[str, Any]:
         return {
