@@ -36,7 +36,8 @@ def check_callee(_name: str, arguments: tuple[Value, ...], _nargout: int) -> Non
 
 
 @builtin(returns="handle scalar", bare=True, check=check_callee)
-def str2func(name: Value) -> Function:
+def str2func(name: Value, _scope: Value = "global") -> Function:
+    """Octave too ignores the second argument."""
     if text(name) in NAMED:
         return NAMED[name]
     if text(name) not in BUILTINS:

@@ -3,14 +3,12 @@
 An operation gives None where Octave would work on the full matrix.
 """
 
-import functools
-
 import numpy as np
 
 from octnn.runtime.classes import is_single
 from octnn.runtime.errors import nonconformant
 from octnn.runtime.registry import QUIET, Function, quietly
-from octnn.runtime.sparsity.making import assembled, mapped, triples
+from octnn.runtime.sparsity.making import assembled, mapped, triples, unchecked
 from octnn.runtime.subscripts import one_element, resolve
 from octnn.runtime.values import (
     MAIN_DIAGONAL,
@@ -32,15 +30,6 @@ from octnn.runtime.values import (
 )
 
 
-@functools.lru_cache(maxsize=64)
-def _template(shape: Shape) -> Value:
-    from scipy.sparse import dia_array
-
-    template = dia_array(shape)
-    template.offsets = MAIN_DIAGONAL
-    return template
-
-
 def diagonal(entries: Array, shape: Shape | None = None) -> Value:
     """The matrix that has this 1-D array on its diagonal. Only floating-point numbers have the type."""
     shape = shape or (entries.size, entries.size)
@@ -50,11 +39,7 @@ def diagonal(entries: Array, shape: Shape | None = None) -> Value:
         filled = blank(shape, entries.dtype)
         filled[np.diag_indices(entries.size)] = entries
         return value(filled)
-    # SciPy's constructor checks for longer than a small product takes.
-    template = _template(shape)
-    made = object.__new__(type(template))
-    made.__dict__ = {**template.__dict__, "data": entries[None]}
-    return made
+    return unchecked("dia", shape, data=entries[None], offsets=MAIN_DIAGONAL)
 
 
 def _factor(x: Value, like: Value) -> Value:

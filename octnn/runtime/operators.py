@@ -118,6 +118,8 @@ def _scaled_parts(function: Function, z: Array, real: Array) -> Array:
 
 def _of_structured(function: Function, symbol: str, name: str, x: Value, y: Value) -> Value:
     """None where the result is that of the full matrices."""
+    if symbol in ("+", "-") and type(y) in REAL and x.shape == (1, 1):  # S(i, j) + v
+        return value(function(x.data.sum() + 0.0, y))
     if not (is_sparse(x) or is_sparse(y)):
         return added(function, name, x, y) if symbol in ("+", "-") else None
     check_operands(name, x, y)
@@ -185,7 +187,11 @@ def _raised(a: Array, b: Array) -> Array:
         if fractional.any() and (a < 0).any():
             return np.where(a >= 0, np.power(a, b), (a + 0j) ** b)
     # float_power is the C library's pow, as Octave's is; NumPy's own differs in the last bit.
-    return np.float_power(a, b) if a.dtype == b.dtype == DOUBLE else np.power(a, b)
+    return (
+        np.float_power(a, b).astype(a.dtype, copy=False)
+        if a.dtype.kind == b.dtype.kind == "f"
+        else np.power(a, b)
+    )
 
 
 @builtin(

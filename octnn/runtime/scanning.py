@@ -91,21 +91,24 @@ class Scanner:
                 yield _read(step, match[0])
 
     def scan(self, size: Value) -> tuple[Value, ...]:
-        """The values and their count; or, where `size` is "C", one output for each conversion."""
+        """The values, their count, a message and the next place; for the size "C", each value apart."""
         letters = [step.letter for step in self.steps if step.letter]
         if isinstance(size, str):
             items = [from_bytes(item) if isinstance(item, str) else item for item in self.one_round()]
-            return (*items, *[EMPTY] * (len(letters) - len(items)), len(items))
+            return (*items, *[EMPTY] * (len(letters) - len(items)), len(items), self._message())
         limits = vector(numeric(size)).tolist()
         numbers, count = self._numbers(math.prod(limits))
         is_text = set(letters) <= set("sc[")
         if not numbers:
-            return EMPTY_ROW if is_text else np.zeros((0, 1)), 0
+            return EMPTY_ROW if is_text else np.zeros((0, 1)), 0, self._message(), self.position + 1
         rows = min(limits[0], len(numbers)) if len(limits) > 1 else 1 if is_text else len(numbers)
         table = np.array(numbers + [0] * (-len(numbers) % int(rows)), CLASSES["double"]).reshape(
             int(rows), -1, order="F"
         )
-        return convert(table, CHAR) if is_text else table, count
+        return convert(table, CHAR) if is_text else table, count, self._message(), self.position + 1
+
+    def _message(self) -> str:
+        return "sscanf: format failed to match" if self.failed and self.position < len(self.data) else ""
 
     def _numbers(self, limit: float) -> tuple[list[float], int]:
         numbers: list[float] = []

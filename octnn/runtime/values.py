@@ -42,6 +42,7 @@ _CONVERTED = (complex, np.complexfloating, list, tuple, np.ndarray)
 
 
 _UNSTRUCTURED = frozenset({Dense, str, dict, range, slice, complex, *SUMMABLE, *np.sctypeDict.values()})
+_MOST_DIMENSIONS = 32
 MAIN_DIAGONAL = np.zeros(1, np.int32)  # the offsets of a diagonal matrix
 LARGEST_FILLED = 2**28  # elements, of a sparse matrix that a builtin has to make full
 
@@ -375,4 +376,6 @@ def axis_of(a: Array, dim: Value = None) -> int:
 def along(a: Array, dim: Value = None) -> tuple[Array, int]:
     """`a` with enough dimensions for `dim`, and the axis."""
     axis = axis_of(a, dim)
+    if axis >= _MOST_DIMENSIONS:  # Any past the last is as good.
+        axis = a.ndim
     return padded(a, axis + 1), axis

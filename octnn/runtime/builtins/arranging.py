@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from octnn.runtime.arguments import given, widened
+from octnn.runtime.arguments import choice, given, widened
 from octnn.runtime.assignment import resized
 from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.concatenation import joined
@@ -40,6 +40,7 @@ from octnn.runtime.values import (
     numeric,
     padded,
     shape_of,
+    trimmed,
     value,
     vector,
     whole,
@@ -69,7 +70,7 @@ def reshape(x: Value, first: Value, *others: Value) -> Value:
         raise Error(f"reshape: can't reshape {dimensions(a.shape)} array to {dimensions(tuple(shape))} array")
     if type(a) is not Dense:
         return unflattened(*flattened(a), folded(tuple(shape), 2))
-    return value(a.reshape(shape, order="F"))
+    return value(a.reshape(trimmed(tuple(shape)) if len(shape) > 2 else shape, order="F"))
 
 
 @builtin(returns="same array")
@@ -190,24 +191,27 @@ def circshift(x: Value, steps: Value, dim: Value = None) -> Array:
     return np.roll(a, counts, axis if len(counts) == 1 else tuple(range(len(counts))))
 
 
-def _kept(a: Array, mask: Array) -> Array:
+def _kept(a: Array, mask: Array, pack: Value) -> Array:
+    if pack is not None:
+        choice("tril", pack, "pack")
+        return a.T[mask.T]
     result = blank(a.shape, a.dtype)
     result[mask] = a[mask]
     return result
 
 
-@builtin(returns="same like", fresh=True)
+@builtin(returns="same matrix", fresh=True)
 @sparse_form(lower_triangle)
-def tril(x: Value, k: Value = 0) -> Array:
+def tril(x: Value, k: Value = 0, pack: Value = None) -> Array:
     rows, columns = shape_of(x)
-    return _kept(matrix(x), np.tri(rows, columns, whole(k), bool))
+    return _kept(matrix(x), np.tri(rows, columns, whole(k), bool), pack)
 
 
-@builtin(returns="same like", fresh=True)
+@builtin(returns="same matrix", fresh=True)
 @sparse_form(upper_triangle)
-def triu(x: Value, k: Value = 0) -> Array:
+def triu(x: Value, k: Value = 0, pack: Value = None) -> Array:
     rows, columns = shape_of(x)
-    return _kept(matrix(x), ~np.tri(rows, columns, whole(k) - 1, bool))
+    return _kept(matrix(x), ~np.tri(rows, columns, whole(k) - 1, bool), pack)
 
 
 @builtin(

@@ -27,6 +27,7 @@ from octnn.runtime.values import (
     field_names,
     is_cell,
     is_empty,
+    is_sparse,
     is_text,
     kind_of,
     matrix,
@@ -162,7 +163,7 @@ def bsxfun(function: Value, x: Value, y: Value) -> Value:
     function = function if callable(function) else str2func(function)
     a, b = operators.aligned("bsxfun", matrix(x), matrix(y))
     if a.shape == b.shape or 1 in (a.size, b.size) or function in _BROADCASTING:
-        return feval(function, x, y)
+        return feval(function, *[each if is_sparse(each) else value(matrix(each)) for each in (x, y)])
     # Any other function sees one column at a time.
     height, *rest = np.broadcast_shapes(a.shape, b.shape)
     if 0 in rest:

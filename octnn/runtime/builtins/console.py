@@ -89,7 +89,7 @@ def clc() -> None:
 
 
 @builtin("more", "page_screen_output", "page_output_immediately", returns="", effects=True, outputs=0)
-def more(setting: Value = None) -> None:
+def more(_setting: Value = None, _scope: Value = None) -> None:
     """There is no pager to set."""
 
 

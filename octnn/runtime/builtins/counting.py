@@ -154,8 +154,18 @@ def nchoosek(x: Value, k: Value) -> Value:
     if not is_vector(shape_of(x)):
         raise Error("nchoosek: cannot choose from a matrix")
     items = vector(x)
-    picks = np.array(list(itertools.combinations(range(items.size), whole(k))), int)
-    return items[picks.reshape(len(picks), whole(k))]
+    return items[_combinations(items.size, whole(k))]
+
+
+def _combinations(n: int, k: int) -> Array:
+    """In lexical order, one to a row. Each row so far is followed by all that may come next."""
+    picks = np.zeros((1, 0), np.min_scalar_type(n))
+    for place in range(k):
+        lowest = picks[:, -1].astype(int) + 1 if place else np.zeros(1, int)
+        counts = np.maximum(n - (k - 1 - place) - lowest, 0)
+        following = np.arange(counts.sum()) + (lowest + counts - counts.cumsum()).repeat(counts)
+        picks = np.column_stack([picks.repeat(counts, 0), following.astype(picks.dtype)])
+    return picks
 
 
 def _is_unsorted(x: Value) -> bool:

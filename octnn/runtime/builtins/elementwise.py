@@ -8,6 +8,7 @@ import numpy as np
 from octnn.files.values import char_bytes
 from octnn.runtime.classes import (
     CLASSES,
+    SINGLE,
     class_name,
     class_named,
     convert,
@@ -29,6 +30,7 @@ from octnn.runtime.sparsity.making import (
     through_full,
 )
 from octnn.runtime.values import (
+    DOUBLE,
     EMPTY,
     REAL,
     Array,
@@ -53,6 +55,7 @@ from octnn.runtime.values import (
     value,
 )
 
+_FEW = 16  # elements, for which the C library's own functions, and so Octave's last bit, cost next to nothing
 _ROUND_INTEGERS = ("sind", "cosd", "sinc")
 _KEEP_DIAGONAL = ("sqrt", "deg2rad", "rad2deg")
 _EVERYWHERE = (-math.inf, math.inf)
@@ -68,6 +71,10 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
 
     @quietly
     def of_array(a: Array) -> Value:
+        if (
+            quick and a.dtype == SINGLE
+        ):  # NumPy's own for singles miss the nearest one; the C library's do not.
+            return value(convert(matrix(of_array(a.astype(float))), SINGLE))
         if a.dtype.kind == "f" and (
             (low > -math.inf and (a < low).any()) or (high < math.inf and (a > high).any())
         ):
@@ -89,6 +96,11 @@ def _function(name: str, function: Function, domain: tuple[float, float] = _EVER
             except (ValueError, OverflowError):
                 pass
         elif type(a := plain(x)) is np.ndarray:
+            if quick and 1 < a.size <= _FEW:
+                try:
+                    return np.fromiter(map(quick, a.ravel().tolist()), DOUBLE, a.size).reshape(a.shape)
+                except (ValueError, OverflowError):
+                    pass
             result = QUIET().run(function, a)
             if domain == _EVERYWHERE or not math.isnan(np.vdot(result, result)):
                 return value(result)

@@ -12,7 +12,7 @@ from octnn.runtime.forms import known_words, lacks
 from octnn.runtime.indexing import fields
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
-from octnn.runtime.values import Value, floating, is_empty, kind_of, shape_of, text
+from octnn.runtime.values import Value, field_names, floating, is_empty, kind_of, matrix, shape_of, text
 
 
 def _message(name: str, first: Value, others: tuple[Value, ...]) -> tuple[str, str]:
@@ -106,10 +106,21 @@ def print_usage(name: Value = "this function") -> None:
 
 
 def _agree(observed: Value, expected: Value, tolerance: Value) -> bool:
-    if tolerance is None or kind_of(expected) in "UOV@":
-        return class_name(observed) == class_name(expected) and are_equal(observed, expected, equal_nan=True)
+    kind = kind_of(expected)
     if shape_of(observed) != shape_of(expected):
         return False
+    if kind in "OV" and kind_of(observed) == kind:
+        a, b = matrix(observed), matrix(expected)
+        if set(field_names(a)) != set(field_names(b)):
+            return False
+        pairs = (
+            [(a[name], b[name]) for name in field_names(b)]
+            if kind == "V"
+            else zip(a.flat, b.flat, strict=True)
+        )
+        return all(_agree(p, q, tolerance) for p, q in pairs)
+    if tolerance is None or kind in "UOV@":
+        return class_name(observed) == class_name(expected) and are_equal(observed, expected, equal_nan=True)
     a, b, limit = floating(observed), floating(expected), floating(tolerance)
     limit = np.where((limit < 0) & (b != 0), abs(limit * b), abs(limit))  # a negative tolerance is relative
     return bool(((abs(a - b) <= limit) | (a == b) | (np.isnan(a) & np.isnan(b))).all())

@@ -22,14 +22,20 @@ def reordered(function: Function, x: Value, *options: Value) -> Value:
     return tidied(to_sparse(x)[:, across[0].astype(int)][down[:, 0].astype(int), :])
 
 
-def lower_triangle(_full: Function, x: Value, k: Value = 0) -> Value:
+def lower_triangle(full: Function, x: Value, k: Value = 0, pack: Value = None) -> Value:
     from scipy import sparse
+
+    if pack is not None:
+        return through_full(full, x, k, pack)
 
     return tidied(sparse.tril(to_sparse(x), whole(k), "csc"))
 
 
-def upper_triangle(_full: Function, x: Value, k: Value = 0) -> Value:
+def upper_triangle(full: Function, x: Value, k: Value = 0, pack: Value = None) -> Value:
     from scipy import sparse
+
+    if pack is not None:
+        return through_full(full, x, k, pack)
 
     return tidied(sparse.triu(to_sparse(x), whole(k), "csc"))
 

@@ -5,7 +5,14 @@ import math
 import numpy as np
 
 from octnn.runtime.errors import Error, mismatch, nonconformant
-from octnn.runtime.sparsity.making import assembled, flattened, tidied, to_sparse, triples, unflattened
+from octnn.runtime.sparsity.making import (
+    assembled,
+    flattened,
+    tidied,
+    to_sparse,
+    triples,
+    unflattened,
+)
 from octnn.runtime.subscripts import (
     ALL,
     Subscript,
@@ -19,7 +26,22 @@ from octnn.runtime.subscripts import (
     picked_shape,
     resolve,
 )
-from octnn.runtime.values import Array, Dense, Shape, Value, is_sparse, numeric, shape_of
+from octnn.runtime.values import (
+    DOUBLE,
+    REAL,
+    Array,
+    Dense,
+    Shape,
+    Value,
+    is_sparse,
+    kind_of,
+    matrix,
+    numeric,
+    shape_of,
+    vector,
+)
+
+_FEW = 12  # rows and columns of a block that is quicker to take element by element
 
 
 def _resolved(shape: Shape, subscripts: tuple[Value, ...]) -> list[Subscript]:
@@ -37,7 +59,37 @@ def _within(shape: Shape, subscripts: tuple[Value, ...]) -> list[Subscript]:
     return resolved
 
 
+def _few_places(x: Value, subscripts: tuple[Value, ...]) -> list[list[int]] | None:
+    """The rows and the columns of a small existing block, as a loop that assembles a matrix asks."""
+    if len(subscripts) != 2 or getattr(x, "format", "") != "csc" or x.data.dtype is not DOUBLE:
+        return None
+    places = []
+    for subscript, extent in zip(subscripts, x.shape, strict=True):
+        if type(subscript) is Dense and subscript.dtype is DOUBLE and subscript.size <= _FEW:
+            subscript = vector(subscript).tolist()
+        elif type(subscript) in REAL:
+            subscript = [subscript]
+        elif type(subscript) is not range or len(subscript) > _FEW:
+            return None
+        if not subscript or not all(1 <= n <= extent and n % 1 == 0 for n in subscript):
+            return None
+        places.append([int(n) - 1 for n in subscript])
+    return places if x.has_canonical_format else None
+
+
+def _slot(s: Value, row: int, column: int) -> tuple[int, bool]:
+    """Where an element is stored, or would be."""
+    start, stop = s.indptr[column : column + 2].tolist()
+    place = start + int(s.indices[start:stop].searchsorted(row))
+    return place, place < stop and bool(s.indices[place] == row)
+
+
 def picked(x: Value, subscripts: tuple[Value, ...]) -> Value:
+    if places := _few_places(x, subscripts):
+        slots = [[_slot(x, row, column) for column in places[1]] for row in places[0]]
+        return to_sparse(
+            np.array([[x.data[slot] if is_stored else 0.0 for slot, is_stored in row] for row in slots])
+        )
     s = to_sparse(x)
     if not subscripts:
         return s.copy()
@@ -56,6 +108,15 @@ def picked(x: Value, subscripts: tuple[Value, ...]) -> Value:
 
 def written(x: Value, new: Value, subscripts: tuple[Value, ...]) -> Value:
     """`x(subscripts...) = new`, which may write into `x`."""
+    if (
+        (places := _few_places(x, subscripts))
+        and shape_of(new) == tuple(map(len, places))
+        and kind_of(new) == "f"
+    ):
+        for row, entries in zip(places[0], matrix(new).tolist(), strict=True):
+            for column, entry in zip(places[1], entries, strict=True):
+                _set(x, row, column, entry)
+        return x
     s, b = to_sparse(x), new if is_sparse(new) and shape_of(new) != (1, 1) else numeric(new)
     dtype = s.dtype if s.dtype.kind == "b" else np.result_type(s.dtype, b.dtype)
     resolved = _resolved(s.shape, subscripts)
@@ -67,8 +128,7 @@ def written(x: Value, new: Value, subscripts: tuple[Value, ...]) -> Value:
             return s
         raise nonconformant("=", (*lengths, 1)[:2], b.shape)
     shape = grown_shape(s.shape, resolved)
-    if lengths == (1, 1) and shape == s.shape and dtype == s.dtype and b[0, 0] != 0:
-        return _with_one(s, resolved[0].top - 1, resolved[1].top - 1, b[0, 0])
+
     rows, columns, entries = triples(s)
     subscripted = [columns * s.shape[0] + rows] if len(resolved) == 1 else [rows, columns]
     kept = ~np.logical_and.reduce([_is_among(*pair) for pair in zip(subscripted, resolved, strict=True)])
@@ -110,18 +170,17 @@ def _placed(b: Value, resolved: list[Subscript]) -> tuple[Value, Array]:
     return [each[kept] for each in places], entries[kept]
 
 
-def _with_one(s: Value, row: int, column: int, entry: Value) -> Value:
-    """What a loop that fills a matrix asks for."""
-    start, stop = s.indptr[column : column + 2]
-    place = start + s.indices[start:stop].searchsorted(row)
-    if place < stop and s.indices[place] == row:
+def _set(s: Value, row: int, column: int, entry: float) -> None:
+    place, is_stored = _slot(s, row, column)
+    if is_stored and entry:
         s.data[place] = entry
-        return s
-    s.data = np.concatenate([s.data[:place], [entry], s.data[place:]], dtype=s.dtype, casting="unsafe")
-    s.indices = np.concatenate([s.indices[:place], [row], s.indices[place:]], dtype=s.indices.dtype)
-    s.indptr = s.indptr.copy()
-    s.indptr[column + 1 :] += 1
-    return s
+    elif is_stored or entry:
+        count = int(not is_stored)
+        s.data = np.concatenate([s.data[:place], [entry] * count, s.data[place + is_stored :]])
+        rows = [s.indices[:place], np.full(count, row), s.indices[place + is_stored :]]
+        s.indices = np.concatenate(rows, dtype=s.indices.dtype)
+        s.indptr = s.indptr.copy()
+        s.indptr[column + 1 :] += count - is_stored
 
 
 def without(x: Value, subscripts: tuple[Value, ...]) -> Value:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from octnn.runtime.classes import type_name
+from octnn.runtime.classes import convert, type_name
 from octnn.runtime.errors import Error
 from octnn.runtime.registry import Function
 from octnn.runtime.values import (
+    DOUBLE,
     Array,
     Shape,
     Value,
@@ -17,6 +18,7 @@ from octnn.runtime.values import (
     matrix,
     numeric,
     shape_of,
+    value,
     vector,
 )
 
@@ -34,7 +36,15 @@ def to_sparse(x: Value) -> Value:
         raise Error(f"sparse: wrong type argument '{type_name(x)}'")
     if a.ndim > 2:
         raise Error("sparse: a sparse matrix has two dimensions")
-    return tidied(csc_array(numeric(a) if a.dtype.kind == "U" else a))
+    a = a if a.dtype.kind == "b" else convert(matrix(value(numeric(a))), DOUBLE)
+    columns, rows = a.T.nonzero()
+    starts = columns.searchsorted(np.arange(a.shape[1] + 1))
+    index = np.int32 if a.size < 2**31 else np.int64
+    made = unchecked(
+        "csc", a.shape, data=a[rows, columns], indices=rows.astype(index), indptr=starts.astype(index)
+    )
+    made.has_canonical_format = True
+    return made
 
 
 def tidied(made: Value) -> Value:
@@ -118,3 +128,18 @@ def looked_up(positions: Array, entries: Array, wanted: Array) -> Array:
     places = positions.searchsorted(wanted)
     is_stored = np.append(positions, -1)[places] == wanted
     return np.append(entries, np.zeros(1, entries.dtype))[np.where(is_stored, places, -1)]
+
+
+@functools.lru_cache(maxsize=128)
+def _template(form: str, shape: Shape) -> Value:
+    from scipy import sparse
+
+    return getattr(sparse, f"{form}_array")(shape)
+
+
+def unchecked(form: str, shape: Shape, **arrays: Array) -> Value:
+    """A SciPy array of these attributes. For a small one, the constructor would take most of the time."""
+    template = _template(form, shape)
+    made = object.__new__(type(template))
+    made.__dict__ = template.__dict__ | arrays
+    return made
