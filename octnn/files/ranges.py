@@ -27,6 +27,8 @@ def range_elements(precision: type, start: float, step: float, stop: float) -> n
         count = 1
     steps = start + step * np.arange(count, dtype=precision)
     steps[0] = start  # keeps the sign of a zero
-    if count > 1 and (steps[-1] - stop) * step > 0:
+    if count > 1 and steps[-1] == stop:
+        steps[-1] = stop
+    elif count > 1 and (steps[-1] - stop) * step > 0:
         steps[-1] = round(stop) if float(start).is_integer() and float(step).is_integer() else stop
     return steps

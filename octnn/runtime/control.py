@@ -48,7 +48,7 @@ def colon(start: Value, second: Value, third: Value = None) -> Value:
         first, step, last = map(float, bounds)
         if (
             step == 1
-            and first
+            and first * last  # A zero may have a sign.
             and first.is_integer()
             and last.is_integer()
             and abs(first) + abs(last) < 2**50

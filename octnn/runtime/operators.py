@@ -5,7 +5,15 @@ import operator
 
 import numpy as np
 
-from octnn.runtime.classes import SINGLE, convert, integer_result, is_single, logical, type_name
+from octnn.runtime.classes import (
+    SINGLE,
+    complex_ranks,
+    convert,
+    integer_result,
+    is_single,
+    logical,
+    type_name,
+)
 from octnn.runtime.diagonal import added, diagonal, keeping_structure
 from octnn.runtime.errors import Error, nonconformant
 from octnn.runtime.permutation import inverse_permutation
@@ -240,10 +248,7 @@ def _comparison(name: str, symbol: str, function: Function) -> Function:
         if "c" in kinds and kinds & {"i", "u"}:
             raise not_implemented(symbol, x, y)
         if "c" in kinds and not is_equality:
-            # Complex numbers are ordered by magnitude, and then by angle.
-            return value(
-                np.where(abs(a) == abs(b), function(np.angle(a), np.angle(b)), function(abs(a), abs(b)))
-            )
+            a, b = complex_ranks(np.array(np.broadcast_arrays(a, b)))
         return value(function(a, b))
 
     return compare

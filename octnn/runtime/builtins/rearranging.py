@@ -11,6 +11,7 @@ from octnn.runtime.control import truth
 from octnn.runtime.errors import Error
 from octnn.runtime.indexing import index
 from octnn.runtime.registry import builtin
+from octnn.runtime.sparsity.making import stays_sparse
 from octnn.runtime.subscripts import ALL
 from octnn.runtime.values import (
     Array,
@@ -34,6 +35,7 @@ from octnn.runtime.values import (
 
 
 @builtin(returns="same array")
+@stays_sparse
 def rotdim(x: Value, turns: Value = None, plane: Value = None) -> Array:
     a = matrix(x)
     axes = [n for n, size in enumerate(a.shape) if size != 1][:2] if a.ndim > 2 else [0, 1]
@@ -63,6 +65,7 @@ def ifftshift(x: Value, dim: Value = None) -> Array:
 
 
 @builtin(returns="same array; double scalar", outputs=2)
+@stays_sparse
 def shiftdim(x: Value, n: Value = None) -> Value:
     a = matrix(x)
     steps = axis_of(a) if n is None else whole(n)

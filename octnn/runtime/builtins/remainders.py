@@ -74,7 +74,9 @@ def mod(x: Value, y: Value) -> Value:
     " divisor.",
 )
 def rem(x: Value, y: Value) -> Value:
-    return _divided("rem", lambda a, b: _remainders(a, b, np.trunc), x, y)
+    return _divided(
+        "rem", lambda a, b: np.copysign(_remainders(a, b, np.trunc), np.where(a == b, 1, a)), x, y
+    )
 
 
 @builtin(returns="any", fresh=True)

@@ -230,8 +230,7 @@ def strvcat(first: Value = "", *others: Value) -> Array:
 def cellstr(x: Value) -> Value:
     if is_cell_of_text(x):
         return x
-    if is_cell(x):
-        raise Error("cellstr: argument STRING must be a 2-D character array")
+
     return cell_array([line.rstrip(" ") for line in _lines(x)]).T
 
 

@@ -85,8 +85,8 @@ def _slot(s: Value, row: int, column: int) -> tuple[int, bool]:
 
 
 def picked(x: Value, subscripts: tuple[Value, ...]) -> Value:
-    if places := _few_places(x, subscripts):
-        slots = [[_slot(x, row, column) for column in places[1]] for row in places[0]]
+    if block := _few_places(x, subscripts):
+        slots = [[_slot(x, row, column) for column in block[1]] for row in block[0]]
         return to_sparse(
             np.array([[x.data[slot] if is_stored else 0.0 for slot, is_stored in row] for row in slots])
         )
@@ -109,12 +109,12 @@ def picked(x: Value, subscripts: tuple[Value, ...]) -> Value:
 def written(x: Value, new: Value, subscripts: tuple[Value, ...]) -> Value:
     """`x(subscripts...) = new`, which may write into `x`."""
     if (
-        (places := _few_places(x, subscripts))
-        and shape_of(new) == tuple(map(len, places))
+        (block := _few_places(x, subscripts))
+        and shape_of(new) == tuple(map(len, block))
         and kind_of(new) == "f"
     ):
-        for row, entries in zip(places[0], matrix(new).tolist(), strict=True):
-            for column, entry in zip(places[1], entries, strict=True):
+        for row, entries in zip(block[0], matrix(new).tolist(), strict=True):
+            for column, entry in zip(block[1], entries, strict=True):
                 _set(x, row, column, entry)
         return x
     s, b = to_sparse(x), new if is_sparse(new) and shape_of(new) != (1, 1) else numeric(new)
