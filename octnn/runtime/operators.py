@@ -248,7 +248,8 @@ def _comparison(name: str, symbol: str, function: Function) -> Function:
         if "c" in kinds and kinds & {"i", "u"}:
             raise not_implemented(symbol, x, y)
         if "c" in kinds and not is_equality:
-            a, b = complex_ranks(np.array(np.broadcast_arrays(a, b)))
+            sides = [each if each.dtype.kind == "c" else abs(each) for each in (a, b)]  # A real has no angle.
+            a, b = complex_ranks(np.array(np.broadcast_arrays(*sides)))
         return value(function(a, b))
 
     return compare
