@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from octnn.course import FUNCTIONS
-from octnn.port.translate import translate_project
+from octnn.translate import translate
 from octnn.translate.project import Project
 from octnn.translate.translation import Translation
 
@@ -26,7 +26,7 @@ def statements(text: str) -> Iterator[str]:
 def graded_ports(root: Path) -> Iterator[tuple[str, str]]:
     for script in sorted(root.rglob("ex[1-8].m")):
         project = Project(script.parent)
-        results = translate_project(project, project.starts)
+        results = translate(project, project.starts)
         for function in FUNCTIONS:
             result = results.get(project.root / f"{function.name}.m")
             if function.exercise == script.stem and isinstance(result, Translation):

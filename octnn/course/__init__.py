@@ -2,5 +2,6 @@
 
 from octnn.course.catalogue import FUNCTIONS, SUPPLIED, find
 from octnn.course.entries import Case, CourseFunction, Variable, name_key
+from octnn.course.recognition import declared_in
 
-__all__ = ["FUNCTIONS", "SUPPLIED", "Case", "CourseFunction", "Variable", "find", "name_key"]
+__all__ = ["FUNCTIONS", "SUPPLIED", "Case", "CourseFunction", "Variable", "declared_in", "find", "name_key"]

@@ -9,13 +9,16 @@ from octnn.errors import InputError
 from octnn.port import gaps, heartbeat
 from octnn.port.advice import advise
 from octnn.port.cache import Cache
+from octnn.port.evidence import gather
 from octnn.port.options import Options
 from octnn.port.output import Output, Translations, ports_among
 from octnn.port.report import Report
 from octnn.port.selection import Selection
-from octnn.port.translate import translate_project
 from octnn.port.writer import Writer
 from octnn.port.writing import Destination
+from octnn.translate import translate
+
+PROBING_SECONDS = 60
 
 
 def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Report:
@@ -69,6 +72,8 @@ def _translate(
 ) -> Translations:
     """`scripts` have run to their end in Octave, and `output.lay_out` puts ports in a scratch folder."""
     project, files = selection.project, selection.files
-    return translate_project(
-        project, files, calls, general=options.general, through_octave=options.through_octave
-    )
+    evidence = None
+    if (scripts or calls) and not options.general:
+        seconds = options.timeout or PROBING_SECONDS
+        evidence = gather(project, scripts, calls, Output(project).lay_out, seconds, options.through_octave)
+    return translate(project, files, evidence, general=options.general, through_octave=options.through_octave)

@@ -7,11 +7,12 @@ No helper changes an argument, except `put`, `put_content` and `put_path`. See d
 
 from typing import TYPE_CHECKING, Any
 
-from octnn.runtime import algebra, random
+from octnn.runtime import algebra, indexed, random, reals
 from octnn.runtime.assignment import assign, delete, put
 from octnn.runtime.builtins.display import show
 from octnn.runtime.calling import handle, named
 from octnn.runtime.concatenation import block, cell_of, vertcat
+from octnn.runtime.conforming import ShapeError, as_octave
 from octnn.runtime.containers import (
     DELETE,
     assign_content,
@@ -22,13 +23,14 @@ from octnn.runtime.containers import (
     put_path,
 )
 from octnn.runtime.control import each, matches, span, truth
-from octnn.runtime.entry import ShapeError, expect, not_negative, shapes
+from octnn.runtime.entry import expect, shapes
 from octnn.runtime.errors import Error, Unsupported, caught
 from octnn.runtime.indexing import content, contents, field, fields, index
 from octnn.runtime.registry import BUILTINS, Builtin
 from octnn.runtime.subscripts import ALL, end
 from octnn.runtime.support import (
     GLOBALS,
+    as_diagonal,
     assign_each,
     both,
     c_exp,
@@ -37,17 +39,16 @@ from octnn.runtime.support import (
     each_field,
     either,
     index_or_call,
-    largest,
     last_turn,
     outputs,
     position,
     positions,
     product,
     show_answers,
-    smallest,
     unforeseen,
+    unported,
     updated,
-    with_rows,
+    whos,
 )
 from octnn.runtime.values import EMPTY, copy, matrix, row, value, vector
 

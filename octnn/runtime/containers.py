@@ -1,7 +1,5 @@
 """Writing into cells and structs, at any depth."""
 
-import sys
-
 import numpy as np
 
 from octnn.runtime.assignment import delete, put, with_fields
@@ -84,7 +82,7 @@ def assign_path(x: Value, new: Value, *path: Step) -> Value:
 
 
 def put_path(x: Value, new: Value, *path: Step) -> Value:
-    """As `assign_path`, but it writes into `x`, and into those of its parts that nothing else refers to.
+    """As `assign_path`, but it writes into `x` and its parts, which must all be its own.
 
     It stores `new` itself, not a copy.
     """
@@ -94,13 +92,12 @@ def put_path(x: Value, new: Value, *path: Step) -> Value:
     if slot := _slot(x, path):
         holder, key, rest = slot
         if rest:
-            is_sole = _references(holder, key) == _SOLE and getattr(holder[key], "base", None) is None
-            new = put_path(holder[key] if is_sole else copy(holder[key]), new, *rest)
+            new = put_path(holder[key], new, *rest)
         holder[key] = value(new)
         return x
     step, rest = path[0], path[1:]
     if rest:
-        new = put_path(copy(_inside(x, step)), new, *rest)
+        new = put_path(_inside(x, step), new, *rest)
     if isinstance(step, str):
         return _with_field(x, value(new), step[1:])
     if isinstance(step, list):
@@ -126,14 +123,6 @@ def _slot(x: Value, path: tuple[Step, ...]) -> tuple[Value, Value, tuple[Step, .
             place = one_element(x, step)
             return (x[name[1:]], place, path[2:]) if place else None
     return None
-
-
-def _references(holder: Value, key: Value) -> int:
-    return sys.getrefcount(holder[key])
-
-
-# Copies of a container share a part until it is written into. A view of the part counts as a reference too.
-_SOLE = _references([np.zeros(1)], 0)
 
 
 def _inside(x: Value, step: Step) -> Value:

@@ -1,239 +1,169 @@
-"""The check that a port makes on entry, of the shapes that its translation assumed."""
+"""The checks that a port makes, where a value enters, of what its translation assumed."""
 
+import ast
 import functools
-import itertools
 import math
-import re
-from collections.abc import Callable, Container, Iterator, Mapping
+import operator
+import sys
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from typing import Any, Literal, NamedTuple
+from types import CodeType
+from typing import Any
 
 import numpy as np
 
-from octnn.runtime.calling import feval
-from octnn.runtime.errors import Unsupported
+from octnn.runtime.conforming import REMEDY, Misfit, ShapeError, Sizes, converter
 from octnn.runtime.registry import Function, quietly
-from octnn.runtime.values import DOUBLE, REAL, Dense, Double, Shape, Value, is_empty
+from octnn.runtime.shapes import WHOLE, parse_shape
+from octnn.runtime.values import Dense, Double, Value
 
-_NOTATION = re.compile(
-    r"(?:(float|int|any|function)|\((.+?),(?: (.+?))?\))( row| or row)?( bool| not bool)?(?: in 1\.\.(.+))?"
-)
-_READY = {"": Dense, "any": Dense, "float": Double, "int": int}  # the type that each form takes as it is
-_TYPE_CODES = {"bool": "?", "not bool": "d" + np.dtype(int).char, "": "?d" + np.dtype(int).char}
-_REMEDY = "If the call is meant, port again with `--from SCRIPT.m` or `--args`"
+# Limits that are no inequality.
+EVERY_CALL = "every call"  # some call from another port is not proven to fit
+EXACT_SIZES = "exact sizes"  # no array grows unforeseen, and inner sizes agree: NumPy raises otherwise
+BY_COLUMNS = "by columns"  # matrices must lie in memory as Octave's do, for its rounding
+
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+}
+_CHECKED_CODE: set[int] = set()  # by id: code objects compare by content
+_KEPT_ALIVE: list[CodeType] = []
 _is_quiet = ContextVar("is_quiet", default=False)
 
 
-class ShapeError(Unsupported, ValueError):
-    """A value that the port was not made for. Octave may well take it, so a ported `catch` lets it pass."""
-
-    def __init__(self, cause: str) -> None:
-        super(Unsupported, self).__init__(cause)
-
-
-class Assumption(NamedTuple):
-    """Written as `float`, `int`, `any`, `function`, `(m,)`, `(n,) row`, `(m, n) bool` or `(m,) in 1..K`."""
-
-    form: str  # float, int, any, function; or "" for an array with `sizes`
-    sizes: tuple[str, ...] = ()  # each a sum of products, with brackets
-    lying: str = ""  # of a vector: a column, "row", or a column "or row"
-    only: str = ""  # "bool" or "not bool"; where it is neither, logicals are taken as doubles
-    highest: str = ""  # its elements are whole, from 1 to this
-
-    @staticmethod
-    def parse(text: str) -> "Assumption":
-        match = _NOTATION.fullmatch(text)
-        if match is None:
-            raise ValueError(f"{text!r} is not a shape")
-        form, rows, columns, lying, only, highest = (each.strip() for each in match.groups(""))
-        return Assumption(form, tuple(filter(None, (rows, columns))), lying, only, highest)
-
-    def __str__(self) -> str:
-        shape = self.form or f"({', '.join(self.sizes)}{',' * (len(self.sizes) == 1)})"
-        return " ".join(
-            filter(None, (shape, self.lying, self.only, self.highest and f"in 1..{self.highest}"))
-        )
+def _evaluate(tree: ast.expr, lengths: Mapping[str, int]) -> Any:
+    match tree:
+        case ast.Name(name):
+            return lengths[name]
+        case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
+            return _OPERATORS[type(sign)](_evaluate(left, lengths), _evaluate(right, lengths))
+    return ast.literal_eval(tree)
 
 
-def evaluate(size: str, values: Mapping[str, Any]) -> Any:
-    if size in values:
-        return values[size]
-    while inner := re.search(r"\(([^()]*)\)", size):
-        name = f"_{len(values)}_"
-        values, size = {**values, name: evaluate(inner[1], values)}, size.replace(inner[0], name)
-    terms = ([each.strip() for each in term.split("*")] for term in size.split("+"))
-    return sum(math.prod(int(each) if each.isdigit() else values[each] for each in term) for term in terms)
-
-
-def least_sizes(assumptions: Mapping[str, Assumption], limits: Mapping[str, int]) -> dict[str, int]:
-    """An `int` is at least 0 and a size at least 1, unless a limit says otherwise."""
-    counts = {name: 0 for name, each in assumptions.items() if each.form == "int"}
-    sizes = {
-        name: 1 for each in assumptions.values() for name in re.findall(r"[^\W\d]\w*", " ".join(each.sizes))
+@functools.lru_cache(maxsize=4096)
+def _sizes_agree(
+    limits: tuple[str, ...], counts: tuple[str, ...], found: tuple[tuple[str, int], ...]
+) -> bool:
+    """A named size is at least 1, unless a limit speaks of it alone. What was left out limits nothing."""
+    lengths = {size: length for size, length in found if size.isidentifier()}
+    own_least = {
+        *counts,
+        *(name for name, _, least in (each.partition(" >= ") for each in limits) if least.isdigit()),
     }
-    return counts | sizes | dict(limits)
+    claims = [*limits, *(f"{size} {'' if size.endswith('>=') else '=='} {length}" for size, length in found)]
+    for claim in [*claims, *(f"{name} >= 1" for name in lengths.keys() - own_least)]:
+        try:
+            if not _evaluate(ast.parse(claim, mode="eval").body, lengths):
+                return False
+        except KeyError:
+            continue
+    return True
 
 
 class Check:
-    """An `optional` value may be None or empty, and is then None."""
+    """Of several named values together, as their sizes may be related."""
 
     def __init__(
-        self, place: str, limits: tuple[str, ...], notations: Mapping[str, str], optional: Container[str] = ()
+        self, place: str, limits: tuple[str, ...], notations: Mapping[str, str], lenient: bool
     ) -> None:
-        self.place, self.limits, self.optional = place, limits, optional
-        self.assumptions = {name: Assumption.parse(text) for name, text in notations.items()}
-        self.least = least_sizes(
-            self.assumptions, {name: int(n) for name, n in (each.split(" >= ") for each in limits)}
+        self.place, self.is_lenient = place, lenient
+        self.limits = tuple(each for each in limits if each not in (EVERY_CALL, EXACT_SIZES, BY_COLUMNS))
+        self.shapes = {name: parse_shape(text) for name, text in notations.items()}
+        self.counts = tuple(
+            n for n, each in self.shapes.items() if each.form == "scalar" and each.element in WHOLE
         )
-        self.plan = functools.lru_cache(maxsize=256)(self._plan)
-        self._steps: list[tuple[int, str, Assumption, Any]] = [
-            (place, name, each, None if each.only == "bool" else _READY.get(each.form))
-            for place, (name, each) in enumerate(self.assumptions.items())
+        self.steps = [
+            (name, converter(each, lenient), name in self.counts) for name, each in self.shapes.items()
         ]
+        self.wraps = any(each.form == "function" for each in self.shapes.values())
+        self.generic = [name for name, each in self.shapes.items() if each.form == "any"]
 
-    def __call__(self, values: list[Value]) -> list[Value]:
-        seen: list[Shape | int] = []
-        for place, name, assumption, ready in self._steps:
-            x = values[place]
-            if type(x) is not ready or (ready is Dense and (x.dtype is not DOUBLE or not x.ndim)):
-                x = values[place] = self._converted(name, assumption, x)
-            seen.append(x.shape if assumption.sizes else x if assumption.form == "int" else ())
-        for place, shape, highest in self.plan(tuple(seen)):
-            x = values[place] = values[place].reshape(shape)
-            if _is_narrow(shape):
-                values[place] = x = np.asfortranarray(x)
-            if highest is not None:
-                if x.size and not (x.min() >= 1 and x.max() <= highest and (x == np.floor(x)).all()):
-                    raise self._error(
-                        list(self.assumptions)[place], f"has an element that is not one of 1..{highest}"
-                    )
-                values[place] = x.astype(int)
+    def __call__(self, given: dict[str, Value]) -> dict[str, Value]:
+        values, sizes = self._converted(given)
+        if sizes and not _sizes_agree(self.limits, self.counts, tuple(sizes)):
+            values = self._with_single_rows(given)
+        arrays = {name: values[name] for name in self.generic if type(values.get(name)) is Dense}
+        rank = max(each.ndim for each in arrays.values()) if len(arrays) > 1 else 0
+        for name, x in arrays.items():  # Octave lines sizes up from the first, and NumPy from the last
+            values[name] = x if x.ndim >= rank else x.reshape(x.shape + (1,) * (rank - x.ndim))
         return values
 
-    def _converted(self, name: str, assumption: Assumption, x: Value) -> Value:
-        if assumption.form == "function":
-            return self._giving_a_number(name, x)
-        if name in self.optional and (x is None or is_empty(x)):
-            return None
-        if type(x) not in REAL or assumption.only == "bool" or not assumption.form:
-            x = np.asarray(x)
-            if x.dtype.char not in _TYPE_CODES[assumption.only]:
-                raise self._error(name, f"is of type {x.dtype}")
-            if assumption.only != "bool" and x.dtype != DOUBLE:
-                x = x.astype(float)
-            if assumption.form in ("", "any"):
-                return x if x.ndim or not assumption.form else x[()]
-            if x.size != 1:
-                raise self._error(name, f"has shape {x.shape}")
-            x = x.flat[0]
-        if assumption.form != "int":
-            return x if assumption.only == "bool" else Double(x)
-        if not float(x).is_integer():
-            raise self._error(name, f"is {x}")
-        return int(x)
+    def _converted(self, given: dict[str, Value]) -> tuple[dict[str, Value], Sizes]:
+        values: dict[str, Value] = {}
+        sizes: Sizes = []
+        for name, convert, is_count in self.steps:
+            if name in given:
+                try:
+                    values[name] = None if (x := given[name]) is _OMITTED else convert(x, sizes)
+                except Misfit as misfit:
+                    wanted = f"{name} {self.shapes[name]}"
+                    raise ShapeError(
+                        f"{self.place} was ported for {wanted}, but {name} {misfit}. {REMEDY}"
+                    ) from None
+                if is_count and values[name] is not None:
+                    sizes.append((name, values[name]))
+        return values, sizes
 
-    def _giving_a_number(self, name: str, function: Value) -> Function:
-        if not callable(function):
-            raise self._error(name, "is not a function")
-        number = Check(self.place, (), {f"{name}(...)": "float"})
-
-        def checked(*arguments: Value, nargout: int = 1) -> Value:
-            result = feval(function, *arguments, nargout=nargout)
-            return number([result])[0] if nargout == 1 and type(result) is not Double else result
-
-        return functools.update_wrapper(checked, function)
-
-    def _plan(self, seen: tuple[Any, ...]) -> list[tuple[int, Shape, int | None]]:
-        """For each array that needs it, its new shape and its highest element."""
-        listed = list(self.assumptions.items())
-        counts = {
-            name: each
-            for (name, assumption), each in zip(listed, seen, strict=True)
-            if assumption.form == "int"
-        }
-        arrays = [(place, assumption) for place, (_, assumption) in enumerate(listed) if assumption.sizes]
-        for shapes in itertools.product(
-            *(_readings(assumption, seen[place]) for place, assumption in arrays)
-        ):
-            pairs = [
-                pair
-                for (_, each), shape in zip(arrays, shapes, strict=True)
-                for pair in zip(each.sizes, shape, strict=True)
-            ]
-            sizes = {size: length for size, length in pairs if size.isidentifier()} | counts
-            if all(evaluate(size, sizes) == length for size, length in pairs) and all(
-                sizes[name] >= least for name, least in self.least.items()
-            ):
-                return [
-                    (place, shape, evaluate(each.highest, sizes) if each.highest else None)
-                    for (place, each), shape in zip(arrays, shapes, strict=True)
-                    if each.highest or shape != seen[place] or _is_narrow(shape)
-                ]
-        wanted = ", ".join([*(f"{name} {assumption}" for name, assumption in listed), *self.limits])
-        given = ", ".join(
-            f"{name} {each}" for (name, _), each in zip(listed, seen, strict=True) if each != ()
+    def _with_single_rows(self, given: dict[str, Value]) -> dict[str, Value]:
+        """NumPy users pass one example as a 1-D array, where a matrix has one a row."""
+        for name, x in given.items() if self.is_lenient else ():
+            if len(self.shapes[name].sizes) == 2 and np.ndim(x) == 1:
+                values, sizes = self._converted(given | {name: np.array([x])})
+                if _sizes_agree(self.limits, self.counts, tuple(sizes)):
+                    return values
+        wanted = ", ".join([*(f"{name} {shape}" for name, shape in self.shapes.items()), *self.limits])
+        found = ", ".join(
+            f"{name} {x.shape if type(x) is Dense else x}"
+            for name, x in self._converted(given)[0].items()
+            if type(x) in (Dense, int)
         )
-        raise ShapeError(f"{self.place} was ported for {wanted}, but got {given}. {_REMEDY}")
-
-    def _error(self, name: str, complaint: str) -> ShapeError:
-        return ShapeError(
-            f"{self.place} was ported for {name} {self.assumptions[name]}, but {name} {complaint}"
-        )
+        raise ShapeError(f"{self.place} was ported for {wanted}, but got {found or 'other sizes'}. {REMEDY}")
 
 
-def _is_narrow(shape: Shape) -> bool:
-    """Whether a matrix should lie by columns: NumPy takes several times as long over many short rows."""
-    return len(shape) == 2 and shape[0] >= 200 and 1 < shape[1] < 8
-
-
-def _readings(assumption: Assumption, shape: Shape) -> Iterator[Shape]:
-    """The shapes that an array may stand for: NumPy users drop the sizes of 1."""
-    count = math.prod(shape)
-    if len(assumption.sizes) == 2:
-        yield from [shape] if len(shape) == 2 else [(count, 1), (1, count)] if len(shape) < 2 else []
-        return
-    admitted = {"": [(count, 1)], "row": [(1, count)], "or row": [(count, 1), (1, count), (0, 0)]}[
-        assumption.lying
-    ]
-    if len(shape) < 2 or shape in admitted:
-        yield (count,)
+_OMITTED = object()
 
 
 def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
-    """Check a function's arguments, and give them to it as doubles, with vectors as 1-D arrays.
+    """Check a function's arguments, and give them to it in the forms that its body was written for.
 
-    A name in a size is that of an `int` parameter, or is free. Each of `limits` reads like "n >= 2".
+    Each of `limits` reads like "n >= 2". A call from the body of another such function was proven to fit
+    when it was ported, and is not checked.
     """
 
     def decorate(function: Function) -> Function:
-        names = function.__code__.co_varnames[: function.__code__.co_argcount]
-        required = len(names) - len(function.__defaults__ or ())
-        check = Check(function.__name__, limits, notations, names[required:])
-        places = [names.index(name) for name in notations]
-        needed, leads = max(places) + 1, places == list(range(len(places)))
-
-        @quietly
-        def outermost(*arguments: Value, **keywords: Value) -> Value:
-            """Only this call need turn NumPy's warnings off, which takes as long as a small function."""
-            token = _is_quiet.set(True)
-            try:
-                return function(*arguments, **keywords)
-            finally:
-                _is_quiet.reset(token)
+        code = function.__code__
+        names = code.co_varnames[: code.co_argcount]
+        optional = names[len(names) - len(function.__defaults__ or ()) :]
+        check = Check(function.__name__, limits, notations, lenient=True)
+        places = [(names.index(name), name) for name in notations]
+        floats = [place for place, name in places if _is_float(notations[name])]
+        body = _blaming_sizes(function) if EXACT_SIZES in limits else function
+        outermost, trusts = _quiet(body), EVERY_CALL not in limits and not check.wraps
+        _CHECKED_CODE.add(id(code))
+        _KEPT_ALIVE.append(code)
 
         @functools.wraps(function)
         def checked(*arguments: Value, **keywords: Value) -> Value:
-            values = list(arguments)
-            if len(values) < needed:
-                if any(name not in keywords for name in names[len(values) : required]):
-                    raise TypeError(f"{function.__name__} takes {', '.join(names)}")
-                values += [keywords.pop(name, None) for name in names[len(values) : needed]]
-            run = function if _is_quiet.get() else outermost
-            if leads:
-                return run(*check(values), **keywords)
-            for place, value in zip(places, check([values[place] for place in places]), strict=True):
-                values[place] = value
-            return run(*values, **keywords)
+            values, count = list(arguments), len(arguments)
+            if trusts and id(sys._getframe(1).f_code) in _CHECKED_CODE:
+                for place in floats:
+                    if place < count and type(x := values[place]) is not Double and x is not None:
+                        values[place] = _as_double(x)
+                return body(*values, **keywords)
+            given = {name: values[place] for place, name in places if place < count}
+            if keywords or optional:
+                given |= {name: keywords[name] for name in notations if name in keywords}
+                given |= {name: _OMITTED for name in optional if given.get(name, 0) is None}
+            converted = check(given)
+            for place, name in places:
+                if place < count:
+                    values[place] = converted[name]
+                elif name in keywords:
+                    keywords[name] = converted[name]
+            return (body if _is_quiet.get() else outermost)(*values, **keywords)
 
         checked.__kwdefaults__ = function.__kwdefaults__  # type: ignore[attr-defined]
         return checked
@@ -241,29 +171,74 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
     return decorate
 
 
-def not_negative(base: Double) -> Double:
-    """What a `function` gave, as the base of a power that the port takes to be real."""
-    if base < 0:
-        raise ShapeError(f"this power was ported for real results, but its base is {base}")
-    return base
+def _as_double(x: Value) -> Value:
+    """Python's own numbers raise where Octave gives Inf, and NumPy's integers wrap around."""
+    return x.astype(float, copy=False) if type(x) is Dense else Double(x)
 
 
-def expect(loaded: Value, order: Literal["C", "F"] = "C", /, **notations: str | None) -> Value:
-    """The named variables of a data file, or its one table, checked as `shapes` checks arguments.
+def _is_float(notation: str) -> bool:
+    shape = parse_shape(notation)
+    return shape.form in ("scalar", "any", "array") and shape.element in ("float", "double", "finite")
 
-    NumPy makes its arrays in C order, and is slow to combine two orders. Octave's rounding needs "F".
+
+def _quiet(function: Function) -> Function:
+    """Only the outermost call need turn NumPy's warnings off, which takes as long as a small function."""
+
+    @quietly
+    def outermost(*arguments: Value, **keywords: Value) -> Value:
+        token = _is_quiet.set(True)
+        try:
+            return function(*arguments, **keywords)
+        finally:
+            _is_quiet.reset(token)
+
+    return outermost
+
+
+def _blaming_sizes(function: Function) -> Function:
+    def run(*arguments: Value, **keywords: Value) -> Value:
+        try:
+            return function(*arguments, **keywords)
+        except ShapeError:
+            raise
+        except (IndexError, ValueError) as error:
+            cause = f"{function.__name__} was ported for sizes that fit exactly, but: {error}"
+            raise ShapeError(f"{cause}. {REMEDY}") from error
+
+    return run
+
+
+def expect(x: Value, /, *stated: str, **notations: str) -> Value:
+    """A value whose shape the translator could not infer, checked and in the form that the port goes on with.
+
+    `expect(x, "(n,)")` is for one value. `expect(variables, "m >= 2", X="(m, 2)", y="(m,)")` is for those of
+    a data file, and gives them in that order.
     """
-    variables: dict[str, Value] = (
-        dict(loaded) if isinstance(loaded, dict) else dict.fromkeys(notations, loaded)
-    )
+    if not notations:
+        return _expect_one(x, *stated)
+    variables: dict[str, Value] = dict(x) if isinstance(x, dict) else dict.fromkeys(notations, x)
     if missing := notations.keys() - variables.keys():
         raise ShapeError(f"the data file no longer holds {', '.join(sorted(missing))}: port the code again")
-    known = {name: text for name, text in notations.items() if text}
-    variables.update(
-        zip(known, Check("this code", (), known)([variables[name] for name in known]), strict=True)
+    found = Check("this code", stated, notations, lenient=False)(
+        {name: variables[name] for name in notations}
     )
-    for name in known:
-        if (shape := np.shape(variables[name])) and not _is_narrow(shape):
-            variables[name] = np.asarray(variables[name], order=order)
-    values = tuple(variables[name] for name in notations)
+    values = tuple(_laid_out(each, BY_COLUMNS in stated) for each in found.values())
     return values if len(values) > 1 else values[0]
+
+
+def _expect_one(x: Value, notation: str) -> Value:
+    sizes: Sizes = []
+    try:
+        result = converter(parse_shape(notation), False)(x, sizes)
+        if sizes and not _sizes_agree((), (), tuple(sizes)):
+            raise Misfit(f"has shape {np.shape(x)}")
+    except Misfit as misfit:
+        raise ShapeError(f"this line was ported for {notation}, but the value {misfit}. {REMEDY}") from None
+    return result
+
+
+def _laid_out(x: Value, by_columns: bool) -> Value:
+    """NumPy makes its arrays in C order, and is slow to combine two orders."""
+    if type(x) is not Dense or x.ndim != 2 or (len(x) >= 200 and math.prod(x.shape[1:]) < 8):
+        return x
+    return np.asarray(x, order="F" if by_columns else "C")

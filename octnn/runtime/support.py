@@ -10,9 +10,11 @@ from types import ModuleType
 import numpy as np
 
 from octnn.runtime.builtins.display import show
+from octnn.runtime.builtins.predicates import class_
 from octnn.runtime.calling import feval, outputs_of
 from octnn.runtime.containers import assign_path
 from octnn.runtime.control import span, truth
+from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported, nonconformant
 from octnn.runtime.indexing import field, index
 from octnn.runtime.operators import and_, or_
@@ -53,22 +55,6 @@ def last_turn(start: int, stop: float, step: int = 1) -> int:
         raise Unsupported("a loop up to NaN")
     turns = span(start, stop, step)
     return start + step * ((len(turns) if isinstance(turns, range) else np.size(turns)) - 1)
-
-
-def largest(a: Array, axis: int = 0) -> tuple[Value, Value]:
-    """The greatest elements that are not NaN, and where they first stand, counted from 1."""
-    return _extreme(a, axis, np.ndarray.argmax, np.fmax)
-
-
-def smallest(a: Array, axis: int = 0) -> tuple[Value, Value]:
-    return _extreme(a, axis, np.ndarray.argmin, np.fmin)
-
-
-def _extreme(a: Array, axis: int, find: Callable[..., Value], pick: np.ufunc) -> tuple[Value, Value]:
-    if a.ndim == 1 and not math.isnan(a[place := find(a)]):
-        return a[place], int(place) + 1
-    best = pick.reduce(a, axis, keepdims=True)
-    return best.squeeze(axis)[()], (a == best).argmax(axis) + 1
 
 
 def product(a: Array, b: Array, transposed: str = "") -> Value:
@@ -147,13 +133,6 @@ def _numbered(subscript: Value) -> Array:
     return np.flatnonzero(picked) + 1 if picked.dtype == bool else picked
 
 
-def with_rows(result: Value, *places: int) -> Value:
-    """The outputs of a call, with the 1-D arrays at `places` as the rows that they are."""
-    values = result if isinstance(result, tuple) else (result,)
-    values = tuple(each[None] if place in places else each for place, each in enumerate(values))
-    return values if isinstance(result, tuple) else values[0]
-
-
 def index_or_call(x: Value, *arguments: Value, nargout: int) -> Value:
     if not callable(x):
         return index(x, *arguments)
@@ -187,3 +166,22 @@ def show_answers(*values: Value) -> None:
 
 def unforeseen(text: Value) -> None:
     raise Unsupported(f"eval of {text!r}, which the translation did not foresee,")
+
+
+def unported(place: str) -> Value:
+    """It stands for a part of a test that could not be translated."""
+    raise Unsupported(place)
+
+
+def as_diagonal(a: Array) -> Value:
+    """A matrix that the port holds in full, as the diagonal matrix that it is in Octave."""
+    return diagonal(a.diagonal().copy(), a.shape)
+
+
+def whos(**variables: Value) -> Value:
+    """The names, sizes and classes of those that have a value. Octave's has more fields."""
+    given = sorted((name, x) for name, x in variables.items() if x is not None)
+    listing = np.empty((len(given), 1), [(name, object) for name in ("name", "size", "class")])
+    for place, (name, x) in enumerate(given):
+        listing[place, 0] = name, np.array([shape_of(x)], float), class_(x)
+    return value(listing)

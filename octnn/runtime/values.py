@@ -200,10 +200,21 @@ def row(x: Value) -> Array:
 
 
 def copy(x: Value) -> Value:
-    """A value that may be changed in place."""
+    """A value that may be changed in place, at any depth. No two of its parts are one object."""
     if isinstance(x, np.ndarray):
-        return x.copy(order="K")
-    return x.copy() if isinstance(x, dict) or is_structured(x) else x
+        twin = x.copy(order="K")
+        if twin.dtype.hasobject:
+            for part in [twin[name] for name in field_names(twin)] or [twin]:
+                _copy_each(part, out=part)
+        return twin
+    if isinstance(x, dict):
+        return {name: copy(each) for name, each in x.items()}
+    if isinstance(x, list):
+        return list(map(copy, x))
+    return x.copy() if is_structured(x) else x
+
+
+_copy_each = np.frompyfunc(copy, 1, 1)
 
 
 def shape_of(x: Value) -> Shape:

@@ -3,17 +3,16 @@ import types
 
 import pytest
 
-from octnn.port.translate import translate
-from octnn.syntax import SourceError, parse
+from octnn.syntax import SourceError
+from tests.port.translating import translated
 
 
 @pytest.fixture
 def port(tmp_path, monkeypatch):
     """Translate `name="code"` files. Each is then a refusal, or its function with the module's `text`."""
 
-    def run(examples=None, **sources):
-        files = {name: parse(text, f"{name}.m") for name, text in sources.items()}
-        results = translate(files, tmp_path, examples=examples)
+    def run(examples=None, general=False, runs=False, **sources):
+        results = translated(tmp_path, sources, examples, runs, general=general)
         (tmp_path / "py").mkdir(exist_ok=True)
         monkeypatch.syspath_prepend(tmp_path / "py")
         for name, result in results.items():
@@ -24,7 +23,7 @@ def port(tmp_path, monkeypatch):
         for name, result in results.items():
             if not isinstance(result, SourceError) and not result.is_script:
                 results[name] = getattr(__import__(name), name)
-                results[name].text = result.text
+                results[name].text, results[name].gaps = result.text, result.gaps
         return types.SimpleNamespace(**results)
 
     return run

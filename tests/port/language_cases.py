@@ -14,8 +14,8 @@ import numpy as np
 
 from octnn import runtime as rt
 from octnn.files.values import cell_value, normalise
-from octnn.port.translate import translate
-from octnn.syntax import SourceError, parse
+from octnn.syntax import SourceError
+from tests.port.translating import translated
 
 RUN = """
 warning('off', 'all'); results = cell(size(names)); addpath(folder);
@@ -49,20 +49,29 @@ def in_octave(octave, folder, cases):
     return [each if isinstance(each, str) else tuple(each.flat) for each in run.variables["results"].flat]
 
 
-def ported(case, folder):
-    return translate({"case_": parse(function_text("case_", case), "case_.m")}, folder)["case_"]
+def ported(case, folder, general):
+    return translated(folder, {"case_": function_text("case_", case)}, general=general)["case_"]
 
 
 def identical(expected, actual):
     """In class and in shape too, but for a 1-D array, which may be a row or a column."""
+    if isinstance(actual, list):  # a cell vector, or a struct vector
+        items = np.atleast_2d(expected) if not isinstance(expected, dict) else np.array([[expected]])
+        names = items.dtype.names
+        items = [dict(zip(names, each, strict=True)) if names else each for each in items.ravel().tolist()]
+        return len(items) == len(actual) and all(map(identical, items, actual))
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        return list(expected) == list(actual) and all(identical(expected[key], actual[key]) for key in actual)
+    if isinstance(actual, np.ndarray) and actual.shape == (0,) and np.shape(expected) == (0, 0):
+        actual = actual.reshape(0, 0)
+    expected, actual = (each.toarray() if hasattr(each, "toarray") else each for each in (expected, actual))
     if isinstance(actual, np.ndarray) and actual.ndim == 1 and 1 in np.shape(np.atleast_2d(expected)):
         actual = actual.reshape(np.atleast_2d(expected).shape) if actual.size == np.size(expected) else actual
     expected, actual = normalise(expected), normalise(rt.value(actual))
     if isinstance(expected, str) or isinstance(actual, str):
         return isinstance(expected, str) and isinstance(actual, str) and expected == actual
     if isinstance(expected, dict) or isinstance(actual, dict):
-        alike = type(expected) is type(actual) and list(expected) == list(actual)
-        return alike and all(identical(expected[key], actual[key]) for key in expected)
+        return type(expected) is type(actual) and identical(expected, actual)
     if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
         return False
     if expected.dtype.names:
@@ -77,11 +86,11 @@ def identical(expected, actual):
     return np.array_equal(expected, actual)
 
 
-def fault(case, expected, folder):
+def fault(case, expected, folder, general):
     """How the port departs from Octave, or None. A case must raise in Octave if and only if it says so."""
     if isinstance(expected, str) != ("% raises" in case):
         return f"Octave gives {expected!r}"
-    translation = ported(case, folder)
+    translation = ported(case, folder, general)
     if isinstance(translation, SourceError):
         return (
             None

@@ -8,19 +8,47 @@ from dataclasses import dataclass
 import numpy as np
 
 from octnn.files.values import cell_value, normalise
-from octnn.port.translate import translate
-from octnn.syntax import SourceError, parse
+from octnn.runtime import ShapeError
+from octnn.runtime.values import trimmed
+from octnn.syntax import SourceError
+from tests.port.translating import translated
 
 PARAMETERS = ("A", "B", "u", "v", "w", "k", "s")
-LOCALS = ("x", "y", "z")
-# How the translator learns the arguments: not at all, from one call, from all calls, or from the code itself.
-HINTS = ("none", "first", "all", "inline")
+# How the translator learns the arguments: not at all, from their use, from one call, from all calls, from a
+# probing run too, or from the code itself.
+HINTS = ("general", "use", "first", "all", "probed", "inline")
+OPENING = """x = A; y = u; z = []; p.a = u; p.b = s; c = {v, A}; T = ones(2, 2, 3);
+  q = struct('a', v, 'b', 1); f = @(t) t + s;"""
+CLOSING = """shapes = [size(x), size(y), size(z), size(A), size(u), size(v), islogical(x), islogical(y)];
+  parts = [size(p.a), size(p.b), numel(c), size(c{1}), size(c{end}), size(T), numel(q), size(q(end).a)];
+  sums = [sum(p.a(:)), sum(p.b(:)), sum(c{1}(:)), sum(c{end}(:)), sum(T(:)), ...
+    sum(q(1).a(:)), sum(q(end).b(:))];"""
+OUTPUTS = ("x", "y", "z", "A", "u", "v", "shapes", "parts", "sums")
+HELPERS = {
+    "twice": "function t = twice(t), t = 2 * t + 1; end",
+    "poked": "function [t, n] = poked(t, by), if nargin < 2, by = 7; end; t(1) = by; n = numel(t); end",
+    "bumped": "function p = bumped(p), p.a(1) = -3; p.b = p.a(end); end",
+    "applied": "function r = applied(f, t), r = f(t) - f(1); end",
+    "squares": "function r = squares(n), r = []; for i = 1:n, r(i) = i * i; end; end",
+}
 # Loops leave out matrices with no rows: Octave 10 runs through their columns, and Octave 7 does not.
 GRAMMAR = {
     "value": """<var> | <var> | <var> | <scalar> | <indexed> | <indexed> | <built> | <built> | <reduced>
         | <mask> | (<value> <op> <value>) | (<var> <op> <scalar>) | (<scalar> <op> <var>)
         | (<var> * <value>) | <var>' | -<var> | (<value>)' | (<var>' * <var>) | (<var> .^ 2)
-        | <map>(<value>) | <shaped> | (<value>)(<index>) | (<var> / 2)""",
+        | <held> | <held> | <called> | <map>(<value>) | <shaped> | (<value>)(<index>) | (<var> / 2)""",
+    "held": """p.a | p.b | p.a(<index>) | c{<one>} | c{1}(<index>) | [c{:}] | q(<one>).a | [q.b] | q(end).b
+        | T(:, :, <one>) | T(<one>, :, <one>) | T(<one>, <one>, <one>) | sum(T, 3) | squeeze(T(1, :, :))
+        | size(T) | T(:, <one>) | numel(c) | numel(q) | cellfun(@(t) numel(t), c) | isfield(p, 'd')""",
+    "called": """twice(<value>) | poked(<var>) | poked(<var>, <scalar>) | bumped(p).a | f(<value>)
+        | applied(f, <var>) | applied(@twice, <scalar>) | squares(<whole>) | arrayfun(@(t) t * s, <var>)""",
+    "storing": """p.a = <value>; | p.b = <value>; | p.d = <var>; | p.a(<index>) = <scalar>; | p = bumped(p);
+        | p.a(end + 1) = <scalar>; | c{<one>} = <value>; | c{end + 1} = <value>; | c{1}(<one>) = <scalar>;
+        | c = [c, {<var>}]; | c(2:end) = []; | r = c; r{1}(1) = 8; x = r{1}; | r = p; r.a(1) = 9; y = r.a;
+        | q(end + 1) = q(1); | q(<one>).a = <value>; | q(<one>).b = <scalar>; | q(1).a(<one>) = <scalar>;
+        | q = [q, q(1)]; | T(:, :, <one>) = <value>; | T(<one>, <one>, <one>) = <scalar>; | T = T * <scalar>;
+        | T(<one>, :, <one>) = <value>; | T = permute(T, [2, 1, 3]); | T = T + <var>; | f = @(t) t .* <var>;
+        | [x, k] = poked(<var>); | x = p.a; x(1) = 4; | y = c{1}; y(1) = 5;""",
     "var": "A | A | B | u | u | v | w | x | x | y | y | z",
     "target": "x | x | y | y | z | A | u | v",
     "op": "+ | + | - | - | .* | .* | ./",
@@ -48,14 +76,16 @@ GRAMMAR = {
     "fill": "zeros | zeros | ones | eye",
     "reduced": """<reduce>(<value>) | <reduce>(<var>) | <reduce>(<var>, <dim>) | <pick>(<value>)
         | <pick>(<var>, [], <dim>) | <pick>(<var>, <value>) | sum(sum(<value>)) | mean(<var>(:))
+        | mean(<var>, <dim>)
         | nnz(<value>) | find(<value>)""",
-    "reduce": "sum | sum | sum | mean | prod | cumsum | any | all | sort | sumsq",
+    "reduce": "sum | sum | sum | prod | cumsum | any | all | sort | sumsq",
     "pick": "min | max",
     "dim": "1 | 2",
     "shaped": """reshape(<var>, <whole>, <whole>) | reshape(<var>, [], <whole>)
         | reshape(<var>, size(<var>)) | repmat(<var>, <whole>, <whole>) | <var>(:) | <var>(:)'
         | mod(<value>, <scalar>) | bsxfun(@minus, <var>, <var>)""",
-    "simple": """<target> = <value>; | <target> = <value>; | <target> = <value>; | <target> = <var>;
+    "simple": """<storing> | <storing> | <storing> | <storing>
+        | <target> = <value>; | <target> = <value>; | <target> = <value>; | <target> = <var>;
         | <target>(<index>) = <scalar>; | <target>(<index>) = <value>; | <target>(<index>) = <indexed>;
         | <target>(end + 1) = <scalar>; | <target>(end + 1, :) = <value>;
         | <target>(:, <whole> + 2) = <value>; | <target>(<index>) = []; | <target> += <value>;
@@ -64,7 +94,8 @@ GRAMMAR = {
         | k = <whole>;""",
     "turn": """<simple> | <target>(i) = <scalar> + i; | <target>(i, :) = <var>(i, :);
         | <target>(:, i) = <value>; | <target> = [<target>, i]; | <target> = [<target>; <var>(i, :)];
-        | <target> += <var>(i); | k = i; | <target> = <var>(1:i, :); | <target>(i) = <var>(i - 1);
+        | <target> += <var>(i); | z(i) = <scalar>; | c{i + 2} = <value>; | q(i).b = i; | z(i, :) = v;
+        | k = i; | <target> = <var>(1:i, :); | <target>(i) = <var>(i - 1);
         | if <test>, break; end; | if <test>, continue; end;""",
     "turns": "1:<size> | 1:<size> | 1:<whole> | 2:<whole> | <whole>:-1:1 | w' | 1:size(<var>)",
     "test": "<scalar> <compare> <scalar> | <mask> | any(<var>(:)) | k > 1 && <mask> | isempty(<var>)",
@@ -78,24 +109,25 @@ CHOICES = {name: re.split(r"\s+\|\s+", text) for name, text in GRAMMAR.items()}
 # Keeps the statements that run on the first arguments, since few random programs would get far otherwise.
 SIEVE = """
 function kept = sieve(statements, A, B, u, v, w, k, s)
-  x = A; y = u; z = []; kept = false(size(statements));
+  OPENING kept = false(size(statements));
   for number = 1:numel(statements)
-    before = {A, u, v, k, x, y, z};
+    before = {A, u, v, k, x, y, z, p, c, T, q, f};
     try
-      eval(statements{number});
-      kept(number) = max(cellfun(@length, {A, u, v, x, y, z})) < 40 && k < 40;
+      eval(statements{number}); CLOSING
+      kept(number) = max(cellfun(@length, {A, u, v, x, y, z, T, p.a})) < 40 && k < 40;
     end
-    if !kept(number), [A, u, v, k, x, y, z] = before{:}; end
+    if !kept(number), [A, u, v, k, x, y, z, p, c, T, q, f] = before{:}; end
   end
 end
 warning('off', 'all');
 kept = cellfun(@(job) sieve(job{:}), jobs, 'UniformOutput', false);"""
+SIEVE = "\n".join([*HELPERS.values(), SIEVE.replace("OPENING", OPENING).replace("CLOSING", CLOSING)])
 RUN = """
 warning('off', 'all'); results = cell(size(calls));
 for number = 1:numel(calls)
   eval(texts{number});
   for call = 1:numel(calls{number})
-    outputs = cell(1, 7);
+    outputs = cell(1, 9);
     try, [outputs{:}] = program(calls{number}{call}{:}); catch failure, outputs = failure.message; end
     results{number}{call} = outputs;
   end
@@ -116,13 +148,9 @@ class Program:
             for name, value in zip(PARAMETERS, self.calls[0], strict=True)
             if inline
         ]
-        lines += ["x = A; y = u; z = [];", *self.statements]
-        lines.append(
-            "shapes = [size(x), size(y), size(z), size(A), size(u), size(v), islogical(x), islogical(y)];"
-        )
-        return "\n".join(
-            [f"function [x, y, z, A, u, v, shapes] = program({', '.join(PARAMETERS)})", *lines, "end"]
-        )
+        head = f"function [{', '.join(OUTPUTS)}] = program({', '.join(PARAMETERS)})"
+        lines = [head, *lines, OPENING, *self.statements, CLOSING, "end"]
+        return "\n".join([*lines, *(text for name, text in HELPERS.items() if name in "".join(lines))])
 
 
 def literal(value):
@@ -134,7 +162,7 @@ def literal(value):
 def expand(rng, symbol, depth=0):
     choices = CHOICES[symbol]
     if depth > 3:
-        choices = [each for each in choices if not re.search("<(value|mask|scalar)>", each)]
+        choices = [each for each in choices if not re.search("<(value|mask|scalar|called)>", each)]
     return re.sub(r"<(\w+)>", lambda inner: expand(rng, inner[1], depth + 1), rng.choice(choices))
 
 
@@ -193,25 +221,35 @@ def as_users_pass(value):
 
 
 def agrees(expected, actual):
+    expected, actual = (each.toarray() if hasattr(each, "toarray") else each for each in (expected, actual))
     expected, actual = np.atleast_2d(expected), np.asarray(actual)
-    is_vector = actual.ndim == 1 and 1 in expected.shape and actual.size == expected.size
-    if not (is_vector or np.atleast_2d(actual).shape == expected.shape):
+    is_vector = (
+        actual.ndim == 1
+        and (1 in expected.shape or expected.shape == (0, 0))
+        and actual.size == expected.size
+    )
+    if not (is_vector or trimmed(np.atleast_2d(actual).shape) == expected.shape):
         return False
     return np.allclose(actual.reshape(expected.shape), expected, rtol=1e-9, atol=1e-12, equal_nan=True)
 
 
 def fault(program, expected, folder):
     """How the port departs from Octave, or None."""
-    examples = {"first": program.calls[:1], "all": program.calls}.get(program.hints)
-    files = {"program": parse(program.text, "program.m")}
-    translation = translate(files, folder, examples=examples and {"program": examples})["program"]
-    if isinstance(translation, SourceError):
+    examples = {"first": program.calls[:1], "all": program.calls, "probed": program.calls[:1]}.get(
+        program.hints
+    )
+    sources, examples = {"program": program.text}, examples and {"program": examples}
+    translation = translated(
+        folder, sources, examples, general=program.hints == "general", runs=program.hints == "probed"
+    )["program"]
+    if isinstance(translation, SourceError) or translation.gaps:
         return None if all(isinstance(each, str) for each in expected) else f"refused: {translation}"
     namespace = {}
     exec(translation.text, namespace)
     for number, (call, outputs) in enumerate(zip(program.calls, expected, strict=True)):
-        for given in [np.copy(each)[()] for each in call], [as_users_pass(each) for each in call]:
-            may_decline = program.hints == "first" and number > 0
+        may_decline = program.hints == "use" or (program.hints in ("first", "probed") and number > 0)
+        forms = [[np.copy(each)[()] for each in call], [as_users_pass(each) for each in call]]
+        for given in forms[: 2 - may_decline]:  # a 1-D array is taken for a row where a row is expected
             if complaint := _departure(namespace["program"], given, outputs, may_decline):
                 shown = " ".join(
                     f"{name} = {literal(each)};" for name, each in zip(PARAMETERS, call, strict=True)
@@ -226,14 +264,15 @@ def _departure(function, given, expected, may_decline):
         with warnings.catch_warnings(action="ignore"):
             actual = function(*given)
     except Exception as error:
-        return None if isinstance(expected, str) or may_decline else f"raises {error!r}"
+        is_declined = may_decline and isinstance(error, ShapeError)
+        return None if isinstance(expected, str) or is_declined else f"raises {error!r}"
     if isinstance(expected, str) and expected.startswith(("+=: nonconformant", "-=: nonconformant")):
         return None  # `u += A` broadcasts u in Octave only while another variable shares its memory
     if isinstance(expected, str):
         return f"returns, where Octave raises: {expected}"
     if not all(np.array_equal(a, b, equal_nan=True) for a, b in zip(given, before, strict=True)):
         return "changes an argument"
-    for name, theirs, ours in zip((*LOCALS, "A", "u", "v", "shapes"), expected.flat, actual, strict=True):
+    for name, theirs, ours in zip(OUTPUTS, expected.flat, actual, strict=True):
         if not agrees(theirs, ours):
             return f"gives {name} = {ours!r}, where Octave has {theirs!r}"
     return None

@@ -3,15 +3,14 @@
 import pytest
 
 from octnn import runtime as rt
-from octnn.port.translate import translate
-from octnn.syntax import SourceError, parse
+from tests.port.translating import translated
 
 DATA = "x = rand(4, 1); y = x .^ 2; name = 'out.txt'; mode = 'r+';\n"
 
 
 @pytest.fixture
 def python(tmp_path):
-    return lambda code: translate({"main": parse(DATA + code, "main.m")}, tmp_path)["main"]
+    return lambda code: translated(tmp_path, {"main": DATA + code})["main"]
 
 
 @pytest.mark.parametrize(
@@ -41,8 +40,7 @@ def python(tmp_path):
     ],
 )
 def test_it_is_refused_at_its_line(python, code, cause):
-    refusal = python(code)
-    assert isinstance(refusal, SourceError)
+    [refusal] = python(code).gaps
     assert refusal.line == 2
     assert cause in refusal.cause
 

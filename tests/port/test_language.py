@@ -14,5 +14,11 @@ def test_ports_do_what_octave_does(octave, tmp_path, monkeypatch, topic):
     monkeypatch.chdir(tmp_path)
     cases = read_cases(topic)
     outcomes = zip(cases, in_octave(octave, folder, cases), strict=True)
-    faults = [f"{case}\n{found}" for case, expected in outcomes if (found := fault(case, expected, folder))]
+    (scratch := tmp_path / "ports").mkdir()
+    faults = [
+        f"{case}\n{found}"
+        for case, expected in outcomes
+        for general in (False, True)
+        if (found := fault(case, expected, scratch, general))
+    ]
     assert not faults, "\n\n".join(faults)

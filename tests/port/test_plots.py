@@ -7,18 +7,17 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from octnn.port import port
-from octnn.port.translate import translate
 from octnn.runtime import plotting
 from octnn.runtime.plotting import showing
-from octnn.syntax import SourceError, parse
 from tests.port.folders import lay_out, run_script
+from tests.port.translating import translated
 
 DATA = "x = (1:4)'; y = x .^ 2; Z = x * y';\n"
 
 
 @pytest.fixture
 def python(tmp_path):
-    return lambda code: translate({"main": parse(DATA + code, "main.m")}, tmp_path)["main"]
+    return lambda code: translated(tmp_path, {"main": DATA + code})["main"]
 
 
 @pytest.fixture
@@ -183,8 +182,7 @@ def test_each_kind_of_chart_can_be_drawn(draw, code):
     ],
 )
 def test_what_cannot_be_drawn_is_refused_at_its_line(python, code):
-    refusal = python(code)
-    assert isinstance(refusal, SourceError)
+    [refusal] = python(code).gaps
     assert refusal.line == 2
 
 

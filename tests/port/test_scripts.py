@@ -116,7 +116,8 @@ def test_a_bad_data_file_is_named_when_porting_and_when_running(tmp_path):
     files = {"main": "disp(1)\nA = load('table.txt');", "careful": "try, A = load('table.txt'); end"}
     source = lay_out(tmp_path / "m", **files, table_txt="1 2\n3 n/a\n")
     careful, main = port(source, tmp_path / "py", verify=False).results
-    assert careful.output and main.refusal.line == 2 and "table.txt:2" in main.refusal.cause
+    [gap] = main.gaps
+    assert careful.verdict == "unverified" and gap.line == 2 and "table.txt:2" in gap.cause
     port(lay_out(source, table_txt="1 2\n"), tmp_path / "py", verify=False)
     lay_out(tmp_path / "py", table_txt="1 2\n3 n/a\n")
     done = subprocess.run([sys.executable, "main.py"], cwd=tmp_path / "py", capture_output=True, text=True)

@@ -8,8 +8,8 @@ from octnn import runtime as rt
 from octnn.port import port as port_folder
 from tests.port.folders import lay_out, run_script
 
-# It has the signature of the course's trainer, and so its shapes. The method is a kernel perceptron.
-TRAINER = """function model = svmTrain(X, Y, C, kernelFunction, tol, max_passes)
+# A kernel perceptron.
+TRAINER = """function model = perceptron(X, Y, C, kernelFunction, tol, max_passes)
   if ~exist('tol', 'var') || isempty(tol)
     tol = 0.01;
   end
@@ -17,11 +17,12 @@ TRAINER = """function model = svmTrain(X, Y, C, kernelFunction, tol, max_passes)
   m = rows(X);
   K = kernelFunction(1, 0) .^ (X * X');
   weights = zeros(m, 1);
-  for pass = 1:max_passes
+  pass = 0;
+  while pass++ < max_passes
     for i = 1:m
       j = ceil(m * rand());
       margin = sum(weights .* K(:, i)) * (2 * Y(j) - 1);
-      if margin < tol, weights(j) = weights(j) + C * (Y(j) - 0.5); end
+      if margin < tol, rand(); weights(j) = weights(j) + C * (Y(j) - 0.5); end
     end
   end
   model = weights;
@@ -31,16 +32,17 @@ POINTS, LABELS = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % 
 
 @pytest.fixture
 def train(port):
-    return port(svmTrain=TRAINER).svmTrain
+    calls = [(POINTS, LABELS * 1.0, 0.1, lambda a, b: 0.5, 0.5, 5.0)]
+    return port({"perceptron": calls}, runs=True, perceptron=TRAINER).perceptron
 
 
 @pytest.mark.parametrize("tol", [0.5, np.zeros((0, 0))])
 def test_a_trainer_is_plain_and_gives_octaves_weights(train, octave, tmp_path, tol):
     caller = """function w = seeded(X, Y, tol)
-      rand('state', 1); w = svmTrain(X, Y, 0.1, @(a, b) 0.5, tol, 5);
+      rand('state', 1); w = perceptron(X, Y, 0.1, @(a, b) 0.5, tol, 5);
     end"""
     expected = octave.call(
-        lay_out(tmp_path, svmTrain=TRAINER, seeded=caller) / "seeded.m", POINTS, LABELS, tol
+        lay_out(tmp_path, perceptron=TRAINER, seeded=caller) / "seeded.m", POINTS, LABELS, tol
     )
     rt.rand("state", 1)
     assert np.array_equal(train(POINTS, LABELS, 0.1, lambda a, b: 0.5, tol, 5), expected.ravel())
@@ -49,7 +51,7 @@ def test_a_trainer_is_plain_and_gives_octaves_weights(train, octave, tmp_path, t
 
 
 def test_only_a_parameter_whose_default_replaces_an_empty_one_is_taken_for_a_number(train):
-    assert "tol float" in train.__doc__ and "max_passes float" not in train.__doc__
+    assert "tol='float or []'" in train.text and train.text.count("or []") == 1
     weights = []
     for options in {"tol": 0.01}, {"tol": []}, {}:
         rt.rand("state", 1)
@@ -60,8 +62,8 @@ def test_only_a_parameter_whose_default_replaces_an_empty_one_is_taken_for_a_num
 @pytest.mark.parametrize(
     ("kernel", "cause"),
     [
-        (lambda a, b: -0.5, "its base is -0.5"),
-        (lambda a, b: np.ones(2), r"kernelFunction\(...\) has shape \(2, 1\)"),
+        (lambda a, b: -0.5, "is complex here"),
+        (lambda a, b: np.ones(2), "its result has shape"),
         (lambda a, b: 1j, "is of type complex"),
         (3, "kernelFunction is not a function"),
     ],
@@ -80,7 +82,7 @@ def test_a_call_in_the_folder_that_passes_no_function_drops_the_assumption(port)
 @pytest.mark.parametrize("read", ["x(j)", "(x + 1)(j, end)", "x(min(j, end))"])
 def test_a_subscript_is_checked_before_it_is_trusted(port, read):
     text = f"function y = pick(v)\n x = [1; 2; 3]; j = numel(v); y = {read};\n x(j) = y; y = x;\nend"
-    pick = port(pick=text).pick
+    pick = port({"pick": [(np.ones((2, 1)),), (np.ones((0, 1)),)]}, pick=text).pick
     assert pick([7, 8]).size == 3
     with pytest.raises(rt.Error):
         pick(np.zeros(0))
@@ -89,21 +91,22 @@ def test_a_subscript_is_checked_before_it_is_trusted(port, read):
 TRAINING = """rand('state', 5);
   X = rand(40, 3); y = rand(40, 1);
   w = descend(@(w) misfit(w, X, y), rand(3, 1));"""
-MISFIT = """function g = misfit(w, X, y)
-  h = exp(-X * w); g = mean(X .* (y - h) .* h)' + sum(w) / 1e3;
+MISFIT = """function [J, g] = misfit(w, X, y)
+  h = exp(-X * w); g = mean(X .* (y - h) .* h)' + sum(w) / 1e3; J = sum(h);
 end"""
 # Its steps are chaotic, so any other last bit would soon show.
 DESCEND = """function w = descend(f, w)
   step = 0.3;
   for turn = 1:200
-    g = f(w); w = w - step * g; step = abs(3.99 * step * (1 - step) - abs(g(1)) / 1e3);
+    J = Inf; while J == Inf, [J, g] = f(w); end
+    w = w - step * g; step = abs(3.99 * step * (1 - step) - abs(g(1)) / 1e3);
   end
 end"""
 
 
 def test_a_seeded_script_trains_to_the_very_same_weights_through_an_optimiser(octave, tmp_path):
-    training, fmincg = (text.replace("descend", "fmincg") for text in (TRAINING, DESCEND))
-    source = lay_out(tmp_path / "m", training=f"{training}\nsave w.mat w", fmincg=fmincg, misfit=MISFIT)
+    training = TRAINING
+    source = lay_out(tmp_path / "m", training=f"{training}\nsave -v7 w.mat w", descend=DESCEND, misfit=MISFIT)
     port_folder(source, tmp_path / "py", verify=False)
     run_script(tmp_path / "py" / "training.py")
     expected = octave.call(lay_out(source, trained=f"function w = trained\n{training}\nend") / "trained.m")

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from octnn import runtime as rt
-from octnn.port import intervals
-from octnn.port.sizes import Size
-from tests.port.folders import lay_out
+from octnn.port import port as port_folder
+from octnn.runtime import entry
+from octnn.translate.types import intervals
+from octnn.translate.types.sizes import Size
+from tests.port.folders import lay_out, run_script
 
 COST = """function J = computeCost(X, y, theta)
   %COMPUTECOST Half the mean squared error.
@@ -26,10 +28,11 @@ def body(function):
     return function.text.partition("\ndef ")[2]
 
 
-def test_a_course_function_is_plain_numpy_with_its_comments(port):
-    cost = port(computeCost=COST).computeCost
+def test_a_function_of_any_name_is_plain_numpy_with_its_comments(port):
+    cost = port(myCost=COST.replace("computeCost", "myCost")).myCost
     assert "m = len(y)  # examples\n    J = np.sum((X @ theta - y) ** 2) / (2 * m)" in cost.text
-    assert cost.__doc__.startswith("COMPUTECOST Half") and "X (m, n), y (m,), theta (n,)" in cost.__doc__
+    assert cost.__doc__.startswith("COMPUTECOST Half") and cost.text.count("(m, n)") == 1
+    assert "@rt.shapes(X='(m, n)', y='(m,)', theta='(n,)')" in cost.text
 
 
 @pytest.mark.parametrize(
@@ -62,7 +65,7 @@ def test_parameters_can_be_given_by_name(port):
 def test_a_call_with_other_shapes_widens_the_callee(port, octave, tmp_path):
     caller = "function J = caller()\n J = computeCost([1 2; 3 4], [1 2], [1; 1]);\nend"
     expected = octave.call(lay_out(tmp_path, computeCost=COST, caller=caller) / "caller.m")
-    assert np.array_equal(port(computeCost=COST, caller=caller).caller(), expected)
+    assert np.array_equal(port(computeCost=COST, caller=caller).caller(), expected.ravel())
 
 
 def test_a_sibling_keeps_its_callers_shapes_and_bounds(port):
@@ -79,14 +82,15 @@ def test_a_sibling_keeps_its_callers_shapes_and_bounds(port):
 
 
 def test_labels_are_assumed_only_where_they_are_subscripts(port):
-    head = "function c = computeCentroids(X, idx, K)\n c = zeros(K, 1);\n"
-    compared = port(computeCentroids=head + "for k = 1:K, c(k) = sum(idx == k); end\nend").computeCentroids
-    assert list(compared(X, [0, 2, 2], 2)) == [0, 2]
-    del sys.modules["computeCentroids"]
-    indexed = port(computeCentroids=head + "for i = 1:rows(X), c(idx(i)) += 1; end\nend").computeCentroids
-    assert list(indexed(X, [1, 2, 2], 2)) == [1, 2]
-    with pytest.raises(rt.ShapeError, match=r"not one of 1\.\.2"):
-        indexed(X, [0, 2, 2], 2)
+    head, calls = "function c = counts(idx, K)\n c = zeros(K, 1);\n", {"counts": [(np.ones((3, 1)), 2.0)]}
+    compared = port(calls, counts=head + "for k = 1:K, c(k) = sum(idx == k); end\nend").counts
+    assert list(compared([0, 2, 2], 2)) == [0, 2]
+    del sys.modules["counts"]
+    indexed = port(calls, counts=head + "for i = 1:numel(idx), c(idx(i)) += 1; end\nend").counts
+    assert list(indexed([1, 2, 2], 2)) == [1, 2] and "rt." not in body(indexed)
+    for labels in [0, 2, 2], [1, 3, 2], [1, 1.5, 2]:
+        with pytest.raises(rt.ShapeError, match=r"index up to \(K\)"):
+            indexed(labels, 2)
 
 
 def test_a_slice_that_turns_at_size_one_is_not_given_a_value(port):
@@ -94,7 +98,7 @@ def test_a_slice_that_turns_at_size_one_is_not_given_a_value(port):
     text = "function J = computeCost(X, y, theta)\n J = theta(2:end)' * theta(2:end);\nend"
     cost = port(computeCost=text).computeCost
     assert cost(X, np.ones(3), [5, 2]) == 4
-    with pytest.raises(rt.ShapeError, match="n >= 2"):
+    with pytest.raises(rt.ShapeError, match="m >= 2"):
         cost(X[:, :1], np.ones(3), 5)
 
 
@@ -120,8 +124,8 @@ def test_examples_leave_optional_parameters_optional(port):
     ]
 
 
-def test_without_hints_any_class_and_shape_goes(port):
-    f = port(f="function y = f(x)\n y = x' + x';\nend").f
+def test_a_general_port_takes_any_class_and_shape(port):
+    f = port(general=True, f="function y = f(x)\n y = x' + x';\nend").f
     assert f(np.uint8(200)) == 255 and f("a") == 194 and f(1j) == -2j and f(np.ones(3)).shape == (1, 3)
 
 
@@ -133,14 +137,22 @@ def test_without_hints_any_class_and_shape_goes(port):
         ("load absent.mat", 1, "'absent.mat' is missing"),
         ("if x, global g; end", 7, "outside blocks"),
         ("y = x + (z(2) = 1);", 10, "statement of its own"),
-        ("y = 1; if x, clear y; end", 14, "within a block"),
         ("while x, " * 21 + "end; " * 21, 181, "more than 20 deep"),
     ],
 )
-def test_a_refusal_has_its_place_and_takes_only_its_callers_along(port, code, column, cause):
-    ports = port(f=f"function y = f(x)\n{code}\nend", g="function y = g(x)\n y = f(x);\nend", sigmoid=SIGMOID)
-    assert (ports.f.file, ports.f.line, ports.f.column, ports.f.source_line) == ("f.m", 2, column, code)
-    assert cause in ports.f.cause and "it calls 'f'" in ports.g.cause and ports.sigmoid(0) == 0.5
+def test_a_gap_has_its_place_and_raises_only_where_it_is_reached(port, code, column, cause):
+    f = port(f=f"function y = f(x)\nif ischar(x), y = 7; return, end\n{code}\nend").f
+    [gap] = f.gaps
+    assert (gap.line, gap.column) == (3, column) and cause in gap.cause
+    assert f"# NOT PORTED: {gap.cause}" in f.text and f"#    {code.strip()}" in f.text
+    assert f("a") == 7
+    with pytest.raises(rt.Unsupported, match=r"line 3 of f\.m"):
+        f(1)
+
+
+def test_every_unknown_name_of_a_line_or_a_test_is_a_gap(port):
+    f = port(f="function y = f(x)\ny = first(x) + second(x);\nif third(x), y = fourth; end\nend").f
+    assert [each.name for each in f.gaps] == ["first", "second", "third", "fourth"]
 
 
 def test_files_may_call_each_other(port):
@@ -164,25 +176,6 @@ def test_a_script_checks_the_data_that_it_was_translated_for(port, tmp_path, mon
     lay_out(tmp_path, table_txt="1 2 3\n")
     with pytest.raises(rt.ShapeError, match=r"\(m, 2\)"):
         exec(script.text, {})
-
-
-def test_what_feeds_a_learning_curve_rounds_as_octave_does(port, octave, tmp_path):
-    text = """function [J, grad] = linearRegCostFunction(X, y, theta, lambda)
-      d = X * theta - y; J = d' * d + sum(d .^ 3) + mean(d); grad = X' * d + lambda * X' * d + (d' * X)';
-    end"""
-    cost = port(
-        linearRegCostFunction=text, learningCurve="function learningCurve()\nend"
-    ).linearRegCostFunction
-    draw = np.random.default_rng(0).normal
-    for m in 3, 9, 21:
-        arguments = draw(size=(m, 9)), draw(size=m), draw(size=9), 0.3
-        J, grad = octave.call(
-            lay_out(tmp_path, linearRegCostFunction=text) / "linearRegCostFunction.m", *arguments
-        )
-        found = cost(*arguments)
-        # Two builds of BLAS need not agree to the bit, so the test allows a little.
-        assert found[0] == pytest.approx(J, rel=1e-14) and np.allclose(found[1], grad.ravel(), rtol=1e-12)
-        assert np.array_equal(found[1], cost(np.asfortranarray(arguments[0]), *arguments[1:])[1])
 
 
 small = st.integers(-3, 3)
@@ -221,7 +214,7 @@ def test_a_whole_example_is_an_int_only_where_it_counts_something(port):
       m = n + 1; r = zeros(m, 1); r(1:2) = [mod(seed, 3); seed] .^ 2;
     end"""
     f = port({"f": [(np.float64(3), np.float64(4))]}, f=text).f
-    assert "n int" in f.__doc__ and list(np.ravel(f(12345678901, 1))) == [1, 12345678901.0**2]
+    assert "seed='float', n='in" in f.text and list(np.ravel(f(12345678901, 1))) == [1, 12345678901.0**2]
 
 
 def test_powers_and_sums_of_a_long_range_do_not_overflow(port):
@@ -230,13 +223,86 @@ def test_powers_and_sums_of_a_long_range_do_not_overflow(port):
     assert np.ravel(port({"f": [(np.float64(5),)]}, f=text).f(n)) == pytest.approx([n**3, n**3 / 3])
 
 
-def test_a_long_size_is_stated_with_its_brackets(port):
-    text = """function [J, grad] = nnCostFunction(nn_params, input_layer_size, hidden_layer_size, ...
-                                                  num_labels, X, y, lambda)
-      count = hidden_layer_size * (input_layer_size + 1);
-      Theta1 = reshape(nn_params(1:count), hidden_layer_size, input_layer_size + 1);
-      J = sum(sum(X * Theta1(:, 2:end)')); grad = nn_params;
-    end"""
-    cost = port(nnCostFunction=text).nnCostFunction
-    assert "nn_params (hidden_layer_size * (input_layer_size + 1) + num_labels * (" in cost.__doc__
-    assert cost(np.ones(13), 2, 3, 1, X, np.ones(3), 0)[0] == 39
+def test_what_a_slice_needs_of_the_sizes_is_checked_on_entry(port):
+    text = "function W = weights(p, h, n)\n W = reshape(p(1:h * (n + 1)), h, n + 1);\nend"
+    weights = port(weights=text).weights
+    assert "rt." not in body(weights) and weights(np.arange(7), 2, 2).tolist() == [[0, 2, 4], [1, 3, 5]]
+    with pytest.raises(rt.ShapeError, match=r"m >= h \* n \+ h"):
+        weights(np.arange(5), 2, 2)
+
+
+def test_a_name_from_the_course_says_nothing_of_shapes(port):
+    text = "function s = featureNormalize(name)\n s = name; s(s == ' ') = '_';\nend"
+    assert port(featureNormalize=text).featureNormalize("a b") == "a_b"
+
+
+def test_a_call_from_another_port_is_not_checked_again(port, monkeypatch):
+    ports = port(
+        outer="function r = outer(X, y)\n r = inner(X' * y) + length(y);\nend",
+        inner="function r = inner(v)\n r = v' * v;\nend",
+    )
+    checked, check = [], entry.Check.__call__
+    monkeypatch.setattr(
+        entry.Check, "__call__", lambda self, given: checked.append(self.place) or check(self, given)
+    )
+    assert ports.outer(X, [1, 0, 0]) == 8 and ports.inner([1, 2]) == 5
+    assert checked == ["outer", "inner"]
+
+
+def test_an_argument_with_an_effect_is_computed_once(port):
+    assert port(f="function z = f()\n n = 1; z = zeros(n += 1);\nend").f().shape == (2, 2)
+
+
+def test_a_vector_that_a_loop_grows_is_a_list_meanwhile(port):
+    f = port(f="function v = f(n)\n v = []; for k = 1:n, v(k) = k / 2; end\nend").f
+    assert "v.append(" in f.text and "rt." not in body(f)
+    assert f(3).tolist() == [0.5, 1, 1.5] and f(0).size == 0
+
+
+def test_a_deep_chain_of_calls_ends_and_stays_plain(port):
+    chain = [f"function y = f{k}(x)\n y = f{k + 1}(x) + f{k + 1}(2 * x);\nend" for k in range(300)]
+    text = "\n".join([*chain, "function y = f300(x)\n y = x;\nend"])
+    assert "rt.plus" not in port(f0=text).f0.text
+
+
+EXAMPLES = {
+    "stride": (
+        """function [walker, track] = stride(walker, moves, drag)
+          track = zeros(numel(moves), 2);
+          for k = 1:numel(moves)
+            walker.at = walker.at + [drag(moves(k).far); moves(k).up];
+            track(k, :) = walker.at';
+          end
+        end""",
+        """w.at = [0; 1]; moves = struct('far', {1, 2}, 'up', {0.5, 1});
+        [w2, track] = stride(w, moves, @(d) d / 2); r = [w.at; w2.at];""",
+        [0, 1, 1.5, 2.5],
+    ),
+    "through": (
+        """function h = through(Ws, x)
+          a = {x};
+          for l = 1:numel(Ws), a{l + 1} = max(Ws{l} * a{l}, 0); end
+          h = a{end};
+        end""",
+        "r = through({[1 2; 3 4; -9 0], [1 1 1; 1 0 0]}, [1; 1]);",
+        [10, 3],
+    ),
+    "planes": (
+        """function m = planes(T)
+          m = zeros(size(T, 3), 1);
+          for k = 1:size(T, 3), P = T(:, :, k); m(k) = P(1, end); end
+        end""",
+        "r = planes(reshape(1:12, 2, 3, 2));",
+        [5, 11],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_structs_cells_handles_and_more_axes_are_plain_python(tmp_path, name):
+    function, script, expected = EXAMPLES[name]
+    source = lay_out(tmp_path / "m", main=script, **{name: function})
+    report = port_folder(source, tmp_path / "py", scripts=[source / "main.m"])
+    assert [each.verdict for each in report.results] == ["verified"] * 2
+    assert "rt." not in (tmp_path / "py" / f"{name}.py").read_text().partition("\ndef ")[2]
+    assert run_script(tmp_path / "py" / "main.py")["r"].tolist() == expected

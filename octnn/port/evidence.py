@@ -1,0 +1,85 @@
+"""Gathering evidence for the translator: the calls that Octave saw, and what a probing port sees as it runs.
+
+The probing port assumes nothing, and records the values that inference cannot see into. What it finds is only
+a hint: the real port checks each such assumption, and is then held against Octave.
+"""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from octnn.port.output import Translations, called_by, ports_among
+from octnn.translate import Evidence, translate
+from octnn.translate.evidence import site_of
+from octnn.translate.project import Project
+
+GRACE_SECONDS = 20  # to start, and to write what was found
+
+
+def gather(
+    project: Project,
+    scripts: Sequence[Path],
+    calls: Mapping[Path, Iterable[Sequence[Any]]],
+    lay_out: Callable[[Translations, Path], None],
+    seconds: float,
+    through_octave: bool = False,
+) -> Evidence:
+    """`lay_out` writes ports and their data into a folder. Each script is given `seconds`."""
+    evidence = Evidence()
+    for file, recorded in calls.items():
+        for arguments in recorded:
+            evidence.add_call(site_of(file, file.stem), arguments)
+    probing = translate(project, scripts, probing=True, through_octave=through_octave)
+    ports = ports_among(probing)
+    wanted = [
+        each
+        for each in scripts
+        if any("probe." in ports[one].text for one in called_by(each, ports) if one in ports)
+    ]
+    with tempfile.TemporaryDirectory(prefix="octnn-") as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        lay_out(probing, Path(scratch))
+        drawing = [
+            each
+            for each in wanted
+            if any("rt.rand" in ports[one].text for one in called_by(each, ports) if one in ports)
+        ]
+        evidence.has_draws = bool(drawing)
+        for found in pool.map(
+            lambda each: _probed(Path(scratch, project.place_of(each)), seconds, each in drawing), wanted
+        ):
+            evidence.update(found)
+    return evidence
+
+
+def _probed(port: Path, seconds: float, draws: bool) -> Evidence:
+    """What it found before it ended, or failed, or ran out of time."""
+    result = port.with_suffix(".evidence")
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "octnn.port.probing",
+        port.name,
+        result.name,
+        str(seconds),
+        str(int(draws)),
+    ]
+    environment = os.environ | {"MPLBACKEND": "template", "OPENBLAS_NUM_THREADS": "1"}
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        subprocess.run(
+            command,
+            cwd=port.parent,
+            env=environment,
+            input=b"q\n" * 1000,
+            stdout=subprocess.DEVNULL,
+            stderr=None if os.environ.get("OCTNN_DEBUG") else subprocess.DEVNULL,
+            timeout=seconds + GRACE_SECONDS,
+        )
+    return pickle.loads(result.read_bytes()) if result.exists() else Evidence()

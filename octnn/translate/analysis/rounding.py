@@ -1,0 +1,86 @@
+"""Which code must round exactly as Octave does.
+
+NumPy adds in another order, which shows in the last bit. That is harmless, unless later steps magnify it:
+
+- A search that stops short of its goal carries the last bits of its cost function into the first digits. That
+  matters where Octave has one result to keep: the search starts from no random draw, or from a seeded one.
+- A loop that draws only where a test of computed values holds shifts all later draws when that test flips.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
+from octnn.translate.lower.evaluated import Evaluated
+from octnn.translate.lower.routines import Routine
+
+_DRAWS = ("rand", "randn", "randi", "randperm")
+_SEARCHES = ("fminunc", "fminsearch")
+
+
+@dataclass
+class Rounding:
+    exact: set[Routine] = field(default_factory=set)
+    by_columns: set[Routine] = field(default_factory=set)  # their matrices go to exact code
+
+
+def reached(starts: Iterable[Routine]) -> set[Routine]:
+    found = list(starts)
+    seen = set(found)
+    for routine in found:
+        found += [each for each in routine.callees if each not in seen]
+        seen.update(routine.callees)
+    return seen
+
+
+def rounding_of(routines: list[Routine]) -> Rounding:
+    rounding = Rounding({each for each in routines if _draws_on_a_test(each)})
+    searches = set(filter(_is_line_search, routines))
+    drivers = {each for each in routines if not searches.isdisjoint(each.callees)}
+    magnifying = drivers | rounding.exact | {each for each in routines if each.asks_for(*_SEARCHES)}
+    for routine in filter(_seeds, routines if magnifying else ()):
+        if not magnifying.isdisjoint(program := reached([routine])):
+            rounding.exact |= program
+    for driver in drivers:
+        if not any(each.asks_for(*_DRAWS) for each in reached([driver])):
+            rounding.exact |= reached(_handled(driver))
+            rounding.by_columns |= {driver, *(each for each in routines if driver in each.callees)}
+    return rounding
+
+
+def _handled(routine: Routine) -> Iterator[Routine]:
+    """The functions behind the handles that it makes."""
+    names = {each.name for each in routine.nodes if isinstance(each, nodes.Handle)}
+    names.update(variables.names(*routine.lambdas))
+    return filter(None, map(routine.home.function, names - routine.locals))
+
+
+def _seeds(routine: Routine) -> bool:
+    for node in routine.nodes:
+        match node:
+            case nodes.Index(nodes.Name("rand" | "randn"), [nodes.String("state" | "twister"), _]):
+                return True
+            case nodes.Index(nodes.Name("rng"), [seed, *_]) if getattr(seed, "value", "") != "shuffle":
+                return True
+    return False
+
+
+def _is_line_search(routine: Routine) -> bool:
+    """Whether an inner `while` takes a cost and its gradient from a function that was passed in."""
+    outer = (each for each in routine.nodes if isinstance(each, variables.Loop))
+    inner = (each for loop in outer for each in nodes.walk(*loop.body) if isinstance(each, nodes.While))
+    calls = (each.value for loop in inner for each in nodes.walk(loop) if isinstance(each, nodes.MultiAssign))
+    trees = (tree for each in calls for tree in (each.trees if isinstance(each, Evaluated) else [each]))
+    return any(
+        isinstance(tree, nodes.Index) and getattr(tree.base, "name", "") in ("feval", *routine.parameters)
+        for tree in trees
+    )
+
+
+def _draws_on_a_test(routine: Routine) -> bool:
+    if not routine.asks_for(*_DRAWS):
+        return False
+    loops = (each for each in routine.nodes if isinstance(each, nodes.While))
+    branches = (each for loop in loops for each in nodes.walk(*loop.body) if isinstance(each, nodes.Branch))
+    return any(not set(_DRAWS).isdisjoint(variables.names(*each.body)) for each in branches)

@@ -1,0 +1,96 @@
+"""The sizes that a function's entry check speaks of, and what the body has asked of them.
+
+Each size of a parameter starts as a symbol of its own. A rule that needs two to be equal, or one to be large
+enough, asks. The wish is granted unless a known call speaks against it, and is then checked on entry.
+"""
+
+from dataclasses import dataclass, field
+
+from octnn.translate.evidence import HIGHEST, VALUE, Key, Sample
+from octnn.translate.types.sizes import Size, Symbol, relaxed
+
+
+@dataclass
+class Assumptions:
+    keys: dict[Symbol, Key] = field(default_factory=dict)
+    samples: list[Sample] = field(default_factory=list)
+    is_recorded: bool = False  # the samples are those of real runs
+    equal: dict[Symbol, Size] = field(default_factory=dict)  # no symbol on the left is on the right
+    limits: tuple[Size, ...] = ()  # none is negative
+
+    def snapshot(self) -> tuple[dict[Symbol, Size], tuple[Size, ...]]:
+        return self.equal, self.limits
+
+    def restore(self, snapshot: tuple[dict[Symbol, Size], tuple[Size, ...]]) -> None:
+        self.equal, self.limits = snapshot
+
+    def normal(self, size: Size) -> Size:
+        return size.substituted(self.equal) if self.equal else size
+
+    def is_foreign(self, size: Size) -> bool:
+        return any(symbol not in self.keys for symbol in size.symbols)
+
+    def value(self, size: Size, sample: Sample) -> int | None:
+        values = {
+            symbol: Size.of(sample[key])
+            for symbol in size.symbols
+            if (key := self.keys.get(symbol)) in sample
+        }
+        return size.substituted(values).constant
+
+    def hold_for(self, sample: Sample) -> bool:
+        gaps = [Size.of(symbol) - size for symbol, size in self.equal.items()]
+        lows = [Size.of(symbol) - symbol.low for symbol in self.keys if symbol.low]
+        return all((self.value(each, sample) or 0) >= 0 for each in (*self.limits, *lows)) and not any(
+            self.value(each, sample) for each in gaps
+        )
+
+    def add_limit(self, gap: Size) -> bool:
+        """Assume that it is not negative. One that only bounds sizes from above would fit one run alone."""
+        limit = relaxed(self.normal(gap), 1, self.is_foreign) if self.keys else None
+        limit = limit and self.normal(limit)
+        if limit is None or not any(product and factor > 0 for product, factor in limit.terms.items()):
+            return False
+        highest = [each for each in limit.symbols if self.keys[each][-1] == HIGHEST]
+        if highest and (len(highest) > 1 or highest[0] in (limit + Size.of(highest[0])).symbols):
+            return False
+        if (
+            len(limit.symbols) == 1
+            and (factor := limit.terms.get((*limit.symbols,), 0)) > 1
+            and len(limit.terms) <= 2
+        ):
+            limit = Size.of(*limit.symbols) + limit.terms.get((), 0) // factor
+        if any((self.value(limit, each) or 0) < 0 for each in self.samples):
+            return False
+        if any((-limit - old - 1).never_negative() for old in self.limits):
+            return False
+        self.limits = (*(old for old in self.limits if not (old - limit).never_negative()), limit)
+        return True
+
+    def add_equality(self, a: Size, b: Size) -> bool:
+        gap = self.normal(a - b)
+        if self.is_foreign(gap) or any(self.keys[each][-1] == HIGHEST for each in gap.symbols):
+            return False
+        if any(self.value(gap, each) for each in self.samples):
+            return False
+        solved = ((symbol, Size.of(symbol) - gap * gap.terms[symbol,]) for symbol in self._solvable(gap))
+        for symbol, size in solved:
+            equal = {old: each.substituted({symbol: size}) for old, each in self.equal.items()} | {
+                symbol: size
+            }
+            limits = [each.substituted(equal) for each in self.limits]
+            is_sum = all(factor > 0 for factor in size.terms.values()) and size.constant not in (0, 1)
+            if symbol not in size.symbols and is_sum and all((each.constant or 0) >= 0 for each in limits):
+                floor = size - (symbol.low or 0)
+                self.equal = equal
+                self.limits = tuple(each for each in (*limits, floor) if not each.never_negative())
+                return True
+        return False
+
+    def _solvable(self, gap: Size) -> list[Symbol]:
+        """The lengths that could be said in terms of the other symbols, the later first."""
+        alone = [
+            product[0] for product, factor in gap.terms.items() if len(product) == 1 and abs(factor) == 1
+        ]
+        lengths = [each for each in alone if self.keys[each][-1] not in (VALUE, HIGHEST)]
+        return sorted(lengths, key=lambda each: -each.serial)

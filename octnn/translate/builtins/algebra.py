@@ -1,0 +1,184 @@
+"""Linear algebra. NumPy's solvers raise for NaN or a singular matrix, where Octave's give a value."""
+
+from octnn.translate.builtins import operators, reductions
+from octnn.translate.builtins.rules import Call, Rules
+from octnn.translate.represent.conversions import arranged, as_float, as_matrix, full
+from octnn.translate.terms import Term, call, make
+from octnn.translate.types.intervals import NOT_NEGATIVE, UNIT
+from octnn.translate.types.sizes import Size, multiplied
+from octnn.translate.types.values import (
+    COLUMN,
+    INT,
+    MATRIX,
+    NUMBER,
+    NUMBERS,
+    REAL,
+    SCALAR,
+    TRUTH,
+    Array,
+    Sparse,
+)
+
+rule = Rules()
+
+
+def _matrix(request: Call) -> Array | None:
+    """The type of the first argument, if that is an ordinary real matrix that is not empty."""
+    type = request.arrays[0] if request.args else NUMBER
+    is_one = type.layout is MATRIX and type.element in (INT, REAL) and not type.diagonal and not type.blank
+    return type if is_one and all(request.scope.require(each, 1) for each in type.dims) else None
+
+
+@rule("pinv", "inv", "inverse", "chol", "expm")
+def of_a_matrix(request: Call) -> Term | None:
+    type = _matrix(request)
+    if type is None or request.nargout > 1:
+        return None
+    dims = type.dims[::-1] if request.name == "pinv" else (type.rows, type.rows)
+    return arranged(request.by_runtime(), NUMBERS.shaped(MATRIX, *dims))
+
+
+@rule("det")
+def determinant(request: Call) -> Term | None:
+    return (
+        request.by_runtime(NUMBER)
+        if request.only and request.arrays[0].real and request.nargout <= 1
+        else None
+    )
+
+
+@rule("trace")
+def trace(request: Call) -> Term | None:
+    type = _matrix(request)
+    if type is None or not request.only or not request.scope.require_same(*type.dims):
+        return None
+    return call("np.trace", as_float(request.args[0]), type=NUMBER.but(span=type.span.summed()))
+
+
+@rule("norm")
+def norm(request: Call) -> Term | None:
+    """NumPy's overflows past 1e154, and gives 0 below 1e-162."""
+    if not request.args or not request.arrays[0].double or len(request.args) > 2:
+        return None
+    term, type = request.args[0], NUMBER.but(span=NOT_NEGATIVE)
+    if term.array.vector and request.only:
+        return call("rt.norm", term, type=type)
+    is_one = request.only or request.args[1].literal in ("fro", "inf", "Inf") or request.arrays[1].number
+    return request.by_runtime(type) if is_one else None
+
+
+@rule("dot")
+def dot(request: Call) -> Term | None:
+    scope, (a, b, *dimension) = request.scope, request.args
+    if not all(each.plain and each.element in (INT, REAL) and not each.blank for each in (a.array, b.array)):
+        return None
+    if a.array.vector and b.array.vector and not dimension:
+        return request.by_runtime(NUMBER) if scope.exact else make("$0 @ $1", as_float(a), b, type=NUMBER)
+    if (
+        a.array.layout is not b.array.layout
+        or not all(map(scope.require_same, a.array.dims, b.array.dims))
+        or scope.exact
+    ):
+        return None
+    product = operators.elementwise(scope, ".*", a, b)
+    if (
+        dimension
+        and product.array.vector
+        and dimension[0].array.constant == 1 + (product.array.layout is COLUMN)
+    ):
+        return product
+    found = reductions.total(Call(scope, request.node, "sum", [product, *dimension], 1))
+    return found if found and not found.made_by("runtime") else None
+
+
+@rule("cross")
+def cross(request: Call) -> Term | None:
+    arrays = request.arrays
+    if (
+        len(arrays) != 2
+        or arrays[0].layout is not arrays[1].layout
+        or not all(each.vector and each.real for each in arrays)
+    ):
+        return None
+    fits = all(request.scope.require_same(each.count, Size.of(3)) for each in arrays)
+    return (
+        call("np.cross", as_float(request.args[0]), request.args[1], type=arrays[0].holding(REAL))
+        if fits
+        else None
+    )
+
+
+@rule("kron")
+def kron(request: Call) -> Term | None:
+    if len(request.args) != 2 or not all(
+        each.flat and each.real and not each.blank and not each.diagonal for each in request.arrays
+    ):
+        return None
+    a, b = request.args
+    dims = [multiplied(*pair) or Size.unknown() for pair in zip(a.array.dims, b.array.dims, strict=True)]
+    return call("np.kron", as_float(as_matrix(a)), as_matrix(b), type=NUMBERS.shaped(MATRIX, *dims))
+
+
+@rule("svd")
+def svd(request: Call) -> Term | None:
+    """Of a real matrix that is not empty, the factors are real matrices."""
+    type = _matrix(request) if request.only else None
+    if type is None:
+        return None
+    rows, columns = type.dims
+    values = NUMBERS.but(span=NOT_NEGATIVE)
+    if request.nargout < 2:
+        return arranged(request.by_runtime(), values.shaped(COLUMN, Size.unknown(1)))
+    middle = values.shaped(MATRIX, rows, columns).but(diagonal=True)
+    factors = NUMBERS.shaped(MATRIX, rows, rows), middle, NUMBERS.shaped(MATRIX, columns, columns)
+    return call("map", Term("rt.matrix"), request.by_runtime()).but(outputs=factors[: request.nargout])
+
+
+@rule("diag")
+def diag(request: Call) -> Term | None:
+    term, scope = request.only, request.scope
+    if term is None or term.array.element not in (INT, REAL) or term.array.blank:
+        return None
+    type = term.array
+    if type.vector:
+        entries = as_float(term)
+        if request.node in scope.routine.top.factors:  # it may be too large to be held in full
+            return call("scipy.sparse.diags_array", entries, type=Sparse((type.count, type.count))).but(
+                views=term.views, fresh=term.fresh
+            )
+        square = entries.array.holding(REAL, type.span.hull(UNIT)).shaped(MATRIX, type.count, type.count)
+        origin = "diagonal", request.by_runtime(), entries.typed(entries.array.shaped(COLUMN, type.count))
+        return call("np.diag", entries, type=square.but(diagonal=True)).but(origin=origin)
+    if type.layout is not MATRIX:
+        return term if type.layout is SCALAR else None
+    is_square = scope.require_same(*type.dims) and scope.require(type.rows, 1)
+    if not (is_square or all(scope.require(each, 2) for each in type.dims)):
+        return None
+    return (
+        full(term)
+        .view("np.diag($0)", type.shaped(COLUMN, type.rows if is_square else Size.unknown(2)))
+        .but(fresh=False)
+    )
+
+
+@rule("isequal")
+def is_equal(request: Call) -> Term | None:
+    arrays = request.arrays
+    if len(arrays) != 2 or not all(each.plain and each.real and not each.blank for each in arrays):
+        return None
+    if arrays[0].scalar and arrays[1].scalar:
+        return operators.elementwise(request.scope, "==", *request.args)
+    is_alike = arrays[0].layout is arrays[1].layout and arrays[0].flat
+    return call("np.array_equal", *request.args, type=TRUTH) if is_alike else None
+
+
+@rule("fminunc", "fminsearch")
+def minimum(request: Call) -> Term | None:
+    """The end point has the shape of the start."""
+    start = request.arrays[1] if len(request.args) > 1 else NUMBERS
+    if not (start.flat and start.element in (INT, REAL)) or start.blank or not request.nargout:
+        return None
+    term, point = request.by_runtime(), start.holding(REAL)
+    if not term.outputs:
+        return arranged(term, point)
+    return term.but(outputs=(point, *term.outputs[1:]), origin=("canonical", None))

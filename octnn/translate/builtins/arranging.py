@@ -1,0 +1,221 @@
+"""Rearranging, finding and sorting the elements of arrays."""
+
+from octnn.translate.builtins import concatenation
+from octnn.translate.builtins.arrays import dimensions, laid_out, shape_term
+from octnn.translate.builtins.operators import as_whole
+from octnn.translate.builtins.ranges import parts_of
+from octnn.translate.builtins.rules import Call, Rules
+from octnn.translate.represent.conversions import arranged, as_matrix, full, simplest
+from octnn.translate.represent.counting import shifted
+from octnn.translate.terms import Term, call, make, tupled, whole
+from octnn.translate.types.sizes import ONE, Size, multiplied
+from octnn.translate.types.values import (
+    BOOL,
+    COLUMN,
+    INT,
+    MATRIX,
+    POSITIONS,
+    REAL,
+    ROW,
+    TENSOR,
+    TRUTH,
+    Array,
+    size_type,
+    whole_constant,
+)
+
+rule = Rules()
+
+
+def _array(request: Call) -> Term | None:
+    """The first argument, if its shape is known."""
+    type = request.arrays[0] if request.args else None
+    return (
+        full(request.args[0])
+        if type and type.plain and not type.scalar and not (type.blank and type.vector)
+        else None
+    )
+
+
+@rule("reshape")
+def reshape(request: Call) -> Term | None:
+    if len(request.args) < 2 or not request.arrays[0].element:
+        return None
+    term, *wanted = request.args
+    wanted = [as_whole(each) for each in (parts_of(wanted[0]) if len(wanted) == 1 else wanted)]
+    free = sum(bool(each.made_by("brackets")) for each in wanted)
+    fixed = [each.array for each in wanted if not each.made_by("brackets")]
+    if (
+        len(wanted) < 2
+        or free > 1
+        or not all(each.whole and request.scope.require(each.least, free) for each in fixed)
+    ):
+        return None
+    sizes = [whole(-1).typed(size_type()) if each.made_by("brackets") else each for each in wanted]
+    type, shape = laid_out(term.array, sizes)
+    if not _array(request):
+        return arranged(request.by_runtime(), type)
+    if type.vector and term.array.vector and not free and request.scope.same(type.count, term.array.count):
+        return term.typed(type)
+    return term.view('$0.reshape($*, order="F")', type, *shape)
+
+
+@rule("repmat")
+def repmat(request: Call) -> Term | None:
+    if len(request.args) < 2 or not request.arrays[0].flat or request.arrays[0].blank:
+        return None
+    term, old = full(request.args[0]), request.arrays[0]
+    times = dimensions(request, request.args[1:])
+    if times is None or (len(times) > 2 and not old.scalar):
+        return None
+    if old.scalar:
+        type, shape = laid_out(old, times)
+        return call("np.full", shape_term(shape), term, type=type)
+    type = old.sized(
+        *(
+            multiplied(size, each.array.value) or Size.unknown()
+            for size, each in zip(old.dims, times, strict=True)
+        )
+    )
+    if type.layout is old.layout and old.vector:
+        return call("np.tile", term, times[old.layout is ROW], type=type)
+    source = as_matrix(term) if old.layout is COLUMN else term
+    return simplest(call("np.tile", source, tupled(*times), type=old.shaped(MATRIX, *type.dims)))
+
+
+@rule("flipud", "fliplr", "flip")
+def flip(request: Call) -> Term | None:
+    term = request.only and _array(request)
+    if not term or (request.name == "flip" and not term.array.vector):
+        return None
+    if not term.array.vector:
+        return term.view(f"np.{request.name}($0)", term.type)
+    turns = term.array.layout is not {"flipud": ROW, "fliplr": COLUMN}.get(request.name)
+    return term.view("$0[::-1]", term.type) if turns else term.typed(term.type)
+
+
+@rule("squeeze")
+def squeeze(request: Call) -> Term | None:
+    term = request.only and _array(request)
+    if term and term.array.flat:
+        return term
+    inner = term.made_by("unsqueezed") if term else ()
+    return (
+        inner[0]
+        if inner and all(request.scope.require(each, 2) for each in inner[0].array.dims if each != 1)
+        else None
+    )
+
+
+@rule("permute")
+def permute(request: Call) -> Term | None:
+    term = _array(request) if len(request.args) == 2 else None
+    order = [each.integer or 0 for each in parts_of(request.args[1])] if term else []
+    if not term or sorted(order) != list(range(1, len(order) + 1)) or len(order) < len(term.array.dims):
+        return None
+    old = term.array
+    dims = old.dims + (ONE,) * (len(order) - len(old.dims))
+    source = as_matrix(term) if old.flat else term
+    if len(order) > len(old.dims):
+        source = source.view(f"$0[...{', None' * (len(order) - len(old.dims))}]", old)
+    type = old.shaped(MATRIX if len(order) == 2 else TENSOR, *(dims[each - 1] for each in order))
+    return source.view("$0.transpose($*)", type, *(whole(each - 1) for each in order))
+
+
+@rule("tril", "triu")
+def triangle(request: Call) -> Term | None:
+    term = _array(request)
+    if not term or term.array.layout is not MATRIX or len(request.args) > 2 or not term.array.real:
+        return None
+    offsets = [as_whole(each) for each in request.args[1:]]
+    type = term.array.but(span=term.array.span.hull(whole_constant(0).span), least=None, most=None)
+    return (
+        call(f"np.{request.name}", term, *offsets, type=type)
+        if all(each.array.whole for each in offsets)
+        else None
+    )
+
+
+@rule("circshift")
+def circshift(request: Call) -> Term | None:
+    term = _array(request) if len(request.args) == 2 else None
+    by = as_whole(request.args[-1]) if term else None
+    return (
+        call("np.roll", term, by, type=term.type)
+        if term and by and term.array.vector and by.array.whole
+        else None
+    )
+
+
+@rule("horzcat", "vertcat")
+def concatenate(request: Call) -> Term | None:
+    if len(request.args) < 2 or not all(each.real for each in request.arrays):
+        return None
+    return concatenation.joined(request.scope, request.args, int(request.name == "horzcat"))
+
+
+def _from_one(places: Term, type: Array) -> Term:
+    span = type.span._replace(low=0)
+    return shifted(places.typed(type.but(span=span, least=Size.of(0), most=type.most and type.most - 1)), 1)
+
+
+@rule("find")
+def find(request: Call) -> Term | None:
+    term = request.only and _array(request)
+    if not term or not term.array.real or not term.array.flat:
+        return None
+    old = term.array
+    if request.nargout == 2 and old.layout is MATRIX and request.scope.require(old.rows, 2):
+        count = Size.unknown()
+        types = tuple(POSITIONS.but(most=each).shaped(COLUMN, count) for each in old.dims)
+        return make("np.argwhere($0.T).T[::-1] + 1", term).but(outputs=types)
+    if request.nargout > 1 or not (old.vector or request.scope.require(old.rows, 2)):
+        return None
+    type = POSITIONS.but(most=old.count).shaped(
+        old.layout if old.vector else COLUMN, Size.unknown(0, old.count)
+    )
+    return _from_one(call("np.flatnonzero", term if old.vector else term.view("$0.T", old)), type)
+
+
+@rule("sort")
+def sort(request: Call) -> Term | None:
+    term, mode = _array(request), request.args[1].literal if len(request.args) == 2 else "ascend"
+    if not term or not term.array.vector or term.array.element not in (INT, REAL) or len(request.args) > 2:
+        return None
+    type = term.array
+    places = POSITIONS.but(most=type.count).shaped(type.layout, type.count)
+    if mode not in ("ascend", "descend"):
+        return None
+    if request.nargout == 2:
+        return request.by_runtime().but(
+            outputs=(type.loosened().shaped(type.layout, type.count), places), origin=("canonical", None)
+        )
+    if mode == "ascend":
+        return call("np.sort", term, type=type)
+    return make("np.sort($0)[::-1]", term, type=type)
+
+
+@rule("unique")
+def unique(request: Call) -> Term | None:
+    term = request.only and _array(request)
+    if (
+        not term
+        or not term.array.vector
+        or term.array.element not in (INT, REAL)
+        or not request.scope.require(term.array.count, 1)
+    ):
+        return None
+    type = term.array.shaped(term.array.layout, Size.unknown(1, term.array.count))
+    return call("np.unique", term, *[Term("equal_nan=False")] * (not type.span.finite), type=type)
+
+
+@rule("ismember")
+def is_member(request: Call) -> Term | None:
+    if len(request.args) != 2 or not all(
+        each.real and each.plain and not each.diagonal for each in request.arrays
+    ):
+        return None
+    wanted, among = request.args
+    if wanted.array.scalar:
+        return make("$0 == $1" if among.array.scalar else "$0 in $1", wanted, among, type=TRUTH)
+    return call("np.isin", wanted, among, type=wanted.array.holding(BOOL))

@@ -1,0 +1,394 @@
+"""The elementwise operators: NumPy's own where the operands' types make that exact, else the runtime's."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from octnn.translate.represent.conversions import (
+    accepted,
+    arranged,
+    as_float,
+    as_matrix,
+    as_number,
+    full,
+    helper,
+)
+from octnn.translate.represent.counting import shifted
+from octnn.translate.scope import Scope
+from octnn.translate.terms import Term, call, make, sharing, whole
+from octnn.translate.types import intervals
+from octnn.translate.types.intervals import EVERYTHING, NOT_NEGATIVE, Interval
+from octnn.translate.types.sizes import ONE, Size, added, at_least, multiplied
+from octnn.translate.types.values import (
+    ANY,
+    BOOL,
+    COLUMN,
+    COMPLEX,
+    EXACT_BITS,
+    INT,
+    LIKE,
+    MATRIX,
+    MIXED,
+    REAL,
+    ROW,
+    TENSOR,
+    TRUTH,
+    TRUTHS,
+    UNKNOWN,
+    Array,
+    Text,
+    Type,
+)
+
+FUNCTIONS = {
+    "+": "plus", "-": "minus", ".*": "times", "./": "rdivide", ".\\": "ldivide", ".^": "power",
+    "*": "mtimes", "/": "mrdivide", "\\": "mldivide", "^": "mpower",
+    "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "&": "and_", "|": "or_",
+}  # fmt: skip
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+
+
+class Aligned(NamedTuple):
+    """Two operands in forms that NumPy broadcasts as Octave does, and a type of the result's shape."""
+
+    a: Term
+    b: Term
+    shape: Array
+
+    @property
+    def native(self) -> bool:
+        return all(each.array.native or each.array.layout is ANY for each in (self.a, self.b))
+
+    @property
+    def real(self) -> bool:
+        return self.a.array.real and self.b.array.real
+
+
+def aligned(scope: Scope, a: Term, b: Term) -> Aligned | None:
+    s, t = a.array, b.array
+    if not (s.double and t.double):
+        return None
+    if s.scalar or t.scalar:
+        return Aligned(full(a), full(b), (t if s.scalar else s).but(diagonal=False))
+    if s.layout is t.layout is LIKE:
+        return Aligned(a, b, s.but(like=s.like | t.like))
+    if not (s.plain and t.plain):
+        return None
+    if s.blank or t.blank:
+        return Aligned(a, b, s) if s.layout is t.layout and s.dims == t.dims and s.blank == t.blank else None
+    if s.diagonal or t.diagonal:  # Octave does not broadcast these
+        cannot_stretch = all(
+            scope.same(*each.dims[:2]) or all(scope.at_least(size, 2) for size in each.dims)
+            for each in (s, t)
+        )
+        if s.layout is not t.layout or not (cannot_stretch or all(map(scope.require_same, s.dims, t.dims))):
+            return None
+    rank = max(len(s.dims), len(t.dims))
+    sizes = zip(*(each.dims + (ONE,) * (rank - len(each.dims)) for each in (s, t)), strict=True)
+    dims = tuple(_broadcast(scope, one, other, s.layout is t.layout and s.vector) for one, other in sizes)
+    if s.layout is t.layout and len(s.dims) == len(t.dims):
+        return Aligned(full(a), full(b), s.but(dims=dims, diagonal=False))
+    return Aligned(_lifted(a, rank), _lifted(b, rank), s.shaped(MATRIX if rank == 2 else TENSOR, *dims))
+
+
+def _lifted(term: Term, rank: int) -> Term:
+    type = term.array
+    if rank == len(type.dims):
+        return as_matrix(term) if type.layout is COLUMN else full(term)
+    matrix = as_matrix(term) if type.flat else term
+    return matrix.view(f"$0[...{', None' * (rank - len(type.dims))}]", type)
+
+
+def _broadcast(scope: Scope, a: Size, b: Size, are_vectors: bool) -> Size:
+    for mine, other in (a, b), (b, a):
+        symbol = other.symbol
+        if other == 1 or scope.same(mine, other) or (symbol and scope.same(symbol.one_or, mine)):
+            return mine
+    if (are_vectors or scope.assumptions.samples) and scope.require_same(a, b):
+        return a
+    for size in a, b:
+        if scope.at_least(size, 2):
+            return size
+    low = int(scope.at_least(a, 1) and scope.at_least(b, 1))
+    return scope.broadcasts.setdefault(frozenset([a, b]), Size.unknown(low))
+
+
+def elementwise(scope: Scope, operator: str, a: Term, b: Term) -> Term:
+    if operator == ".\\" and (a.pure or b.pure):  # else to swap them would swap their random draws
+        operator, a, b = "./", b, a
+    if (raveled := a.made_by("ravel")) and b.array.scalar:  # so that sum(X(:) .^ 2) needs no ravel
+        flat = elementwise(scope, operator, a.typed(a.type), b)
+        inner = elementwise(scope, operator, raveled[0], b)
+        return flat.but(origin=("ravel", inner)) if flat.array.vector and inner.array.plain else flat
+    if operator in ("==", "!=") and all(isinstance(each.type, Text) and each.type.letter for each in (a, b)):
+        return make(f"$0 {operator} $1", a, b, type=TRUTH)
+    operands = aligned(scope, a, b)
+    rule = _RULES.get(operator)
+    return (operands and rule and rule(scope, operator, operands)) or _by_runtime(
+        scope, operator, a, b, operands
+    )
+
+
+def _by_runtime(scope: Scope, operator: str, a: Term, b: Term, operands: Aligned | None) -> Term:
+    type = _loose_type(operator, a, b)
+    if operator == "+" and (terms := a.made_by("plus")):  # a + b + c is one call
+        return call("rt.plus", *terms, accepted(b), type=type).but(origin=("plus", *terms, accepted(b)))
+    given = scope.watched(accepted(a), accepted(b)) if operator == "./" else [accepted(a), accepted(b)]
+    term = call(f"rt.{FUNCTIONS[operator]}", *given, type=type)
+    if operands and isinstance(type, Array) and operands.shape.plain:
+        return arranged(term, operands.shape.holding(type.element, type.span))
+    return term.but(origin=("plus", *given)) if operator == "+" else term
+
+
+def _loose_type(operator: str, a: Term, b: Term) -> Type:
+    """Of a result that the runtime computes. With an operand that may be sparse, so may it be."""
+    if not all(each.array.element or isinstance(each.type, Text) for each in (a, b)):
+        return UNKNOWN
+    if operator in (*COMPARISONS, "&", "|"):
+        return TRUTHS
+    s, t = (Array(REAL) if isinstance(each.type, Text) else each.array for each in (a, b))
+    if not (s.double and t.double) or (operator in "+-" and s.diagonal and t.diagonal):
+        return UNKNOWN
+    if not (s.real and t.real):
+        return Array(COMPLEX).loosened()
+    if operator == ".^":
+        return Array(REAL, span=span) if (span := _power_span(s, t)) else Array(COMPLEX).loosened()
+    return Array(
+        REAL, span=EVERYTHING if operator == ".\\" else intervals.combined(operator[-1], s.span, t.span)
+    )
+
+
+def _comparison(scope: Scope, operator: str, operands: Aligned) -> Term | None:
+    a, b, shape = operands
+    if not operands.real and operator not in ("==", "!="):  # Octave orders complex numbers by their size
+        return None
+    if (truth := a.made_by("int")) and operator in ("==", "!=") and b.integer in (0, 1):
+        a = truth[0]
+    if (
+        a.array.element == BOOL
+        and shape.scalar
+        and operator in ("==", "!=")
+        and (b.integer in (0, 1) or b.template in ("True", "False"))
+    ):
+        return a if (operator == "==") == (b.template in ("1", "True")) else negation(a)
+    type = shape.holding(BOOL).but(native=shape.scalar or shape.layout is ANY)
+    return make(f"$0 {operator} $1", a, b, type=type).but(origin=("compare", operator, a, b))
+
+
+def _logical(term: Term) -> Term | None:
+    """NaN is neither true nor false, so only the runtime can convert a real that may be NaN."""
+    type = term.array
+    if type.element == BOOL:
+        return term
+    return make("$0 != 0", term, type=type.holding(BOOL)) if type.real and type.span.finite else None
+
+
+def _boolean(scope: Scope, operator: str, operands: Aligned) -> Term | None:
+    left, right = _logical(operands.a), _logical(operands.b)
+    type = operands.shape.holding(BOOL).but(native=operands.shape.scalar)
+    return left and right and make(f"$0 {operator} $1", left, right, type=type)
+
+
+def _arithmetic(scope: Scope, operator: str, operands: Aligned) -> Term | None:
+    a, b, shape = operands
+    symbol = operator[-1]
+    if a.array.element in (BOOL, MIXED) and b.array.element in (BOOL, MIXED):
+        a = as_number(a)
+    if not operands.real:
+        is_exact = not (scope.options.general or (symbol == "/" and operands.native))
+        return (
+            make(f"$0 {symbol} $1", a, b, type=shape.holding(COMPLEX).but(native=operands.native))
+            if is_exact
+            else None
+        )
+    s, t = a.array, b.array
+    span = intervals.combined(symbol, s.span, t.span)
+    if symbol == "*" and a.pure and a.matches(b):
+        span = span._replace(low=max(span.low, 0))
+    real = shape.holding(REAL, span).but(native=operands.native)
+    if symbol == "/":
+        return _quotient(scope, a, b, real)
+    bits = _bits(symbol, s, t)
+    has_negative_zero = symbol == "*" and REAL not in (s.element, t.element) and _may_be_negative_zero(s, t)
+    if bits > EXACT_BITS or has_negative_zero:
+        as_double = make(f"$0 {symbol} $1", as_float(a), b, type=real)
+        return (
+            as_double.but(origin=("whole", _whole_result(symbol, a, b, real, bits)))
+            if INT == s.element == t.element
+            else as_double
+        )
+    if {s.element, t.element} - {INT, BOOL} or not shape.plain:
+        return make(f"$0 {symbol} $1", a, b, type=real.but(bits=bits))
+    return _whole_result(symbol, a, b, real, bits)
+
+
+def _may_be_negative_zero(s: Array, t: Array) -> bool:
+    return any(not mine.span.excludes_zero and not theirs.never_below(0) for mine, theirs in ((s, t), (t, s)))
+
+
+def _quotient(scope: Scope, a: Term, b: Term, type: Array) -> Term:
+    divisor = b.array
+    if type.native and not (divisor.span.excludes_zero or scope.require(divisor.value, 1)):
+        return call("np.divide", a, b, type=type.but(native=False))  # Python's own `/` raises for 0
+    if divisor.whole and not divisor.span.excludes_zero and type.native:
+        type = type.but(span=intervals.combined("/", a.array.span, divisor.span._replace(low=1)))
+    return make("$0 / $1", a, b, type=type).but(origin=("quotient", a, b))
+
+
+def _bits(symbol: str, a: Array, b: Array) -> int:
+    """Nominal: a sum with a smaller number is taken not to grow, so that counters stay ints."""
+    left, right = (each.bits or int(each.element in (BOOL, MIXED)) for each in (a, b))
+    if not (left and right):
+        return 0
+    return left + right if symbol == "*" else max(left, right) + (abs(left - right) < 3)
+
+
+def _whole_result(symbol: str, a: Term, b: Term, real: Array, bits: int) -> Term:
+    s, t = a.array, b.array
+    least = most = None
+    if symbol == "+":
+        least, most = added(s.least, t.least), added(s.most, t.most)
+    elif symbol == "-":
+        least, most = added(s.least, t.most and -t.most), added(s.most, t.least and -t.least)
+    elif (s.value and t.value) or (at_least(s.least, 0) and at_least(t.least, 0)):
+        least, most = multiplied(s.least, t.least), multiplied(s.most, t.most)
+    type = real.but(element=INT, bits=bits, least=least, most=most, span=real.span._replace(finite=True))
+    total = make(f"$0 {symbol} $1", a, b, type=type)
+    is_offset = symbol != "*" and b.integer is not None and a.template in ("$0 + $1", "$0 - $1")
+    return shifted(total, 0) if is_offset and s.element == INT else total
+
+
+def _power_span(base: Array, exponent: Array) -> Interval | None:
+    """None where the power may be complex."""
+    constant = exponent.constant
+    if base.span.low >= 0 or (constant is not None and constant % 2 == 0):
+        return NOT_NEGATIVE
+    is_whole = exponent.element in (INT, BOOL) or (constant is not None and constant % 1 == 0)
+    return EVERYTHING if is_whole else None
+
+
+def _power(scope: Scope, _operator: str, operands: Aligned) -> Term | None:
+    a, b, shape = as_number(operands.a), as_number(operands.b), operands.shape
+    s, t = a.array, b.array
+    if not operands.real:
+        is_exact = t.constant == 2 and not scope.options.general
+        return (
+            make("$0 ** $1", a, b, type=shape.holding(COMPLEX)) if is_exact and not operands.native else None
+        )
+    span, exponent = _power_span(s, t), t.constant
+    if span is None:
+        seen = scope.seen(scope.node)
+        is_real = isinstance(seen, Array) and seen.real
+        return call("rt.reals.power", a, b, type=shape.holding(REAL)) if is_real else None
+    if scope.exact and not shape.scalar and exponent != 2:
+        return None if t.scalar else call("np.float_power", a, b, type=shape.holding(REAL, span))
+    if (
+        s.constant is not None
+        and exponent is not None
+        and s.constant > 0
+        and abs(exponent) < 30
+        and 1e-9 < s.constant < 1e9
+    ):
+        span = intervals.exactly(float(s.constant) ** exponent)
+    if s.element == t.element == INT and exponent and 0 < exponent * s.bits <= EXACT_BITS:
+        type = shape.holding(INT, span._replace(finite=True)).but(
+            bits=int(exponent * s.bits), native=s.native
+        )
+        return make("$0 ** $1", a, b, type=type)
+    type = shape.holding(REAL, span)
+    if span.finite and s.constant is not None and (exponent or 0) < 0:
+        return make("$0 ** $1", a, b, type=type.but(native=operands.native))
+    # Python's own `**` raises for 0 to a negative power, and on overflow, which a small power hardly meets.
+    is_small = exponent in (2, 3, 4) and not scope.options.general
+    if (s.bits and t.bits) or (operands.native and not is_small):
+        return call("np.float_power", a, b, type=type)
+    return make("$0 ** $1", a, b, type=type.but(native=operands.native))
+
+
+_RULES: dict[str, Callable[[Scope, str, Aligned], Term | None]] = {
+    **dict.fromkeys(COMPARISONS, _comparison),
+    **dict.fromkeys(["&", "|"], _boolean),
+    **dict.fromkeys(["+", "-", ".*", "./"], _arithmetic),
+    ".^": _power,
+}
+
+
+def unary(operator: str, term: Term) -> Term:
+    type = term.array
+    if operator == "!":
+        return negation(term)
+    if not type.double or type.diagonal:
+        return sharing(helper("uplus", term), term) if operator == "+" else helper("uminus", term)
+    term = as_number(term)
+    if operator == "+":
+        return term
+    old = term.array
+    negative = old.but(
+        span=old.span.negated(),
+        least=old.most and -old.most,
+        most=old.least and -old.least,
+        given=frozenset(),
+    )
+    as_held = make("-$0", term, type=negative)
+    if not old.bits or old.span.excludes_zero:
+        return as_held
+    double = as_float(term)  # an int has no negative zero
+    result = make("-$0", double, type=double.array.but(span=negative.span))
+    return result.but(origin=("whole", as_held)) if old.element == INT else result
+
+
+def as_whole(term: Term) -> Term:
+    """For a size, a bound or a subscript, where the sign of zero is of no account."""
+    return (term.made_by("whole") or (term,))[0]
+
+
+_OPPOSITES = {"$0 is None": "$0 is not None", "$0 is not None": "$0 is None", "$0 == $1": "$0 != $1"}
+_OPPOSITES |= {"$0 != $1": "$0 == $1", "$0 in $1": "$0 not in $1", "$0 == 0": "$0 > 0"}
+
+
+def negation(term: Term) -> Term:
+    type = term.array
+    if type.number:
+        test = truth(term)
+        if test.template in ("True", "False"):
+            return Term(str(test.template == "False"), type=TRUTH)
+        if test.template in _OPPOSITES:
+            return make(_OPPOSITES[test.template], *test.operands, type=TRUTH).but(origin=("not", test))
+        return make("not $0", test, type=TRUTH).but(origin=("not", test))
+    if type.plain and (logical := _logical(full(term))):
+        return (
+            make("~$0", logical, type=type.holding(BOOL))
+            if logical is term
+            else make("$0 == $1", term, whole(0), type=type.holding(BOOL))
+        )
+    return arranged(helper("not_", term), type.holding(BOOL)) if type.element else helper("not_", term)
+
+
+def truth(term: Term) -> Term:
+    """A term that Python's `if` judges as Octave's does. Its value need not be a logical."""
+    type = term.array
+    if inner := term.made_by("int"):
+        return inner[0]
+    if type.number and (type.element in (BOOL, INT) or type.span.finite):
+        return term
+    if type.element == BOOL and type.plain and at_least(type.count, 1):
+        return make("$0.all()", term, type=TRUTH)
+    return helper("truth", term, type=TRUTH)
+
+
+def transposed(term: Term, conjugate: bool = True) -> Term:
+    type = term.array
+    if conjugate and type.element == COMPLEX and type.flat:
+        term = call("np.conj", term, type=type.but(native=False))
+    if type.scalar or (isinstance(term.type, Text) and term.type.letter):
+        return term
+    if type.layout is MATRIX:
+        result = term.view("$0.T", type.but(dims=type.dims[::-1]))
+    elif type.vector:
+        turned = type.but(layout=ROW if type.layout is COLUMN else COLUMN, dims=type.dims[::-1])
+        result = term.but(type=turned, origin=term.origin if term.made_by("array") else ("",))
+    elif getattr(term.type, "layout", None) in (ROW, COLUMN):  # a list
+        return term.typed(term.type.but(layout=ROW if term.type.layout is COLUMN else COLUMN))  # type: ignore[attr-defined]
+    else:
+        loose = type.loosened() if type.element else UNKNOWN
+        return sharing(helper("ctranspose" if conjugate else "transpose", term, type=loose), term)
+    return result if result.made_by("array") else result.but(origin=("transpose", term))

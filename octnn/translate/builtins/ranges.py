@@ -1,0 +1,65 @@
+"""`start:step:stop`."""
+
+from math import inf
+
+from octnn.translate.builtins.operators import as_whole
+from octnn.translate.represent.conversions import accepted, arranged, helper
+from octnn.translate.represent.counting import range_arguments
+from octnn.translate.scope import Scope
+from octnn.translate.terms import Term, call
+from octnn.translate.types.intervals import Interval
+from octnn.translate.types.sizes import added
+from octnn.translate.types.values import INT, NUMBERS, REAL, ROW, Array, size_type
+
+
+def parts_of(term: Term) -> tuple[Term, ...]:
+    """The elements of a short vector that is written out, or of a size. To take one drops the others."""
+    literal = term.made_by("array")
+    parts = literal[0].operands if literal and term.array.vector else term.made_by("size")[1:]
+    return parts if term.pure and not any(each.spread for each in parts) else ()
+
+
+def first_element(term: Term) -> Term:
+    """Where Octave wants a scalar and is given `size(X)`, it takes the number of rows."""
+    if (parts := parts_of(term)) and term.is_total:
+        return parts[0]
+    if measured := term.made_by("size"):
+        return call("int", helper("size", measured[0], Term("1")), type=size_type())
+    return term
+
+
+def is_counted(start: Term, step: Term, stop: Term) -> bool:
+    return start.array.whole and stop.array.whole and step.array.whole and step.array.span.excludes_zero
+
+
+def colon(scope: Scope, start: Term, step: Term, stop: Term) -> Term:
+    start, step, stop = (as_whole(first_element(each)) for each in (start, step, stop))
+    origin = "range", start, step, stop
+    bounds = [start, stop] if step.integer == 1 else [start, step, stop]
+    if not all(each.array.element in (INT, REAL) for each in bounds):
+        return helper("colon", *bounds).but(origin=origin)
+    rises, falls = step.array.span.low > 0, step.array.span.high < 0
+    if not is_counted(start, step, stop):
+        first = start.array.span
+        span = Interval(first.low, inf) if rises else Interval(-inf, first.high) if falls else Interval()
+        span = span._replace(finite=all(each.array.span.finite for each in bounds))
+        return arranged(helper("colon", *bounds), NUMBERS.but(span=span).shaped(ROW, None)).but(origin=origin)
+    low, high = (start.array, stop.array) if rises else (stop.array, start.array)
+    length = added(high.value, low.value and -low.value + 1) if step.integer in (1, -1) else None
+    span = Interval(low.span.low, high.span.high, True)
+    elements = Array(INT, span=span, least=low.least, most=high.most, bits=max(low.bits, high.bits))
+    if length is not None and length.constant is not None:
+        length = length if length.constant >= 0 else length * 0
+    elif not scope.at_least(length, 0):
+        length = None
+    return call("np.arange", *range_arguments(start, step, stop), type=elements.shaped(ROW, length)).but(
+        origin=origin
+    )
+
+
+def for_runtime(term: Term) -> Term:
+    """A subscript for the runtime's helpers, which need no array for a range."""
+    if not (steps := term.made_by("range")):
+        return accepted(term)
+    start, step, stop = steps
+    return helper("span", start, stop, *([] if step.integer == 1 else [step]))

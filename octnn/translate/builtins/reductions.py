@@ -1,0 +1,243 @@
+"""Sums, means and extremes. With no axis given, Octave takes the first whose size is not 1."""
+
+from typing import NamedTuple
+
+from octnn.translate.builtins import operators
+from octnn.translate.builtins.rules import Call, Rules
+from octnn.translate.represent.conversions import arranged, as_float, as_number, full
+from octnn.translate.terms import Term, call, keyword, make, whole
+from octnn.translate.types.intervals import EVERYTHING, NOT_NEGATIVE
+from octnn.translate.types.sizes import ONE, Size
+from octnn.translate.types.values import (
+    BOOL,
+    COLUMN,
+    COMPLEX,
+    EXACT_BITS,
+    INT,
+    MATRIX,
+    MIXED,
+    POSITIONS,
+    REAL,
+    ROW,
+    SCALAR,
+    SIZE_BITS,
+    TENSOR,
+    Array,
+)
+
+rule = Rules()
+_ADDING = ("sum", "mean", "std", "var")
+
+
+class Reduction(NamedTuple):
+    array: Term
+    axis: int | None  # None for all of it
+    length: Size  # how many elements go into each result
+    shape: Array
+    is_sure: bool = True  # else the axis depends on whether the matrix has just one row
+
+    def term(self, request: Call, function: str, type: Array, *options: Term) -> Term:
+        axis = [] if self.axis is None else [keyword("axis", self.axis)]
+        if not self.is_sure:
+            axis = [make("axis=1 if len($0) == 1 else 0", self.array)]
+        adds = request.scope.exact and type.element == REAL and function in _ADDING
+        if adds or not (self.is_sure or self.array.is_name):  # NumPy adds in pairs; Octave, in a row
+            return self.by_runtime(request, type)
+        if self.array.array.layout is TENSOR and self.axis not in (None, len(self.array.array.dims) - 1):
+            axis.append(Term("keepdims=True"))
+        arguments = [*axis, *options]
+        if request.scope.loops and function in (
+            *_ADDING,
+            "prod",
+            "any",
+            "all",
+            "max",
+            "min",
+        ):  # the quicker call
+            return make(f"$0.{function}({'$*' * bool(arguments)})", self.array, *arguments, type=type)
+        return call(f"np.{function}", self.array, *arguments, type=type)
+
+    @staticmethod
+    def by_runtime(request: Call, type: Array) -> Term:
+        return arranged(request.by_runtime(), type)
+
+
+def reduction(
+    request: Call, term: Term, dimension: list[Term], associative: bool = False
+) -> Reduction | None:
+    term, scope = full(term), request.scope
+    type = term.array
+    given = dimension[0].array.constant if dimension else None
+    if (
+        not type.plain
+        or type.scalar
+        or not type.double
+        or len(dimension) > 1
+        or (type.blank and (dimension or not type.vector))
+    ):
+        return None
+    if dimension and given not in range(1, len(type.dims) + 1):
+        return None
+    if type.vector:
+        if given == (2 if type.layout is COLUMN else 1):
+            return None
+        inner = (request.nargout <= 1 and term.made_by("ravel")) or (
+            associative and term.made_by(request.name)
+        )
+        whole_array = inner[0] if inner and not scope.exact else term
+        return Reduction(whole_array, None, whole_array.array.count, type.shaped(SCALAR))
+    if given is None and not (associative and request.is_nested) and not scope.require(type.rows, 2):
+        if not type.flat or not any(scope.require(each, 1) for each in type.dims):  # 0x0 is a case of its own
+            return None
+        length = Size.unknown(int(scope.at_least(type.columns, 1)), one_or=type.columns)
+        return Reduction(term, 0, type.rows, type.shaped(ROW, length), False)
+    axis = int(given or 1) - 1
+    dims = [ONE if place == axis else each for place, each in enumerate(type.dims)]
+    if type.flat:
+        return Reduction(term, axis, type.dims[axis], type.shaped((ROW, COLUMN)[axis], dims[1 - axis]))
+    dims = dims[:-1] if axis == len(dims) - 1 else dims
+    return Reduction(term, axis, type.dims[axis], type.shaped(TENSOR if len(dims) > 2 else MATRIX, *dims))
+
+
+def _noting(request: Call, term: Term, plan: Reduction) -> Term:
+    """So that max(max(X)) is one call."""
+    return (
+        term.but(origin=(request.name, plan.array)) if term.array.vector and plan.array.array.flat else term
+    )
+
+
+def _is_filled(request: Call, plan: Reduction) -> bool:
+    return (
+        all(request.scope.require(each, 1) for each in plan.array.array.dims) and not plan.array.array.blank
+    )
+
+
+@rule("sum", "mean", "prod", "max", "min", "cumsum", "cumprod", "median")
+def of_a_scalar(request: Call) -> Term | None:
+    term = request.only
+    return term if term and term.array.scalar and term.array.element in (INT, REAL) else None
+
+
+@rule("sum", "sumsq")
+def total(request: Call) -> Term | None:
+    if not request.args or not request.arrays[0].plain:
+        return None
+    term = request.args[0]
+    if request.name == "sumsq":
+        if not term.array.real:
+            return None
+        term = operators.elementwise(request.scope, ".^", term, whole(2))
+    plan = reduction(request, term, request.args[1:], associative=request.name == "sum")
+    if plan is None:
+        return None
+    elements = plan.array.array
+    bits = elements.bits + SIZE_BITS if elements.bits or elements.element in (BOOL, MIXED) else 0
+    if bits > EXACT_BITS:
+        plan, bits = plan._replace(array=as_float(plan.array)), 0
+    element = COMPLEX if not elements.real else INT if bits and elements.element in (INT, BOOL) else REAL
+    span = elements.span.summed()._replace(finite=element == INT)
+    return _noting(request, plan.term(request, "sum", plan.shape.holding(element, span).but(bits=bits)), plan)
+
+
+@rule("mean", "prod", "median")
+def average(request: Call) -> Term | None:
+    plan = reduction(request, request.args[0], request.args[1:]) if request.args else None
+    if (
+        plan is None
+        or not plan.array.array.real
+        or (request.name != "mean" and plan.array.array.element not in (INT, REAL))
+    ):
+        return None
+    elements = plan.array.array
+    type = plan.shape.holding(REAL, elements.span.summed())
+    if request.name == "prod":
+        is_count = elements.element == INT and elements.span.low >= 0 and request.is_counted
+        counted = type.holding(INT, type.span._replace(low=min(elements.span.low, 1), finite=True))
+        return (
+            plan.term(request, "prod", counted)
+            if is_count
+            else plan._replace(array=as_float(plan.array)).term(request, "prod", type)
+        )
+    # NumPy warns of an empty mean.
+    return plan.term(request, request.name, type) if _is_filled(request, plan) else None
+
+
+@rule("std", "var")
+def spread(request: Call) -> Term | None:
+    plan = reduction(request, request.args[0], request.args[2:]) if request.args else None
+    option = 0 if len(request.args) < 2 or request.args[1].made_by("brackets") else request.arrays[1].constant
+    if plan is None or option not in (0, 1) or not plan.array.array.real or not _is_filled(request, plan):
+        return None
+    type = plan.shape.holding(REAL, NOT_NEGATIVE)
+    if option == 0 and not (plan.is_sure and request.scope.require(plan.length, 2)):
+        return plan.by_runtime(request, type)  # of one element, Octave gives 0 and NumPy NaN
+    return plan.term(request, request.name, type, *[Term("ddof=1")] * (option == 0))
+
+
+@rule("any", "all")
+def quantifier(request: Call) -> Term | None:
+    if request.only and request.arrays[0].number and request.arrays[0].element == BOOL:
+        return request.only
+    plan = reduction(request, request.args[0], request.args[1:], associative=True) if request.args else None
+    elements = plan.array.array if plan else None
+    if not (plan and elements and elements.real and elements.span.finite):  # Octave's any passes over NaN
+        return None
+    return _noting(request, plan.term(request, request.name, plan.shape.holding(BOOL)), plan)
+
+
+@rule("max", "min")
+def extreme(request: Call) -> Term | None:
+    arguments = request.args
+    if len(arguments) not in (1, 3) or (len(arguments) == 3 and not arguments[1].made_by("brackets")):
+        return None
+    measured = arguments[0].made_by("size")
+    if measured and len(arguments) == 1 and request.nargout <= 1 and measured[1:]:
+        return call(request.name, *measured[1:], type=arguments[0].array.shaped(SCALAR).but(native=True))
+    plan = reduction(request, arguments[0], arguments[2:], associative=request.nargout <= 1)
+    if plan is None or plan.array.array.element not in (INT, REAL) or not _is_filled(request, plan):
+        return None
+    elements = plan.array.array
+    type = elements.shaped(
+        plan.shape.layout, *(plan.shape.dims if not plan.shape.vector else [plan.shape.count])
+    )
+    if request.nargout <= 1:
+        function = request.name if elements.span.finite else f"nan{request.name}"
+        return _noting(request, plan.term(request, function, type), plan)
+    if not plan.is_sure or request.nargout > 2 or not elements.flat:
+        return None
+    places = type.holding(INT, POSITIONS.span).but(least=ONE, most=plan.length, native=type.scalar)
+    axis = [] if plan.axis is None else [keyword("axis", plan.axis)]
+    return call(f"rt.indexed.{request.name}", plan.array, *axis).but(outputs=(type, places))
+
+
+@rule("cumsum", "cumprod", "diff")
+def running(request: Call) -> Term | None:
+    plan = (
+        reduction(request, request.args[0], request.args[1 + (request.name == "diff") :])
+        if request.args
+        else None
+    )
+    if plan is None or not plan.is_sure or (request.name == "diff" and len(request.args) > 1):
+        return None
+    term = as_number(full(request.args[0]))
+    old = term.array
+    if not old.real or old.blank:
+        return None
+    axis = [] if old.vector else [keyword("axis", plan.axis or 0)]
+    if request.name != "diff":
+        is_count = old.element == INT and old.span.low >= 0 and request.is_counted
+        span = old.span.summed()._replace(
+            finite=is_count, low=min(old.span.low, 1) if old.span.low >= 0 else EVERYTHING.low
+        )
+        span = span if is_count or span.low < 0 else span._replace(low=0)
+        return call(
+            f"np.{request.name}",
+            term if is_count else as_float(term),
+            *axis,
+            type=old.holding(INT if is_count else REAL, span),
+        )
+    if not request.scope.require(plan.length, 2):
+        return None
+    along = int(old.layout is ROW) if old.vector else plan.axis
+    dims = [each - 1 if place == along else each for place, each in enumerate(old.dims)]
+    return call("np.diff", as_float(term), *axis, type=old.holding(REAL).but(dims=tuple(dims)))

@@ -1,0 +1,216 @@
+"""Printing, texts, and errors."""
+
+import re
+from dataclasses import replace
+
+from octnn.syntax import nodes
+from octnn.translate.builtins.rules import Call, Rules
+from octnn.translate.represent.conversions import accepted, helper
+from octnn.translate.scope import Scope
+from octnn.translate.terms import Term, call, make, statement, text
+from octnn.translate.types.sizes import Size
+from octnn.translate.types.values import BOOL, NUMBER, TEXT, TRUTH, Handle, Items, Text
+
+rule = Rules()
+_CONVERSION = re.compile(r"(%%|%[^a-zA-Z%]*[a-zA-Z%]?)")
+_PLAIN_CONVERSION = re.compile(r"%([1-9]\d*)?(\.\d+)?([difesg])")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
+
+
+def _with_template_protected(request: Call) -> Call:
+    """The runtime resolves escapes in a template. In double quotes that has been done already."""
+    trees = request.node.arguments if isinstance(request.node, nodes.Index) else []
+    place = next((place for place, each in enumerate(trees[:2]) if isinstance(each, nodes.String)), None)
+    if place is None or len(trees) != len(request.args) or (place == 1 and request.name != "fprintf"):
+        return request
+    tree = trees[place]
+    if not (isinstance(tree, nodes.String) and tree.double_quoted) or (
+        place == 1 and not request.arrays[0].real
+    ):
+        return request
+    arguments = list(request.args)
+    arguments[place] = text(tree.value.replace("\\", "\\\\"))
+    return replace(request, args=arguments)
+
+
+def _is_written_out(term: Term) -> bool:
+    return term.literal is not None and not term.is_name and not term.operands
+
+
+def _resolved(template: Term) -> str | None:
+    """A constant template with its escapes resolved, if they are all everyday ones."""
+    words = template.literal
+    if (
+        not words
+        or not _is_written_out(template)
+        or not set(re.findall(r"\\(.?)", words, re.DOTALL)) <= _ESCAPES.keys()
+    ):
+        return None
+    return re.sub(r"\\(.)", lambda match: _ESCAPES[match[1]], words)
+
+
+def _formatted(arguments: list[Term]) -> list[Term] | None:
+    """The operands of an f-string that is exactly what Octave prints."""
+    template, *values = arguments
+    words = _resolved(template)
+    pieces = _CONVERSION.split(words or "")
+    if words is None or sum(each != "%%" for each in pieces[1::2]) != len(values):
+        return None
+    parts, pending = [pieces[0]], iter(values)
+    terms: list[Term] = []
+    for conversion, after in zip(pieces[1::2], pieces[2::2], strict=True):
+        if conversion == "%%":
+            parts.append("%" + after)
+            continue
+        value = next(pending)
+        specification = _specification(conversion, value, len(values) == 1)
+        if specification is None:
+            return None
+        terms += [text("".join(parts)), value, text(specification)]
+        parts = [after]
+    return [*terms, text("".join(parts))]
+
+
+def _specification(conversion: str, value: Term, is_alone: bool) -> str | None:
+    """Python spells Inf and NaN otherwise, and Octave changes %d for a fraction: both must be ruled out."""
+    match, type = _PLAIN_CONVERSION.fullmatch(conversion), value.array
+    if match is None or any(set(each.template) & set("'\"\\#{:!") or each.closure for each in value.walk()):
+        return None
+    width, precision, letter = match.groups("")
+    if letter in "di" and type.number and type.element in ("int", BOOL) and not precision:
+        return f"{width}d" if width or type.element == BOOL else ""
+    if letter in "feg" and type.number and type.span.finite:
+        return f"{width}{precision}{letter}"
+    is_filled = isinstance(value.type, Text) and (is_alone or bool(value.literal) or value.type.letter)
+    return "" if conversion == "%s" and is_filled else None
+
+
+def _text_of(operands: list[Term]) -> Term:
+    return operands[0] if len(operands) == 1 else make("f-string", *operands, type=TEXT)
+
+
+@rule("fprintf", "printf", "sprintf")
+def formatted(request: Call) -> Term | None:
+    request = _with_template_protected(request)
+    operands = (
+        _formatted(request.args) if request.args and request.nargout <= (request.name == "sprintf") else None
+    )
+    if operands is None:
+        words = _resolved(request.args[0]) if request.args else None
+        if words is not None and "\\" not in words:
+            request = replace(request, args=[text(words), *request.args[1:]])
+        return request.by_runtime(TEXT) if request.name == "sprintf" else request.by_runtime()
+    if request.name == "sprintf":
+        return _text_of(operands)
+    last = operands[-1].literal or ""
+    if not last.endswith("\n"):
+        return statement('print($0, end="")', _text_of(operands))
+    line = _text_of([*operands[:-1], text(last[:-1])])
+    return statement("print()") if line.literal == "" else statement("print($0)", line)
+
+
+def shown(scope: Scope, name: str, term: Term) -> Term:
+    scope.needs_class(term)
+    scope.findings.shows_handles |= any(isinstance(each, Handle) for each in term.type.parts())
+    return helper("show", text(name), term).but(outputs=(), pure=False, origin=("shown", term))
+
+
+@rule("disp", "display")
+def disp(request: Call) -> Term | None:
+    term, scope = request.only, request.scope
+    if term is None or request.nargout:
+        return None
+    tree = request.node.arguments[0] if isinstance(request.node, nodes.Index) else None
+    if request.name == "display" and isinstance(tree, nodes.Name) and term.made_by("variable"):
+        return shown(scope, tree.name, term)
+    if isinstance(term.type, Text) and (term.literal or not scope.options.general):
+        return statement("print($0)", term)
+    shown(scope, "", term)
+    return statement("rt.disp($0)", accepted(term))
+
+
+@rule("error")
+def error(request: Call) -> Term | None:
+    """A constant message, which is no identifier and no template."""
+    words = _resolved(_with_template_protected(request).args[0]) if request.only else None
+    is_plain = (
+        words and "%" not in words and " " in words and not words.endswith("\n") and not request.nargout
+    )
+    return (
+        statement("raise RuntimeError($0)", text(words or ""))
+        if is_plain and request.node is request.scope.command
+        else None
+    )
+
+
+@rule("strcmp", "strcmpi")
+def strcmp(request: Call) -> Term | None:
+    """Two empty texts may differ in shape, so one side must be known not to be empty."""
+    if len(request.args) != 2 or not all(isinstance(each.type, Text) for each in request.args):
+        return None
+    a, b = request.args
+    if not (a.literal or b.literal):
+        return request.by_runtime(TRUTH)
+    if request.name == "strcmpi":
+        if not all(each.literal is None or each.literal.isascii() for each in (a, b)):
+            return request.by_runtime(TRUTH)
+        a, b = (
+            text(each.literal.lower()) if each.literal and _is_written_out(each) else make("$0.lower()", each)
+            for each in (a, b)
+        )
+    return make("$0 == $1", a, b, type=TRUTH)
+
+
+@rule("lower", "upper", "tolower", "toupper")
+def letter_case(request: Call) -> Term | None:
+    type = request.args[0].type if request.only else None
+    if not isinstance(type, Text) or not type.ascii:
+        return None
+    return make(f"$0.{request.name.removeprefix('to')}()", request.args[0], type=type.but(literal=None))
+
+
+@rule("lower", "upper", "strtrim", "deblank", "strrep", "regexprep", "strcat")
+def text_of_texts(request: Call) -> Term | None:
+    return (
+        request.by_runtime(TEXT)
+        if request.args and all(isinstance(each.type, Text) for each in request.args)
+        else None
+    )
+
+
+@rule("strsplit")
+def words_of_text(request: Call) -> Term | None:
+    if (
+        request.nargout > 1
+        or not request.args
+        or not all(isinstance(each.type, Text) for each in request.args)
+    ):
+        return None
+    return make("$0[0].tolist()", request.by_runtime(), type=Items(TEXT, Size.unknown(1)))
+
+
+@rule("feof", "exist")
+def answer(request: Call) -> Term:
+    return request.by_runtime(NUMBER.but(span=NUMBER.span._replace(finite=True)))
+
+
+@rule("num2str", "int2str", "mat2str")
+def number_as_text(request: Call) -> Term | None:
+    type = request.arrays[0] if request.args else None
+    if type is None or not type.number:
+        return None
+    request.scope.needs_class(request.args[0])
+    if request.only and type.whole and max(-type.span.low, type.span.high) < 1e15:
+        return call("str", request.args[0], type=Text(ascii=True))
+    return request.by_runtime(Text(ascii=len(request.args) == 1))
+
+
+@rule("func2str")
+def function_text(request: Call) -> None:
+    request.scope.findings.shows_handles = True
+
+
+@rule("fflush")
+def flush(request: Call) -> Term | None:
+    is_stdout = request.only and request.args[0].template == "rt.stdout()" and not request.nargout
+    return statement("sys.stdout.flush()") if is_stdout else None

@@ -1,0 +1,53 @@
+"""All rules for builtins, in the order in which they are tried. What none takes goes to the runtime."""
+
+from functools import cache
+
+from octnn.runtime import BUILTINS
+from octnn.translate.builtins import (
+    algebra,
+    arranging,
+    arrays,
+    containers,
+    declared,
+    elementwise,
+    measuring,
+    plots,
+    reductions,
+    strings,
+    workspace,
+)
+from octnn.translate.builtins.rules import Call, Rule
+from octnn.translate.terms import Term
+
+ORDER = (
+    workspace,
+    plots,
+    strings,
+    containers,
+    measuring,
+    arrays,
+    arranging,
+    reductions,
+    elementwise,
+    algebra,
+)
+
+
+@cache
+def rules_for(name: str) -> list[Rule]:
+    return [each for module in ORDER for each in module.rule.by_name.get(name, ())]
+
+
+def is_builtin(name: str) -> bool:
+    return name in BUILTINS or bool(rules_for(name))
+
+
+def builtin_call(call: Call) -> Term:
+    if call.name in BUILTINS:
+        call.check_form()
+    if not any(each.spread for each in call.args) or call.name not in BUILTINS:
+        for rule in rules_for(call.name):
+            term = rule(call)
+            if term is not None and (call.nargout <= 1 or term.outputs):
+                return term
+    return declared.typed_call(call)

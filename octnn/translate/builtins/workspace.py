@@ -1,0 +1,284 @@
+"""Builtins that see the variables or the files: exist, clear, load, save, and the path."""
+
+from fnmatch import fnmatchcase
+
+from octnn.errors import OctnnError
+from octnn.runtime.entry import BY_COLUMNS
+from octnn.runtime.plotting import PLANS
+from octnn.translate import data
+from octnn.translate.builtins.rules import Call, Rules
+from octnn.translate.lower.expanding import UNFORESEEN
+from octnn.translate.lower.routines import COUNTS
+from octnn.translate.names import python_name
+from octnn.translate.represent.conversions import accepted, as_number, helper
+from octnn.translate.scope import Scope, Variable
+from octnn.translate.terms import Term, call, keyword, make, sequence, statement, text, whole
+from octnn.translate.translation import DataFile
+from octnn.translate.types.notation import shape_of, type_of
+from octnn.translate.types.sizes import Size
+from octnn.translate.types.values import TRUTH, UNKNOWN, Array, Handle, Type
+
+rule = Rules()
+READERS = ("load", "fopen", "csvread", "dlmread", "imread", "fileread", "importdata", "textread")
+GLOBALS = Term("rt.GLOBALS")
+UNSET = Variable(unset=True)
+
+
+def _words(request: Call) -> list[str]:
+    words = [each.literal for each in request.args if each.literal is not None]
+    if len(words) < len(request.args):
+        raise request.refusal(f"octnn can port '{request.name}' only with constant names")
+    return words
+
+
+def is_given(scope: Scope, name: str) -> Term:
+    """Whether a variable has a value."""
+    if name not in scope.routine.parameters:
+        scope.feedback.start_as_none.add(name)
+    return make("$0 is not None", scope.name(name), type=TRUTH).but(origin=("given", name))
+
+
+@rule("exist")
+def exist(request: Call) -> Term | None:
+    scope, home = request.scope, request.scope.routine.home
+    kind = request.args[1].literal if len(request.args) == 2 else ""
+    name = request.args[0].literal if request.args else None
+    is_file = bool(name) and (home.defines(str(name)) or name in PLANS)
+    if kind in ("file", "") and name and name.endswith(".m") and home.defines(name[:-2]):
+        return whole(2)
+    if kind in ("file", "dir", "builtin"):
+        return whole(2) if kind == "file" and is_file else None
+    name = _words(request)[0] if request.args else ""
+    variable = scope.state.variables.get(name, UNSET)
+    if name in scope.shared or not (variable.unset or variable.argument):
+        return as_number(Term("True", type=TRUTH))
+    if name in scope.routine.locals:
+        return as_number(is_given(scope, name))
+    return whole(0 if kind == "var" else 2) if kind == "var" or is_file else None
+
+
+@rule("isglobal")
+def is_global(request: Call) -> Term | None:
+    return request.only and Term(str(request.scope.shared.get(_words(request)[0]) is GLOBALS), type=TRUTH)
+
+
+@rule("clear", "clearvars")
+def clear(request: Call) -> Term | None:
+    scope, words = request.scope, _words(request)
+    if words[:1] in (["-global"], ["global"]):
+        return _clear_globals(request, words[1:])
+    everything = not words or words[0] in ("all", "-all", "-a", "variables")
+    if not everything and any(word.startswith("-") or word == "functions" for word in words):
+        raise request.refusal(f"octnn cannot port '{request.name} {' '.join(words)}'")
+    known = [*scope.state.variables, *scope.shared]
+    steps = [statement("rt.GLOBALS.clear()")] * bool(words and everything and scope.shared)
+    for name in (each for each in known if everything or any(fnmatchcase(each, word) for word in words)):
+        if name in scope.shared:
+            _outside_blocks(request)
+            del scope.shared[name]
+            continue
+        del scope.state.variables[name]
+        if scope.routine.read.after(scope.statement, name):
+            scope.feedback.start_as_none.add(name)
+            steps.append(statement("$0 = None", scope.name(name)))
+    return sequence(steps)
+
+
+def _outside_blocks(request: Call) -> None:
+    if request.scope.depth > 1:
+        raise request.refusal("octnn can port `clear` of a global only outside blocks")
+
+
+def _clear_globals(request: Call, names: list[str]) -> Term:
+    _outside_blocks(request)
+    if not all(name.isidentifier() for name in names):
+        raise request.refusal("octnn can port `clear -global` only with no pattern")
+    shared = request.scope.shared
+    for name in names or [name for name, table in shared.items() if table is GLOBALS]:
+        shared.pop(name, None)
+    return sequence(
+        [statement("rt.GLOBALS.pop($0, None)", text(name)) for name in names]
+        or [statement("rt.GLOBALS.clear()")]
+    )
+
+
+@rule("narginchk", "nargoutchk")
+def check_count(request: Call) -> Term | None:
+    count = request.name.removesuffix("chk")
+    if len(request.args) != 2 or count not in request.scope.state.variables:
+        raise request.refusal(f"octnn can port '{request.name}' only in a function, and with two bounds")
+    return helper(request.name, *request.args, request.scope.name(count)).but(outputs=(), pure=False)
+
+
+@rule("isargout")
+def is_output_wanted(request: Call) -> Term:
+    place, routine = request.arrays[0].constant if request.only else None, request.scope.routine
+    if routine.is_script or routine.owner or place is None or place < 1 or place % 1:
+        raise request.refusal("octnn can port 'isargout' only in a function, and with one constant place")
+    kept = make("$0 not in $1", whole(int(place)), request.scope.own("ignored"), type=TRUTH)
+    return kept if place == 1 else make("nargout >= $0 and $1", whole(int(place)), kept, type=TRUTH)
+
+
+@rule(
+    "addpath", "rmpath", "path", "pkg", "clc", "more", "home", "page_screen_output", "page_output_immediately"
+)
+def of_no_account(request: Call) -> Term | None:
+    """Names are resolved before the port runs, and its output is neither paged nor wiped."""
+    is_dropped = not request.nargout and (
+        request.name != "pkg" or request.args[0].literal in ("load", "unload")
+    )
+    return sequence([]) if is_dropped and (request.args or request.name != "path") else None
+
+
+@rule("who", "whos")
+def listing(request: Call) -> Term | None:
+    if request.nargout:
+        return (
+            None
+            if request.args or request.name == "who"
+            else call("rt.whos", *_as_keywords(request.scope, _matching(request.scope, [])))
+        )
+    request.scope.findings.notes[f"line {request.node.line}: `{request.name}` is left out"] = None
+    return sequence([])
+
+
+def _matching(scope: Scope, patterns: list[str]) -> list[str]:
+    names = (name for name in [*scope.state.variables, *scope.shared] if name not in COUNTS)
+    return [name for name in names if not patterns or any(fnmatchcase(name, each) for each in patterns)]
+
+
+def _as_keywords(scope: Scope, names: list[str]) -> list[Term]:
+    """The variables, for a helper that takes them by name. One that has no value is None."""
+    keywords = []
+    for name in names:
+        held = scope.held(name)
+        value = accepted(held)
+        scope.needs_class(held)
+        if scope.state.variables.get(name, Variable()).unset:
+            scope.feedback.start_as_none.add(name)
+            value = value if value.is_name else make("None if $0 is None else $1", held, value)
+        keywords.append(
+            keyword(name, value) if python_name(name) == name else make("**{$0: $1}", text(name), value)
+        )
+    return keywords
+
+
+@rule("mfilename")
+def own_name(request: Call) -> Term | None:
+    return None if request.args else text(request.scope.routine.home.path.stem)
+
+
+def _loaded_types(request: Call, file: str) -> dict[str, Type]:
+    """Empty for a file that is missing, or that the code writes. Raises for one that cannot be read."""
+    routine = request.scope.routine
+    path = routine.home.data_file(file)
+    if path is None or file in routine.home.written or routine.top.asks_for("save", "csvwrite", "dlmwrite"):
+        return {}
+    return data.types_in(path)
+
+
+def loaded(request: Call, file: str, names: list[str]) -> Term:
+    """For `load file`."""
+    read_file(request)
+    known = _loaded_types(request, file)
+    return _checked(request, {name: known.get(name, UNKNOWN) for name in names})
+
+
+def _checked(request: Call, types: dict[str, Type]) -> Term:
+    """A table may gain or lose rows after the translation; its columns stay."""
+    scope = request.scope
+    names: dict[Size, str] = {}
+    sizes: dict[str, Size] = {}
+    keywords, results = [], []
+    for name, type in types.items():
+        type = (
+            scope.generalised(type, (name, ()))
+            if python_name(name) == name and not scope.options.general
+            else UNKNOWN
+        )
+        shape = shape_of(type)
+        if (
+            isinstance(type, Array)
+            and type.plain
+            and not type.scalar
+            and all(each.constant for each in type.dims)
+        ):
+            lengths = [type.count] if type.vector else list(type.dims)
+            first = (
+                names.setdefault(lengths[0], f"m{len(names) or ''}")
+                if type.rows != 1
+                else str(lengths[0].constant)
+            )
+            shape = shape._replace(sizes=(first, *(str(each.constant) for each in lengths[1:])))
+        results.append(
+            type_of(
+                shape,
+                lambda size: (
+                    sizes.setdefault(size, Size.unknown(2)) if size.isidentifier() and size != "_" else None
+                ),
+            ).named()
+        )
+        keywords.append(
+            keyword(name, text(str(shape))) if python_name(name) == name else make('**{$0: "?"}', text(name))
+        )
+    limits = [*(f"{name} >= 2" for name in sizes), *[BY_COLUMNS] * scope.by_columns]
+    term = call("rt.expect", request.by_runtime(), *map(text, limits), *keywords)
+    return term.but(outputs=tuple(results)) if len(results) > 1 else term.typed(results[0])
+
+
+@rule(*READERS)
+def read_file(request: Call) -> Term | None:
+    scope, file = request.scope, request.args[0].literal if request.args else None
+    written = scope.routine.home.written
+    mode = request.args[1].literal if request.name == "fopen" and len(request.args) > 1 else "r"
+    if not file or file.startswith("-") or file in written:
+        return None
+    if not (mode or "w").startswith("r"):
+        written[file] = []
+        return None
+    scope.findings.data_files.add(DataFile(file, request.node.line, request.node.column))
+    if request.name not in ("load", "csvread") or not request.only or request.nargout > 1:
+        return None
+    try:
+        known = _loaded_types(request, file)
+    except OctnnError as error:
+        if request.name == "load" and not scope.is_guarded:
+            raise request.refusal(f"cannot read the data file: {error}") from None
+        return None
+    return _checked(request, {"table": known[data.TABLE]}) if data.TABLE in known else None
+
+
+@rule("csvwrite", "dlmwrite", "imwrite")
+def write_file(request: Call) -> None:
+    """A file that the code writes itself is not missing when it reads it."""
+    for file in request.args[request.name == "imwrite" :][:1]:
+        if file.literal:
+            request.scope.routine.home.written.setdefault(file.literal, [])
+
+
+@rule("save")
+def save(request: Call) -> Term | None:
+    scope = request.scope
+    words = [each.literal for each in request.args]
+    is_struct = [word == "-struct" for word in words]
+    places = [
+        place
+        for place, word in enumerate(words)
+        if not (word or "").startswith("-") and not (place and is_struct[place - 1])
+    ]
+    patterns = (
+        [words[is_struct.index(True) + 1]] if any(is_struct[:-1]) else [words[place] for place in places[1:]]
+    )
+    if not places or None in patterns:
+        raise request.refusal("octnn can port 'save' only with constant names of variables")
+    names = _matching(scope, [each for each in patterns if each])
+    scope.routine.home.written.setdefault(words[places[0]] or "", [] if any(is_struct) else names)
+    scope.findings.shows_handles |= any(
+        isinstance(part, Handle) for name in names for part in scope.held(name).type.parts()
+    )
+    return statement("rt.save($*)", *map(accepted, request.args), *_as_keywords(scope, names))
+
+
+@rule(UNFORESEEN)
+def unforeseen(request: Call) -> Term:
+    return statement("rt.unforeseen($0)", *request.args)

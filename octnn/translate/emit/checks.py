@@ -1,0 +1,202 @@
+"""What a function assumes, as the arguments of its `rt.shapes`."""
+
+import itertools
+
+from octnn.runtime.entry import EVERY_CALL, EXACT_SIZES
+from octnn.runtime.shapes import UNKNOWN as NO_SHAPE
+from octnn.runtime.shapes import Shape
+from octnn.syntax import nodes
+from octnn.translate.evidence import HIGHEST, VALUE
+from octnn.translate.infer.signatures import nullable
+from octnn.translate.infer.units import Unit
+from octnn.translate.terms import Term, keyword, text
+from octnn.translate.types.notation import anonymous, shape_of
+from octnn.translate.types.sizes import ZERO, Size, Symbol
+from octnn.translate.types.values import REAL, Array, Handle, Items, Struct, Type, as_array
+
+_BLIND = {
+    "numel",
+    "length",
+    "isempty",
+    "sum",
+    "mean",
+    "max",
+    "min",
+    "norm",
+    "any",
+    "all",
+    "prod",
+    "std",
+    "var",
+    "median",
+    "dot",
+}
+
+
+def _least_of_one(limit: Size) -> tuple[Symbol, int] | None:
+    """For a limit that reads `n >= 2`."""
+    least = -limit.terms.get((), 0)
+    symbol = (limit + least).symbol
+    return (symbol, least) if symbol else None
+
+
+class EntryCheck:
+    def __init__(self, unit: Unit) -> None:
+        self.unit, self.routine, self.assumptions = unit, unit.routine, unit.assumptions
+        keys = self.assumptions.keys
+        self._names = {
+            symbol: name
+            for each, name in reversed(unit.findings.size_names.items())
+            if (symbol := self.assumptions.normal(Size.of(each)).symbol) in keys and symbol
+        }
+        self._names = {
+            each: name for name, each in {name: each for each, name in self._names.items()}.items()
+        }
+        self._names |= {
+            each: self.routine.parameter_spelling(int(key[0]))
+            for each, key in keys.items()
+            if key[-1] == VALUE
+        }
+        taken = set(map(self.routine.spelling, self.routine.locals))
+        letters = (f"{letter}{round or ''}" for round in itertools.count() for letter in "mnkpqr")
+        self._letters = (each for each in letters if each not in taken)
+        self._limits = [each for each in self.assumptions.limits if not self._is_implied(each)]
+        self._highest: dict[Symbol, list[Size]] = {
+            each: [] for each, key in keys.items() if key[-1] == HIGHEST
+        }
+        for limit in self._limits:
+            for symbol in limit.symbols & self._highest.keys():
+                self._highest[symbol].append(limit + Size.of(symbol))
+        self._limits = [each for each in self._limits if each.symbols.isdisjoint(self._highest)]
+        # These say "at least 1" as part of a shape.
+        self._positive = {symbol for each in self._limits if (symbol := (each + 1).symbol)}
+        self._limits = [each for each in self._limits if not (each + 1).symbol]
+        sizes = [
+            *self._limits,
+            *(each for bounds in self._highest.values() for each in bounds),
+            *self.assumptions.equal.values(),
+            *map(Size.of, self.assumptions.equal),
+        ]
+        self._related = self._positive.union(*(each.symbols for each in sizes))
+        self._lengths = {
+            part.length.symbol for each in unit.parameters for part in each.parts() if isinstance(part, Items)
+        }
+
+    def _is_implied(self, limit: Size) -> bool:
+        others = [each for each in self.assumptions.limits if each is not limit]
+        lows = {symbol: Size.unknown(least) for symbol, least in filter(None, map(_least_of_one, others))}
+        return any((limit - each).substituted(lows).never_negative() for each in (ZERO, *others))
+
+    def _name(self, symbol: Symbol) -> str:
+        if symbol not in self._names:
+            self._names[symbol] = next(self._letters)
+        return self._names[symbol]
+
+    def _polynomial(self, size: Size) -> str:
+        terms = sorted(size.terms.items(), key=lambda each: (-len(each[0]), [one.serial for one in each[0]]))
+        products = (
+            " * ".join([*[str(factor)] * (factor != 1 or not product), *map(self._name, product)])
+            for product, factor in terms
+        )
+        return " + ".join(products).replace("+ -1 * ", "- ").replace("+ -", "- ") or "0"
+
+    def _size(self, size: Size) -> str:
+        if size.symbol in self._lengths - self._related:
+            return ""
+        is_own = size.symbol in self.assumptions.keys
+        return self._polynomial(self.assumptions.normal(size)) if is_own else anonymous(size)
+
+    def _shape(self, place: int, type: Type) -> Shape:
+        name, unit = self.routine.parameters[place], self.unit
+        if isinstance(type, Handle):
+            results = unit.handle_results.get(name, {})
+            parts = tuple(
+                shape_of(results[each]) if each in results else NO_SHAPE
+                for each in range(max(results, default=-1) + 1)
+            )
+            return Shape("function", parts=parts if any(each != NO_SHAPE for each in parts) else ())
+        shape = self._bounded(shape_of(type, self._size, unit.findings.strict), type)
+        if not isinstance(type, Array):
+            return shape
+        if type.scalar and type.element == REAL and type.span.finite:
+            shape = shape._replace(element="finite")
+        if type.value and type.value.symbol in self._positive:
+            shape = shape._replace(element="index")
+        if type.vector and not type.blank and self._is_blind_to_orientation(name):
+            shape = shape._replace(orientation="either")
+        return (
+            shape._replace(may_be_empty=True)
+            if type.scalar and not self.routine.owner and nullable(self.routine, place)
+            else shape
+        )
+
+    def _bounded(self, shape: Shape, type: Type) -> Shape:
+        if isinstance(type, Struct):
+            pairs = zip(shape.fields, type.fields, strict=False)
+            return shape._replace(
+                fields=tuple((name, self._bounded(each, inner)) for (name, each), (_, inner) in pairs)
+            )
+        most = as_array(type).most
+        bounds = self._highest.get(most.symbol, []) if most and most.symbol else []
+        return shape._replace(
+            highest=tuple(self._polynomial(self.assumptions.normal(each)) for each in bounds)
+        )
+
+    def _is_blind_to_orientation(self, name: str) -> bool:
+        """Whether a row does as a column does: the code only counts it, sums it, and picks its elements."""
+        routine = self.routine
+        uses = blind = 0
+        for node in routine.nodes:
+            match node:
+                case nodes.Name(used):
+                    uses += used == name
+                case nodes.Index(nodes.Name(used), [subscript]) if used == name:
+                    blind += isinstance(subscript, nodes.Colon) or node in self.unit.findings.single_picks
+                case nodes.Index(nodes.Name(function), [nodes.Name(used)]) if (
+                    function in _BLIND - routine.visible
+                ):
+                    blind += used == name and not routine.home.defines(function)
+        return uses == blind and name not in routine.outputs and name not in routine.reassigned
+
+    def shapes(self) -> dict[str, Shape]:
+        """By the parameters' Octave names."""
+        types = enumerate(self.unit.parameters)
+        return {self.routine.parameters[place]: self._shape(place, each) for place, each in types}
+
+    def summary(self) -> str:
+        stated = [
+            f"{self.routine.spelling(name)} {each}"
+            for name, each in self.shapes().items()
+            if each != NO_SHAPE
+        ]
+        return ", ".join([*stated, *map(self._limit, self._limits)])
+
+    def arguments(self) -> list[Term]:
+        """Empty where it assumes nothing."""
+        unit, assumptions = self.unit, self.assumptions
+        shapes = self.shapes().items()
+        keywords = [
+            keyword(self.routine.spelling(name), text(str(each))) for name, each in shapes if each != NO_SHAPE
+        ]
+        if not keywords:
+            return []
+        bounded = self._positive | {each[0] for each in map(_least_of_one, self._limits) if each}
+        may_be_empty = [
+            each
+            for each, key in assumptions.keys.items()
+            if each.low == 0
+            and key[-1] != VALUE
+            and each not in assumptions.equal
+            and each not in bounded
+            and each in self._names
+        ]
+        limits = [*map(self._limit, self._limits), *(f"{self._name(each)} >= 0" for each in may_be_empty)]
+        has_function = any(isinstance(each, Handle) for each in unit.parameters)
+        limits += [EVERY_CALL] * (unit.always_checked and not has_function) + [
+            EXACT_SIZES
+        ] * unit.findings.trusts_sizes
+        return [*map(text, limits), *keywords]
+
+    def _limit(self, gap: Size) -> str:
+        above = Size((product, factor) for product, factor in gap.terms.items() if factor > 0)
+        return f"{self._polynomial(above)} >= {self._polynomial(above - gap)}"

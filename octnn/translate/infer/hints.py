@@ -1,0 +1,209 @@
+"""Where a parameter's type comes from: its callers, evidence, the course's catalogue, or its use."""
+
+from collections.abc import Callable
+
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
+from octnn.translate.assumptions import Assumptions
+from octnn.translate.evidence import HIGHEST, VALUE, Key
+from octnn.translate.infer.units import Program, Unit
+from octnn.translate.lower.routines import Routine
+from octnn.translate.types.lattice import join
+from octnn.translate.types.notation import generalised, type_of
+from octnn.translate.types.sizes import ERASED, ONE, Size, Symbol, floor_of
+from octnn.translate.types.values import (
+    ANY,
+    BOOL,
+    INT,
+    LIKE,
+    MIXED,
+    NUMBERS,
+    REAL,
+    ROW,
+    UNKNOWN,
+    Array,
+    Handle,
+    Items,
+    Struct,
+    Text,
+    Type,
+    as_array,
+    is_precise,
+)
+
+Provider = Callable[[Program, Unit, int], Type | None]
+
+
+def _recorded(program: Program, unit: Unit, place: int) -> Type | None:
+    """What runs have seen, and what programs pass where no run went."""
+    seen = program.options.evidence.types.get(unit.routine.entry_site(place))
+    return seen and _merged(unit.demands.certain.get(place), seen)
+
+
+def _merged(static: Type | None, seen: Type) -> Type:
+    if static is None or not is_precise(static):
+        return seen
+    if isinstance(static, Struct) and isinstance(seen, Struct):
+        both = join(static.with_types(lambda each: UNKNOWN), seen) if not static.is_open else seen
+        assert isinstance(both, Struct)
+        return both.but(
+            fields=tuple(
+                (
+                    name,
+                    _merged(static.field(name), each)
+                    if (each := seen.field(name))
+                    else static.field(name) or UNKNOWN,
+                )
+                for name, _ in both.fields
+            )
+        )
+    if isinstance(static, Items) and isinstance(seen, Items) and seen.item:
+        static = static.but(item=_merged(static.item, seen.item))
+    both = join(static, seen)
+    if isinstance(both, Array) and as_array(seen).element == INT and both.element in (INT, REAL):
+        return both.but(
+            element=INT,
+            span=as_array(seen).span
+            if as_array(static).element != INT or as_array(static).span.low < 0
+            else both.span,
+        )
+    return static if isinstance(static, Handle) else both
+
+
+def _catalogue(program: Program, unit: Unit, place: int) -> Type | None:
+    shape = program.catalogue_shape(unit.routine, place)
+    if shape is None:
+        return None
+    usual, passed = type_of(shape), unit.demands.certain.get(place)
+    if passed is None or not is_precise(passed):
+        return usual
+    if as_array(usual).element == INT and as_array(passed).element in (INT, REAL):
+        passed = as_array(passed).but(element=INT, span=as_array(usual).span)
+    return passed if isinstance(usual, Handle) else join(usual, passed)
+
+
+def _callers(program: Program, unit: Unit, place: int) -> Type | None:
+    certain, guessed = unit.demands.certain.get(place), unit.demands.guessed.get(place)
+    if unit.demands.escapes and unit.demands.is_certain:
+        return UNKNOWN
+    return join(certain, guessed) if certain and guessed else certain or guessed
+
+
+def _use(program: Program, unit: Unit, place: int) -> Type:
+    return type_of(program.usages[unit.routine].shape((unit.routine.parameters[place], ())))
+
+
+PROVIDERS: tuple[Provider, ...] = (_recorded, _catalogue, _callers, _use)  # the first that knows decides
+
+
+def parameter_type(program: Program, unit: Unit, place: int) -> Type | None:
+    """None in a probing port, for one that no call gives."""
+    routine, demands, usage = unit.routine, unit.demands, program.usages[unit.routine]
+    name = routine.parameters[place]
+    if program.options.general or not routine.read.at_entry(name) or is_forwarded(routine, name):
+        return UNKNOWN
+    if program.options.probing:
+        found = UNKNOWN if demands.by_handle or not demands.is_certain else demands.certain.get(place)
+        if found is None:
+            return None
+    elif name in usage.asked:
+        return UNKNOWN
+    else:
+        found = next(each for provider in PROVIDERS if (each := provider(program, unit, place)) is not None)
+    type = generalised(found, lambda path: usage.is_counted((name, path)))
+    if isinstance(type, Text) and isinstance(found, Text):
+        return Text(
+            ascii=found.ascii and (usage.has((name, ()), "vector") or usage.has((name, ()), "indexed"))
+        )
+    if isinstance(type, Array):
+        return _array(program, unit, name, as_array(found), type)
+    return _as_held(type, demands.certain.get(place) or demands.guessed.get(place))
+
+
+def _array(program: Program, unit: Unit, name: str, found: Array, type: Array) -> Type:
+    usage = program.usages[unit.routine]
+    if found.element == MIXED and (name in unit.strict or program.options.probing):
+        return UNKNOWN
+    if type.is_brackets or (not type.plain and not type.real):
+        return UNKNOWN
+    is_any = type.layout in (ANY, LIKE) or (
+        usage.is_elementwise and type.element == REAL and not program.options.probing
+    )
+    if is_any:
+        elements = type if type.element == BOOL else NUMBERS.but(given=frozenset([name]))
+        return elements.shaped(LIKE).but(like=frozenset([name]))
+    if type.flat and not type.blank and not type.vector and 1 in type.dims:
+        type = type.sized(*type.dims)
+    if type.element != REAL:
+        return type
+    is_finite = found.span.finite and type.scalar and usage.has((name, ()), "finite")
+    return type.but(given=frozenset([name]), span=type.span._replace(finite=is_finite))
+
+
+def _as_held(type: Type, passed: Type | None) -> Type:
+    """A call from another port is not checked, so the numbers in a container stay as they are held."""
+    match type, passed:
+        case Array(element="real"), Array():
+            return type.but(native=passed.native, bits=passed.bits)
+        case Struct(), Struct():
+            return type.but(
+                fields=tuple((name, _as_held(each, passed.field(name))) for name, each in type.fields)
+            )
+        case Items(), Items():
+            return type.but(item=type.item and _as_held(type.item, passed.item))
+        case Handle(), Handle():
+            return Handle(passed.targets)
+    return type
+
+
+def is_forwarded(routine: Routine, name: str) -> bool:
+    """Whether an anonymous function only hands this parameter on to a function, which checks it."""
+    body = variables.bare(routine.node.body) if isinstance(routine.node, nodes.Lambda) else None
+    if not isinstance(body, nodes.Index) or not isinstance(body.base, nodes.Name):
+        return False
+    direct = sum(
+        getattr(each, "name", None) == name and isinstance(each, nodes.Name) for each in body.arguments
+    )
+    is_function = body.base.name not in routine.visible and routine.home.defines(body.base.name)
+    return is_function and direct == list(variables.names(body)).count(name)
+
+
+def with_symbols(unit: Unit, assumptions: Assumptions, type: Type, key: Key, trusts_samples: bool) -> Type:
+    """With a symbol for each size that the entry check can name. Unless a call says no, it is not 0."""
+
+    def symbol(detail: int, low: int) -> Size:
+        if ((*key, detail), low) not in unit.symbols:
+            unit.symbols[(*key, detail), low] = Symbol(Size.of(low))
+        assumptions.keys[unit.symbols[(*key, detail), low]] = (*key, detail)
+        return Size.of(unit.symbols[(*key, detail), low])
+
+    def is_filled(axis: int, size: Size) -> bool:
+        found = [each.get((*key, axis)) for each in assumptions.samples]
+        is_never_empty = 0 not in found and (size != ERASED[0] or any(found)) and size != 0
+        return trusts_samples and is_never_empty
+
+    if isinstance(type, Struct):
+        fields = [
+            (name, with_symbols(unit, assumptions, each, (*key, name), trusts_samples))
+            for name, each in type.fields
+        ]
+        return type.but(fields=tuple(fields))
+    if isinstance(type, Items):
+        loose = type.mapped(
+            lambda size: size if size == 1 else ERASED[min(floor_of(size), 1)], lambda size, sign: None
+        )
+        return loose.but(hollow=False, length=ERASED[0] if type.blank else symbol(0, 0)).named()
+    if not isinstance(type, Array) or not type.plain or type.blank:
+        return type.named()
+    if type.whole and len(key) == 1 and type.span.low >= 0:
+        value = symbol(VALUE, int(type.span.low))
+        return type.but(least=value, most=value)
+    if type.scalar:
+        return type.named()
+    is_own = [not type.vector or axis == (type.layout is ROW) for axis in range(len(type.dims))]
+    dims = [
+        symbol(axis, int(is_filled(axis, size))) if is_own[axis] else size
+        for axis, size in enumerate(type.dims)
+    ]
+    is_index = type.element == INT and type.span.low >= 1
+    return type.but(dims=tuple(dims), **({"least": ONE, "most": symbol(HIGHEST, 0)} if is_index else {}))

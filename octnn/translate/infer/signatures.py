@@ -1,0 +1,175 @@
+"""A routine's parameter list: which arguments may be left out, and whether a call fits."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
+from octnn.translate.evidence import HIGHEST, VALUE, Key, padded
+from octnn.translate.lower.routines import Routine
+from octnn.translate.types.lattice import is_readable
+from octnn.translate.types.sizes import Size, floor_of
+from octnn.translate.types.values import (
+    BOOL,
+    INT,
+    LIKE,
+    REAL,
+    UNKNOWN,
+    Array,
+    Handle,
+    Items,
+    Struct,
+    Text,
+    Type,
+)
+
+
+def required_count(routine: Routine, assumes: bool) -> int:
+    """How many arguments a call must give. The parameters after those default to None."""
+    fixed = routine.fixed_parameters
+    if isinstance(routine.node, nodes.Lambda):
+        return max((place for place, name in enumerate(fixed, 1) if name in routine.mentioned), default=0)
+    counts = [len(fixed)]
+    if routine.asks_for("exist"):
+        counts += [place for place, name in enumerate(fixed) if name in routine.words]
+    if routine.asks_for("nargin", "narginchk"):
+        tested = list(filter(None, map(_count_tested, routine.nodes))) if assumes else []
+        counts += [count - (operator in ("<", ">=", "!=")) for operator, count in tested] or [0]
+    return max(min(counts), 0)
+
+
+def _count_tested(node: nodes.Node) -> tuple[str, int] | None:
+    match node:
+        case nodes.Binary(operator, nodes.Name("nargin"), nodes.Number(float(count))) if count.is_integer():
+            return operator, int(count)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def nullable(routine: Routine, place: int) -> bool:
+    """Whether [] means the same as no argument: `if nargin < 2 || isempty(p), p = ...; end` comes first."""
+    name = routine.parameters[place]
+    tests = [_count_tested(each) for each in routine.nodes]
+    counts = sum(isinstance(each, nodes.Name) and each.name == "nargin" for each in routine.nodes)
+    is_only_less = sum(each is not None and each[0] == "<" for each in tests) == counts
+    first = next((each for each in routine.body if name in _words(each)), None)
+    match first:
+        case nodes.If([nodes.Branch(test, block)], None) if is_only_less and not routine.asks_for(
+            "narginchk"
+        ):
+            steps = [each for each in block if not isinstance(each, nodes.Comment | nodes.Blank)]
+            match variables.bare(test), steps:
+                case nodes.Binary("||", omitted, empty), [nodes.Assign(nodes.Name(target), value, None)]:
+                    is_default = target == name and name not in _words(value) and _is_empty_test(empty, name)
+                    is_own_test = _count_tested(variables.bare(omitted)) == ("<", place + 1)
+                    return (
+                        is_default
+                        and tests.count(("<", place + 1)) == is_own_test
+                        and (is_own_test or _is_exist_test(omitted, name))
+                    )
+    return False
+
+
+def _is_empty_test(node: nodes.Expression, name: str) -> bool:
+    match variables.bare(node):
+        case nodes.Index(nodes.Name("isempty"), [nodes.Name(tested)]):
+            return tested == name
+    return False
+
+
+def _is_exist_test(node: nodes.Expression, name: str) -> bool:
+    match variables.bare(node):
+        case nodes.Unary("!", nodes.Index(nodes.Name("exist"), [nodes.String(tested), *_])):
+            return tested == name
+    return False
+
+
+def _words(root: nodes.Node) -> set[str]:
+    return {
+        *variables.names(root),
+        *(each.value for each in nodes.walk(root) if isinstance(each, nodes.String)),
+    }
+
+
+def covers(parameter: Type, argument: Type, is_strict: bool, is_outermost: bool = True) -> bool:
+    """Whether the entry check would pass the argument as it is, but for the sizes that it names."""
+    match parameter, argument:
+        case Array(), Array():
+            return _covers_elements(parameter, argument, is_strict, is_outermost) and _covers_layout(
+                parameter, argument
+            )
+        case Text(), Text():
+            return argument.ascii or not parameter.ascii
+        case Struct(), Struct():
+            names = dict(parameter.fields)
+            is_complete = all(
+                argument.field(name) and name not in argument.optional
+                for name in names.keys() - parameter.optional
+            )
+            is_complete &= not argument.is_open or all(map(argument.field, names))
+            return (
+                is_complete
+                and (parameter.is_open or not argument.is_open)
+                and all(
+                    covers(names[name], each, is_strict, False)
+                    if name in names
+                    else parameter.is_open and is_readable(each)
+                    for name, each in argument.fields
+                )
+            )
+        case Items(), Items():
+            is_alike = (parameter.records, parameter.layout) == (argument.records, argument.layout)
+            is_alike &= (parameter.blank, parameter.hollow) == (argument.blank, argument.hollow) or floor_of(
+                argument.length
+            ) > 0
+            return is_alike and (
+                not argument.item or _covers_item(parameter.item or UNKNOWN, argument.item, is_strict)
+            )
+        case Handle(), Handle():
+            return not is_outermost
+    return parameter == UNKNOWN and is_readable(argument)
+
+
+def _covers_item(parameter: Type, argument: Type, is_strict: bool) -> bool:
+    wanted, given = dict(sizes_in(parameter, ())), dict(sizes_in(argument, ()))
+    are_large = all(
+        key in given and floor_of(given[key]) >= floor_of(size)
+        for key, size in wanted.items()
+        if key[-1] not in (VALUE, HIGHEST)
+    )
+    return are_large and covers(parameter, argument, is_strict, False)
+
+
+def _covers_elements(parameter: Array, argument: Array, is_strict: bool, is_outermost: bool) -> bool:
+    if parameter.element == REAL:
+        is_held_so = is_outermost or (parameter.native >= argument.native and parameter.bits >= argument.bits)
+        is_number = argument.element in (INT, REAL) or (
+            argument.element == BOOL and is_outermost and not is_strict
+        )
+        return is_held_so and is_number and argument.span.finite >= parameter.span.finite
+    is_in_range = (
+        parameter.element != INT or argument.span.low >= parameter.span.low or parameter.span.low < 0
+    )
+    return parameter.element == argument.element and is_in_range
+
+
+def _covers_layout(parameter: Array, argument: Array) -> bool:
+    if parameter.layout is LIKE or not parameter.plain:
+        return is_readable(argument.but(diagonal=False))
+    is_filled = argument.plain and all(map(floor_of, argument.dims))
+    is_alike = (parameter.layout, len(parameter.dims)) == (argument.layout, len(argument.dims))
+    return is_alike and (parameter.blank == argument.blank or is_filled)
+
+
+def sizes_in(type: Type | None, key: Key) -> Iterator[tuple[Key, Size]]:
+    if isinstance(type, Struct):
+        for name, each in type.fields:
+            yield from sizes_in(each, (*key, name))
+    elif isinstance(type, Items):
+        yield (*key, 0), type.length
+    elif isinstance(type, Array):
+        yield from (((*key, axis), size) for axis, size in enumerate(padded(type.dims)))
+        if type.value is not None:
+            yield (*key, VALUE), type.value
+        elif type.most is not None:
+            yield (*key, HIGHEST), type.most

@@ -1,0 +1,227 @@
+"""The worklist over the call graph.
+
+1. A call tells its callee what it passes. The callee's parameters are joins of all that, so they only grow.
+2. If they grew, the callee is inferred at once, and the call takes its summary.
+3. If a summary changes, the routines that have read it are inferred again.
+
+It ends because the lattice has finite height (see `types.lattice`), and because after `FREE_PASSES` a
+routine's outputs are joined with those it had before, and so only grow too.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from octnn.runtime.shapes import Shape
+from octnn.syntax import SourceError, nodes
+from octnn.translate import catalogue
+from octnn.translate.analysis.rounding import rounding_of
+from octnn.translate.analysis.usage import Usages
+from octnn.translate.analysis.variables import changes
+from octnn.translate.evidence import HIGHEST, Sample
+from octnn.translate.infer import functions
+from octnn.translate.infer.signatures import nullable, sizes_in
+from octnn.translate.infer.units import Context, Pending, Summary, Unit
+from octnn.translate.lower.routines import Routine
+from octnn.translate.scope import Options, Variable
+from octnn.translate.terms import Term
+from octnn.translate.types.lattice import join
+from octnn.translate.types.sizes import relaxed
+from octnn.translate.types.values import ANY, LIKE, UNKNOWN, Array, Struct, Text, Type, is_precise
+
+FREE_PASSES = 8
+MOST_SAMPLES = 8
+_MAY_WANT_SEVERAL = ("fminunc", "fsolve", "sqp", "nthargout", "ode45", "ode23", "cellfun", "arrayfun")
+
+
+class Solver:
+    def __init__(self, routines: list[Routine], options: Options) -> None:
+        """`routines` are all that may be called, with callers before their callees."""
+        self.routines, self.options = routines, options
+        self.usages = Usages()
+        for routine in reversed(routines):
+            self.usages[routine]
+        self.rounding = rounding_of(routines)
+        self.wants_several = options.general or any(map(_wants_several, routines))
+        self.units: dict[object, Unit] = {}
+        self.failures: dict[Path, SourceError] = {}
+        self._queue: deque[Unit] = deque()
+        self._closures: deque[Unit] = deque()
+
+    def solve(self) -> None:
+        called = {callee for each in self.routines for callee in each.callees}
+        programs = [each for each in self.routines if not each.parameters and each not in called]
+        for routine in programs:
+            self.unit(routine).demands.is_certain = True
+        for routine in [*programs, *self.routines]:
+            unit = self.unit(routine)
+            unit.demands.is_certain |= (
+                not unit.passes and routine.entry_site() in self.options.evidence.counts
+            )
+            self._finish(unit)
+
+    def _finish(self, start: Unit) -> None:
+        self._closures.append(start)
+        while self._queue or self._closures:
+            unit = self._queue.popleft() if self._queue else self._closures.popleft()
+            if unit.is_stale or not unit.passes:
+                self._infer(unit)
+
+    def unit(self, routine: Routine) -> Unit:
+        if routine not in self.units:
+            self.units[routine] = Unit(routine)
+        return self.units[routine]
+
+    def closure(self, context: Context, node: nodes.Lambda, captures: dict[str, Variable]) -> Unit:
+        if node not in self.units:
+            body: nodes.Block = [nodes.ExpressionStatement(node.body, line=node.line, column=node.column)]
+            self.units[node] = Unit(Routine(context.routine.home, "<lambda>", node, body, context.routine))
+            self._closures.append(self.units[node])  # if nothing calls it before, it is inferred from its use
+        unit = self.units[node]
+        unit.captures = captures
+        unit.demands.by_handle = True
+        unit.demands.is_certain |= context.is_certain_caller
+        unit.demands.is_guarded |= context.is_guarded
+        if unit.passes:
+            self._mark(unit)
+        return unit
+
+    def take_handle(self, unit: Unit, escapes: bool = False) -> None:
+        if not unit.demands.by_handle or escapes > unit.demands.escapes:
+            unit.demands.by_handle = True
+            unit.demands.escapes |= escapes
+            if unit.passes:
+                self._mark(unit)
+
+    def is_written_in_place(self, name: str) -> bool:
+        return name in self._written
+
+    @cached_property
+    def _written(self) -> set[str]:
+        """The globals and persistents that some routine writes a part of."""
+        declaring = (each for each in self.routines if each.declared)
+        return {
+            name
+            for each in declaring
+            for node in each.nodes
+            if isinstance(node, nodes.Statement)
+            for name, _ in changes(node)
+            if name in each.declared
+        }
+
+    def catalogue_shape(self, routine: Routine, place: int) -> Shape | None:
+        return catalogue.shape(routine, place)
+
+    def summary(self, context: Context, unit: Unit, arguments: list[Term] | None, nargout: int) -> Summary:
+        if self._absorb(context, unit, arguments or [], nargout):
+            unit.is_stale = True
+        if (unit.is_stale or not unit.passes) and not unit.is_active:
+            self._infer(unit)
+        unit.readers[context.unit] = None
+        if unit.summary is None:
+            raise Pending
+        return unit.summary
+
+    def _absorb(self, context: Context, unit: Unit, arguments: list[Term], nargout: int) -> bool:
+        """Whether the call shows anything new."""
+        demands, is_certain = unit.demands, context.is_certain_caller
+        before = dict(demands.certain), dict(demands.guessed), demands.is_certain, demands.is_guarded
+        count = len(unit.routine.fixed_parameters)
+        known = next((place for place, each in enumerate(arguments) if each.spread), None)
+        types = [(each.made_by("forwarded") or (each.type,))[0] for each in arguments[:known]]
+        types += [UNKNOWN] * count * (known is not None)
+        table = demands.certain if is_certain else demands.guessed
+        for place, type in enumerate(types[:count]):
+            is_left_out = type is None or (
+                arguments[place:] and arguments[place].array.is_brackets and nullable(unit.routine, place)
+            )
+            if not is_left_out and (is_certain or is_precise(type)):
+                table[place] = (
+                    join(table[place], _shown(type), widens=True) if place in table else _shown(type)
+                )
+        demands.is_certain |= is_certain
+        demands.is_guarded |= context.is_guarded
+        fewest = len(arguments) if known is None else known
+        asks_less = fewest < min(demands.fewest_arguments, unit.required) or nargout < min(
+            demands.fewest_outputs, len(unit.routine.outputs)
+        )
+        demands.fewest_arguments = min(demands.fewest_arguments, fewest)
+        demands.fewest_outputs = min(demands.fewest_outputs, nargout)
+        refutes = self._add_samples(context, unit, types[:count])
+        return (
+            asks_less
+            or refutes
+            or before != (demands.certain, demands.guessed, demands.is_certain, demands.is_guarded)
+        )
+
+    def _add_samples(self, context: Context, unit: Unit, types: Iterable[Type | None]) -> bool:
+        """Sizes that the call may have. One that depends on data or on a counter is taken at its least."""
+        assumptions, refutes = context.assumptions, False
+        if unit.assumptions.is_recorded or not self.options.assumes:
+            return False
+        sizes = {
+            key: relaxed(size, -1 if key[-1] == HIGHEST else 1, assumptions.is_foreign)
+            for place, type in enumerate(types)
+            for key, size in sizes_in(type, (place,))
+        }
+        for outer in assumptions.samples[:MOST_SAMPLES] or [{}]:
+            values = ((key, size and assumptions.value(size, outer)) for key, size in sizes.items())
+            sample: Sample = {key: value for key, value in values if isinstance(value, int)}
+            if self.catalogue_shape(unit.routine, 0):  # the course's data is never empty
+                sample = {key: value for key, value in sample.items() if value}
+            is_against = not unit.assumptions.hold_for(sample)
+            if sample not in unit.demands.samples and (
+                is_against or len(unit.demands.samples) < MOST_SAMPLES
+            ):
+                unit.demands.samples.append(sample)
+                refutes |= is_against
+        return refutes
+
+    def _mark(self, unit: Unit) -> None:
+        if not unit.is_stale and not unit.is_active:
+            self._queue.append(unit)
+        unit.is_stale = True
+
+    def _infer(self, unit: Unit) -> None:
+        unit.is_active = unit.is_stale = True
+        while unit.is_stale:
+            unit.is_stale = False
+            unit.passes += 1
+            before = unit.summary, _interface(unit)
+            routine = unit.routine.top
+            exact, by_columns = routine in self.rounding.exact, routine in self.rounding.by_columns
+            functions.infer(self, unit, unit.passes > FREE_PASSES, exact, by_columns)
+            if (unit.summary, _interface(unit)) != before:
+                readers, unit.readers = unit.readers, {}
+                for reader in readers:
+                    self._mark(reader)
+        unit.is_active = False
+
+
+def _interface(unit: Unit) -> object:
+    """What a call must fit."""
+    return [each.erased() for each in unit.parameters], unit.assumptions.snapshot(), len(unit.strict)
+
+
+def _shown(type: Type) -> Type:
+    """What is of account in an argument's type."""
+    if isinstance(type, Array):
+        type = type.shaped(ANY) if type.layout is LIKE else type
+        low = 1 if type.span.low >= 1 else 0 if type.span.low >= 0 else -float("inf")
+        span = type.span._replace(low=low, high=float("inf"))
+        return type.but(span=span, least=None, most=None, given=frozenset(), diagonal=False).erased()
+    if isinstance(type, Struct):
+        return type.with_types(_shown)
+    if item := getattr(type, "item", None):
+        return type.but(item=_shown(item)).erased()
+    return Text(ascii=type.ascii) if isinstance(type, Text) else type.erased()
+
+
+def _wants_several(routine: Routine) -> bool:
+    for node in routine.nodes:
+        if isinstance(node, nodes.MultiAssign):
+            name = getattr(getattr(node.value, "base", node.value), "name", None)
+            if name is None or name in routine.visible or name in ("feval", *_MAY_WANT_SEVERAL):
+                return True
+    return routine.asks_for(*_MAY_WANT_SEVERAL[:-2])

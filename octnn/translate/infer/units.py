@@ -1,0 +1,124 @@
+"""What inference keeps for each routine: what its callers have shown, and what it tells them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from octnn.runtime.shapes import Shape
+from octnn.syntax import nodes
+from octnn.translate.analysis.usage import Usages
+from octnn.translate.assumptions import Assumptions
+from octnn.translate.evidence import Key, Sample
+from octnn.translate.lower.routines import Routine
+from octnn.translate.scope import Edge, Feedback, Findings, Options, Scope, Variable
+from octnn.translate.terms import Block, Simple, Term
+from octnn.translate.types.sizes import Symbol
+from octnn.translate.types.values import Type
+
+
+class Pending(Exception):
+    """A call of a routine that is being inferred, and has no summary yet. The path is taken up later."""
+
+
+class Summary(NamedTuple):
+    outputs: tuple[Type, ...]  # their sizes are in the symbols of the routine's parameters
+    takes_nargout: bool = False
+    fresh: bool = False  # no output shares memory with an argument, or with another
+    keeps_arguments: bool = False
+    pure: bool = False
+
+
+@dataclass
+class Demands:
+    """What callers have shown. All of it only grows."""
+
+    certain: dict[int, Type] = field(default_factory=dict)  # for each place, the join of what programs pass
+    guessed: dict[int, Type] = field(default_factory=dict)  # what callers pass whose own types are guesses
+    samples: list[Sample] = field(default_factory=list)
+    fewest_arguments: int = 1000
+    fewest_outputs: int = 1000
+    is_certain: bool = False  # a program calls it
+    is_guarded: bool = False
+    by_handle: bool = False  # so its outputs must be in forms that the runtime reads
+    escapes: bool = False  # the runtime may call it, with anything
+
+
+@dataclass(eq=False)
+class Unit:
+    routine: Routine
+    demands: Demands = field(default_factory=Demands)
+    feedback: Feedback = field(default_factory=Feedback)
+    captures: dict[str, Variable] = field(default_factory=dict)
+    handle_results: dict[str, dict[int, Type]] = field(default_factory=dict)
+    strict: set[str] = field(default_factory=set)
+    symbols: dict[tuple[Key, int], Symbol] = field(default_factory=dict)
+    always_checked: bool = False
+
+    # The result of the latest pass.
+    parameters: list[Type] = field(default_factory=list)
+    required: int = 0
+    assumptions: Assumptions = field(default_factory=Assumptions)
+    summary: Summary | None = None
+    body: Block = field(default_factory=list)
+    findings: Findings = field(default_factory=Findings)
+
+    # The solver's own.
+    readers: dict[Unit, None] = field(default_factory=dict)
+    passes: int = 0
+    is_active: bool = False
+    is_stale: bool = False
+
+
+class Program(Protocol):
+    options: Options
+    usages: Usages
+    wants_several: bool  # some code asks a handle for more than one output
+
+    def unit(self, routine: Routine) -> Unit: ...
+
+    def closure(self, context: Context, node: nodes.Lambda, captures: dict[str, Variable]) -> Unit: ...
+
+    def summary(
+        self, context: Context, unit: Unit, arguments: list[Term] | None, nargout: int
+    ) -> Summary: ...
+
+    def take_handle(self, unit: Unit, escapes: bool = False) -> None: ...
+
+    def is_written_in_place(self, name: str) -> bool: ...
+
+    def catalogue_shape(self, routine: Routine, place: int) -> Shape | None: ...
+
+
+class Context(Scope):
+    """A scope within a program."""
+
+    def __init__(self, program: Program, unit: Unit, assumptions: Assumptions) -> None:
+        super().__init__(unit.routine, program.options, assumptions, unit.feedback)
+        self.program, self.unit = program, unit
+        self.usage = program.usages[unit.routine]
+        self.is_counted = program.usages[unit.routine.top].is_counted
+        self.is_guarded = unit.demands.is_guarded
+        self.trusts_habits = not unit.demands.is_certain
+        self.is_pure = True
+        self.hoisted: list[Term] | None = None  # what must come before the simple statement at hand
+        self.is_pending = False
+        self.is_checked = False  # it has an entry check, so its callees trust it
+        self.exits: list[tuple[Edge, Simple, dict[str, Term]]] = []
+        self.forwarded: dict[
+            str, Type | None
+        ] = {}  # what callers pass for the parameters that it only hands on
+        self.loop_heads: dict[nodes.Statement, dict[str, Variable]] = {}
+        self.appends: set[nodes.Statement] = set()  # those that are proven to write just past the end
+
+    def parameter(self, place: int) -> Term:
+        return Term(self.routine.parameter_spelling(place))
+
+    @property
+    def is_certain_caller(self) -> bool:
+        """Whether the types here are facts about a program, and rest on no guess."""
+        return (
+            self.unit.demands.is_certain
+            and not self.state.raised
+            and self.statement not in self.findings.gaps
+        )

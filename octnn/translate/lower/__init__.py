@@ -1,0 +1,1 @@
+"""From parsed files to routines whose statements show every variable that they read or set."""

@@ -1,0 +1,216 @@
+"""Say some statements in simpler ones.
+
+What is left has no `do`, no called script, no `eval` or `load` that sets variables unseen, no chain of
+assignments, and no subscript of a target that must not be computed twice. The rest is `Unported`.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
+from octnn.translate.lower.expanding import Expander, Loaded, Names
+from octnn.translate.lower.held import Holder
+from octnn.translate.lower.rewriting import placed
+from octnn.translate.lower.tables import with_tables
+from octnn.translate.names import unused_name
+from octnn.translate.refusal import Refusal, Unported
+
+_SIMPLE = (nodes.Assign, nodes.MultiAssign, nodes.ExpressionStatement)
+
+
+@dataclass(eq=False)
+class Unless(nodes.Expression):
+    """True where `if` would not take the test. For an array, `!` would say something else."""
+
+    test: nodes.Expression
+
+
+def _assigns_part(test: nodes.Expression) -> bool:
+    test = variables.bare(test)
+    return (
+        isinstance(test, nodes.AssignExpression)
+        and not isinstance(test.target, nodes.Name)
+        and not test.operator
+    )
+
+
+def _runs_in_octave(test: nodes.Expression) -> bool | None:
+    """For a test that tells Octave from MATLAB, whose side of the code may call what Octave lacks."""
+    match test:
+        case nodes.Index(nodes.Name("exist"), [nodes.String("OCTAVE_VERSION")]):
+            return True
+        case nodes.Index(nodes.Name("exist"), [nodes.String("OCTAVE_VERSION"), nodes.String("builtin")]):
+            return True
+        case nodes.Paren(inner) | nodes.Binary("!=" | ">", inner, nodes.Number(0)):
+            return _runs_in_octave(inner)
+        case nodes.Unary("!", inner) | nodes.Binary("==", inner, nodes.Number(0)):
+            return None if (runs := _runs_in_octave(inner)) is None else not runs
+    return None
+
+
+def _reads_any(names: set[str], or_end: bool, subscript: nodes.Expression) -> bool:
+    has_end = any(isinstance(each, nodes.End) for each in nodes.walk(subscript))
+    return (or_end and has_end) or not names.isdisjoint(variables.names(subscript))
+
+
+def _notes(node: nodes.Statement) -> dict[str, Any]:
+    return {"line": node.line, "column": node.column, "comment": node.comment}
+
+
+class Desugarer:
+    def __init__(self, names: Names, body: nodes.Block, parameters: list[str]) -> None:
+        self._names, self._body = names, body
+        self._locals = variables.assigned(*body) | set(parameters)
+        self._expander = Expander(names, body, parameters, self._locals)
+
+    @cached_property
+    def _handles(self) -> set[str]:
+        """The variables that are given a function outright."""
+        return {
+            name
+            for each in nodes.walk(*self._body)
+            if isinstance(each, nodes.Assign) and isinstance(each.value, nodes.Lambda | nodes.Handle)
+            for name in variables.names(each.target)
+        }
+
+    def function_body(self, body: nodes.Block) -> nodes.Block:
+        """`c = onCleanup(f)` calls `f` when the function ends."""
+        for place, node in enumerate(body):
+            match node:
+                case nodes.Assign(
+                    nodes.Name(name) as target, nodes.Index(nodes.Name("onCleanup"), [action])
+                ) if name not in {each for later in nodes.walk(*body[place + 1 :]) for each in _words(later)}:
+                    last = placed(node, nodes.ExpressionStatement(nodes.Index(nodes.Name("feval"), [target])))
+                    rest = nodes.UnwindProtect(self.function_body(body[place + 1 :]), [last], line=node.line)
+                    return [*self.block([*body[:place], replace(node, value=action)]), rest]
+        return self.block(body)
+
+    def block(self, body: nodes.Block, until: nodes.Statement | None = None) -> nodes.Block:
+        """`until` is what `continue` must do first, in a `do` loop."""
+        lowered: nodes.Block = []
+        for node in with_tables(body):
+            try:
+                lowered += self._statement(node, until)
+            except Refusal as refusal:
+                at = refusal.node or node
+                sets = isinstance(node, nodes.ExpressionStatement)
+                lowered.append(Unported(refusal.cause, refusal.name, sets, line=at.line, column=at.column))
+        return lowered
+
+    def _statement(self, node: nodes.Statement, until: nodes.Statement | None) -> nodes.Block:
+        if not isinstance(node, _SIMPLE):
+            return self._compound(self._expander.in_header(node), until)
+        if (simpler := self._simpler(node)) is not None:
+            return self.block(simpler, until)
+        with self._expander.expansion(node) as expanded:
+            if expanded is not None:
+                return self.block(expanded, until)
+        held = [node] if isinstance(node, nodes.ExpressionStatement) else self._with_subscripts_held(node)
+        return [self._expander.in_expressions(each) for each in held]
+
+    def _compound(self, node: nodes.Statement, until: nodes.Statement | None) -> nodes.Block:
+        match node:
+            case nodes.DoUntil(body, test):
+                leave = placed(test, nodes.If([nodes.Branch(test, [nodes.Break()])]))
+                return [
+                    nodes.While(nodes.Number(1.0, "1"), [*self.block(body, leave), leave], **_notes(node))
+                ]
+            case nodes.Continue() if until:
+                return [placed(until, until), node]
+            case nodes.If([top, *others], otherwise) if (runs := _runs_in_octave(top.test)) is not None:
+                rest: nodes.Block = [replace(node, branches=others)] if others else otherwise or []
+                return self.block(top.body if runs else rest, until)
+            case nodes.If(branches) if any(_assigns_part(each.test) for each in branches):
+                return self.block(self._with_assignment_first(node), until)
+            case nodes.If(branches, otherwise) | nodes.Switch(_, branches, otherwise):
+                lowered = [
+                    replace(self._expander.in_header(each), body=self.block(each.body, until))
+                    for each in branches
+                ]
+                parts: dict[str, Any] = {"branches" if isinstance(node, nodes.If) else "cases": lowered}
+                return [replace(node, otherwise=otherwise and self.block(otherwise, until), **parts)]
+            case nodes.For() | nodes.While():
+                return [replace(node, body=self.block(node.body))]
+            case nodes.Try(body, _, handler):
+                return [replace(node, body=self.block(body, until), handler=self.block(handler, until))]
+            case nodes.UnwindProtect(body, cleanup):
+                return [replace(node, body=self.block(body, until), cleanup=self.block(cleanup, until))]
+        return [node]
+
+    def _simpler(self, node: nodes.Statement) -> nodes.Block | None:
+        match node:
+            case nodes.MultiAssign([nodes.Name() as target], value, prints) if not isinstance(value, Loaded):
+                return [nodes.Assign(target, value, prints=prints, **_notes(node))]
+            case nodes.Assign(value=value) if isinstance(
+                inner := variables.bare(value), nodes.AssignExpression
+            ):
+                if isinstance(inner.target, nodes.Name) and not node.operator:
+                    first = placed(node, nodes.Assign(inner.target, inner.value, inner.operator))
+                    return [first, replace(node, value=replace(inner.target))]
+                if not inner.operator and not node.operator:
+                    steps, held = self._through_variable(node, inner)
+                    return [*steps, replace(node, value=held)]
+            case nodes.ExpressionStatement(nodes.Binary("||" | "&&" as operator, test, action), False):
+                test = Unless(test) if operator == "||" else test
+                then = nodes.ExpressionStatement(action)
+                return [replace(placed(node, nodes.If([nodes.Branch(test, [then])])), comment=node.comment)]
+            case nodes.ExpressionStatement(nodes.Increment(target, operator), False):
+                return [nodes.Assign(target, nodes.Number(1.0, "1"), operator, **_notes(node))]
+        return None
+
+    def _through_variable(
+        self, site: nodes.Node, inner: nodes.AssignExpression
+    ) -> tuple[nodes.Block, nodes.Name]:
+        held = nodes.Name(unused_name("assigned", self._locals))
+        self._locals.add(held.name)
+        steps = [nodes.Assign(held, inner.value), nodes.Assign(inner.target, held)]
+        return [placed(site, each) for each in steps], placed(site, held)
+
+    def _with_assignment_first(self, node: nodes.If) -> nodes.Block:
+        """`if x(i) = 1` assigns, and then tests what it assigned."""
+        first, *rest = node.branches
+        test = variables.bare(first.test)
+        if not (isinstance(test, nodes.AssignExpression) and _assigns_part(test)):
+            return [replace(node, branches=[first], otherwise=[replace(node, branches=rest)])]
+        steps, held = self._through_variable(first, test)
+        return [*steps, replace(node, branches=[replace(first, test=held), *rest])]
+
+    def _may_vary(self, subscript: nodes.Expression) -> bool:
+        names = set(variables.names(subscript))
+        return bool(variables.assigned(subscript) or names & self._handles) or any(
+            map(self._names.has_effects, names - self._locals)
+        )
+
+    def _with_subscripts_held(self, node: nodes.Assign | nodes.MultiAssign) -> nodes.Block:
+        """Octave computes a target's subscripts once, and first.
+
+        So `x(randi(3)) += rand` draws the place before the value, and `[i, x(i)] = f()` takes the old `i`.
+        """
+        holder = Holder(self._locals)
+        held: nodes.Statement = node
+        if isinstance(node, nodes.MultiAssign):
+            earlier: set[str] = set()
+            targets = []
+            for target in node.targets:
+                variable = set(variables.names(variables.root(target)))
+                reads_earlier = partial(_reads_any, earlier, bool(variable & earlier))
+                targets.append(holder.target(holder.target(target, self._may_vary), reads_earlier))
+                earlier |= variable
+            held = replace(node, targets=targets)
+        elif isinstance(node.target, variables.ACCESSES) and (
+            node.operator or not isinstance(node.target.base, nodes.Name) or self._may_vary(node.value)
+        ):
+            held = replace(node, target=holder.target(node.target, self._may_vary))
+        return [*(placed(node, each) for each in holder.steps), held] if holder.steps else [node]
+
+
+def _words(node: nodes.Node) -> list[str]:
+    return (
+        [node.name]
+        if isinstance(node, nodes.Name)
+        else [node.value]
+        if isinstance(node, nodes.String)
+        else []
+    )

@@ -1,0 +1,78 @@
+"""The translator's passes, in order. It runs nothing, and only the last pass makes text."""
+
+import gc
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from octnn.syntax import SourceError
+from octnn.translate.analysis.graph import callers_first, components
+from octnn.translate.builtins.table import is_builtin
+from octnn.translate.emit.modules import emit
+from octnn.translate.evidence import Evidence
+from octnn.translate.infer.solver import Solver
+from octnn.translate.lower.modules import Module, Modules
+from octnn.translate.project import Project
+from octnn.translate.scope import Options
+from octnn.translate.translation import Translation
+
+RECURSION_LIMIT = 200_000  # inference follows a chain of calls down. Python's own frames take no C stack
+
+Translations = dict[Path, Translation | SourceError]
+
+
+def translate(
+    project: Project,
+    files: Iterable[Path],
+    evidence: Evidence | None = None,
+    *,
+    general: bool = False,
+    through_octave: bool = False,
+    probing: bool = False,
+) -> Translations:
+    """The Python for each file and for each file that those call, or why there is none."""
+    options = Options(evidence or Evidence(), general and not probing, probing, through_octave)
+    with room_for_trees():
+        modules = Modules(project, is_builtin)  # parse, resolve names, and lower
+        wanted = list(files)
+        solver = Solver(callers_first(modules.routines(wanted)), options)  # analyse, and infer
+        solver.solve()
+        return _emitted(modules, wanted, solver)  # tidy, and print
+
+
+@contextmanager
+def room_for_trees() -> Iterator[None]:
+    limit, collects = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
+    gc.disable()  # its passes over the trees make the time grow faster than the code
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if collects:
+            gc.enable()
+
+
+def _emitted(modules: Modules, wanted: list[Path], solver: Solver) -> Translations:
+    names_handles = any(each.findings.shows_handles for each in solver.units.values())
+    imports: dict[Path, set[Path]] = {}
+    for unit in solver.units.values():
+        imports.setdefault(unit.routine.home.path, set()).update(
+            each.home.path for each in unit.findings.imports.values()
+        )
+    ring = components(imports)
+    found: Translations = {}
+    for path in wanted:
+        module = modules[path]
+        if path in found or not isinstance(module, Module):
+            found.setdefault(path, module)  # type: ignore[arg-type]
+            continue
+        found[path] = result = solver.failures.get(path) or emit(
+            module,
+            solver.unit,
+            names_handles,
+            lambda other, path=path: ring[other] == ring[path],  # type: ignore[misc]
+        )
+        wanted += sorted(getattr(result, "calls", ()))
+    return found

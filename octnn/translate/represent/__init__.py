@@ -1,0 +1,1 @@
+"""How a port holds its values: conversions between forms, copies, and loop counters."""

@@ -1,0 +1,135 @@
+"""Peepholes on the typed tree. Each says the same more simply, or does it more quickly."""
+
+from collections.abc import Iterator
+
+from octnn.translate.represent.conversions import convert
+from octnn.translate.terms import Block, Compound, Simple, Term, call, statement
+from octnn.translate.types.values import BOOL, INT
+
+LOOKBACK = 40
+
+
+def terms_in(block: Block) -> Iterator[Term]:
+    """Each statement and header, in order."""
+    for step in block:
+        if isinstance(step, Simple):
+            yield from step.terms
+        elif isinstance(step, Compound):
+            for clause in step.clauses:
+                yield clause.header
+                yield from terms_in(clause.body)
+
+
+def mentions(terms: Iterator[Term] | list[Term], name: str) -> int:
+    """An anonymous function counts as a mention of all that it captures."""
+    return sum(
+        (each.template == name and not each.operands)
+        or (each.closure is not None and name in map(each.closure.routine.spelling, each.closure.captures))
+        for term in terms
+        for each in term.walk()
+    )
+
+
+def tidied(block: Block, is_guarded: bool = False) -> Block:
+    result: Block = []
+    for step in block:
+        if isinstance(step, Simple):
+            step.terms = [each for each in step.terms if not _hoisted(each, result)]
+        before, after = (
+            _growing_in_lists(step, result) if isinstance(step, Compound) and not is_guarded else ([], [])
+        )
+        if isinstance(step, Compound):
+            for clause in step.clauses:
+                clause.body = tidied(clause.body, is_guarded or clause.header.template == "try")
+        result += [Simple(before), step, Simple(after)] if after else [step]
+    return result
+
+
+def _definition(name: str, earlier: Block) -> tuple[Simple, int] | None:
+    """The assignment that gave a variable its value, if nothing has used that since."""
+    for step in reversed(earlier[-LOOKBACK:]):
+        if isinstance(step, Compound) and (mentions(terms_in([step]), name) or _jumps(step)):
+            return None
+        for place, term in reversed(list(enumerate(step.terms))) if isinstance(step, Simple) else ():
+            if term.template == "$0 = $1" and term.operands[0].template == name and term.operands[0].is_name:
+                return step, place  # type: ignore[return-value]
+            if mentions([term], name):
+                return None
+    return None
+
+
+def _jumps(step: Compound) -> bool:
+    return any(
+        each.template.startswith(("return", "break", "continue", "raise SystemExit"))
+        for each in terms_in([step])
+    )
+
+
+def _hoisted(term: Term, earlier: Block) -> bool:
+    """A conversion where paths meet goes into the assignment that it follows."""
+    held, target = term.made_by("conversion") or (None, None)
+    found = _definition(held.template, earlier) if held and target else None
+    if found:
+        step, place = found
+        variable, value = step.terms[place].operands
+        is_literal = value.made_by("brackets") or value.template == "[]"
+        if not is_literal and not (value.array.element and value.type.erased() == held.type.erased()):
+            return False
+        step.terms[place] = statement("$0 = $1", variable, convert(value.but(type=held.type), target))
+    return bool(found)
+
+
+def _growing_in_lists(loop: Compound, earlier: Block) -> tuple[list[Term], list[Term]]:
+    """A vector that a loop only appends to is a list meanwhile, so that it is not copied each time."""
+    before: list[Term] = []
+    after: list[Term] = []
+    terms = list(terms_in([loop])) if loop.clauses[0].header.template.startswith(("for ", "while ")) else []
+    if any(each.template.startswith(("return", "raise SystemExit")) for each in terms):
+        return before, after
+    appends: dict[str, list[Term]] = {}
+    for term in terms:
+        vector, _ = (
+            term.operands[1].made_by("append") or (None, None) if term.template == "$0 = $1" else (None, None)
+        )
+        if vector and vector.is_name and vector.array.vector and vector.matches(term.operands[0]):
+            appends.setdefault(vector.template, []).append(term)
+    for name, found in appends.items():
+        if _is_only_appended(name, found, terms):
+            _append_in_place([loop], set(found))
+            vector, type = found[0].operands[0], found[0].operands[1].array
+            definition = _definition(name, earlier)
+            if definition and definition[0].terms[definition[1]].operands[1].template == "np.empty(0)":
+                definition[0].terms[definition[1]] = statement("$0 = []", vector)
+            else:
+                before.append(statement("$0 = list($0)", vector))
+            dtype = [Term(f"dtype={type.element}")] * (type.element in (BOOL, INT))
+            after.append(statement("$0 = $1", vector, call("np.array", vector, *dtype)))
+    return before, after
+
+
+def _is_only_appended(name: str, appends: list[Term], terms: list[Term]) -> bool:
+    """Its length may be asked, and its elements read, if they are NumPy's numbers as they were."""
+    stays_numpy = not any(each.operands[1].operands[1].array.native for each in appends)
+    harmless = sum(
+        each.operands[0].template == name
+        for term in terms
+        for each in (
+            part
+            for operand in term.operands[term.template.startswith("$0 ") and "=" in term.template :]
+            for part in operand.walk()
+        )
+        if each.template == "len($*)" or (stays_numpy and each.template == "$0[$1]" and each.array.scalar)
+    )
+    return mentions(terms, name) == 2 * len(appends) + harmless
+
+
+def _append_in_place(block: Block, appends: set[Term]) -> None:
+    for step in block:
+        if isinstance(step, Simple):
+            step.terms = [
+                statement("$0.append($1)", *each.operands[1].operands) if each in appends else each
+                for each in step.terms
+            ]
+        elif isinstance(step, Compound):
+            for clause in step.clauses:
+                _append_in_place(clause.body, appends)

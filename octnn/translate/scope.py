@@ -1,0 +1,300 @@
+"""What inference knows at one point of a routine, and what rules may ask of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from octnn.syntax import nodes
+from octnn.translate.assumptions import Assumptions
+from octnn.translate.evidence import Evidence, Shapes
+from octnn.translate.lower.routines import Routine
+from octnn.translate.represent.counting import shifted
+from octnn.translate.terms import NOWHERE, Place, Simple, Term, call, is_immutable, make, text
+from octnn.translate.translation import DataFile, Gap
+from octnn.translate.types.lattice import loose_join
+from octnn.translate.types.notation import generalised, shape_of, type_of
+from octnn.translate.types.sizes import ERASED, MOST_STEPS, Size, Symbol
+from octnn.translate.types.values import UNKNOWN, Type
+
+MOST_FACTS = 16
+FEWEST_BY_DESIGN = 50  # in a program that draws random numbers, a smaller size may be chance
+
+
+@dataclass(frozen=True)
+class Options:
+    evidence: Evidence = field(default_factory=Evidence)
+    general: bool = False  # assume nothing
+    probing: bool = False  # assume nothing, and have the port record evidence
+    through_octave: bool = False
+
+    @property
+    def assumes(self) -> bool:
+        return not (self.general or self.probing)
+
+
+class Variable(NamedTuple):
+    type: Type = UNKNOWN
+    unset: bool = False  # it may have no value yet
+    borrowed: bool = True  # something else may refer to its memory
+    argument: bool = False  # it still holds what the caller gave, or None
+    absent: bool = False  # it is known to be None
+    from_zero: bool = False  # a loop counter that is held less one
+
+
+@dataclass
+class State:
+    """What holds on one path through the code."""
+
+    variables: dict[str, Variable] = field(default_factory=dict)
+    facts: tuple[Size, ...] = ()  # none is negative
+    raised: bool = False  # the path has ended in an error, so it has no say where it meets others
+    refined: frozenset[str] = frozenset()  # the variables of which a test has told more
+
+    def copy(self) -> State:
+        return State(self.variables.copy(), self.facts, self.raised, self.refined)
+
+
+class Edge(NamedTuple):
+    """A path that is about to meet others. `slot` stands at its end, and gets what converts its variables."""
+
+    state: State
+    slot: Simple
+
+
+class Jumps(NamedTuple):
+    loop: nodes.For | nodes.While
+    breaks: list[Edge]
+    continues: list[Edge]
+
+
+@dataclass
+class Feedback:
+    """What a pass over a body finds too late for its earlier lines. These only grow."""
+
+    start_as_none: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Findings:
+    """What one pass over a body finds out beside its types."""
+
+    gaps: dict[nodes.Statement, list[Gap]] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)
+    data_files: set[DataFile] = field(default_factory=set)
+    strict: set[str] = field(default_factory=set)  # parameters for which a logical differs from a double
+    imports: dict[str, Routine] = field(default_factory=dict)  # by their names here
+    tables: list[Term] = field(default_factory=list)  # of the expressions that `eval` picks from
+    passed_on: set[str] = field(default_factory=set)  # those for which it may
+    size_names: dict[Symbol, str] = field(default_factory=dict)  # as the code calls its parameters' sizes
+    single_picks: set[nodes.Node] = field(default_factory=set)  # the indexings that pick one element
+    trusts_sizes: bool = False
+    keeps_arguments: bool = False  # in a closure or a global, past its return
+    shows_handles: bool = False
+
+
+class Scope:
+    def __init__(
+        self, routine: Routine, options: Options, assumptions: Assumptions, feedback: Feedback
+    ) -> None:
+        self.routine, self.options, self.assumptions, self.feedback = routine, options, assumptions, feedback
+        self.findings = Findings()
+        self.state = State()
+        self.reachable = True
+        self.statement: nodes.Statement = nodes.Blank()
+        self.node: nodes.Node = self.statement  # whose rule is being applied
+        self.command: nodes.Node | None = None  # the call that is a whole statement
+        self.shared: dict[str, Term] = {}  # the table of each global and persistent variable
+        self.pinned: dict[str, Type | None] = {}  # assigned within `try`: the join of what they have been
+        self.loops: list[Jumps] = []
+        self.depth = 0  # of blocks
+        self.branch_depth = 0
+        self.may_have_returned = False
+        self.ends: list[Callable[[], Term]] = []
+        self.broadcasts: dict[frozenset[Size], Size] = {}
+        self.masks: dict[int, tuple[Variable, Size]] = {}
+        self.is_certain = True  # the expression at hand runs whenever its statement does
+        self.is_guarded = False  # a `catch` may swallow an error
+        self.needs_octaves_errors = False  # a `catch` reads the error, so NumPy must not raise its own
+        self.exact = False  # sums, products and powers must round as Octave's do
+        self.by_columns = False
+        self.trusts_habits = False
+        self.is_counted: Callable[[Place | nodes.Node], bool] = lambda place: False
+
+    # Variables
+
+    def name(self, name: str, type: Type = UNKNOWN) -> Term:
+        """The Python variable itself."""
+        if is_immutable(type):
+            return Term(self.routine.spelling(name), type=type, origin=("variable", name))
+        place = name, ()
+        return Term(
+            self.routine.spelling(name),
+            (),
+            type,
+            True,
+            frozenset([place]),
+            False,
+            place,
+            origin=("variable", name),
+        )
+
+    def held(self, name: str) -> Term:
+        """A variable's value, or None where it has none."""
+        if name in self.shared:
+            return make("$0[$1]", self.shared[name], text(name)).but(fresh=False, pure=False)
+        variable = self.state.variables.get(name, Variable())
+        if not variable.from_zero:
+            return self.name(name, variable.type)
+        return shifted(
+            self.name(name).but(type=shifted(self.name(name, variable.type), -1).type, views=NOWHERE), 1
+        )
+
+    def generalised(self, type: Type, place: Place | nodes.Node) -> Type:
+        return generalised(
+            type,
+            lambda path: (
+                self.is_counted(place if isinstance(place, nodes.Node) else (place[0], place[1] + path))
+                or self.is_counted(("", path))
+            ),
+        )
+
+    def expected(self, seen: Type, node: nodes.Node) -> Type:
+        """What to check a value for, given what runs have seen. A size that may vary may be 0."""
+        least = FEWEST_BY_DESIGN if self.options.evidence.has_draws else 0
+
+        def lasting(size: Size) -> Size:
+            return size if size == 1 or (size.constant is not None and size.constant >= least) else ERASED[0]
+
+        return type_of(shape_of(self.generalised(seen, node).mapped(lasting, lambda size, sign: None)))
+
+    def own(self, name: str, type: Type = UNKNOWN) -> Term:
+        """A variable for the port's own use."""
+        return Term(self.routine.unused(name), type=type, fresh=is_immutable(type))
+
+    def bind(self, name: str, type: Type, borrowed: bool = True) -> None:
+        self.state.variables[name] = Variable(type.named(), borrowed=borrowed)
+
+    def pin(self, name: str) -> None:
+        """Within `try`, note what a variable has just become."""
+        if name in self.pinned:
+            old, new = self.pinned[name], self.state.variables[name].type.erased()
+            self.pinned[name] = new if old is None else loose_join(old, new)
+
+    def leave(self) -> Edge:
+        """End the path at hand."""
+        self.reachable = False
+        return Edge(self.state.copy(), Simple([]))
+
+    @contextmanager
+    def uncertain(self) -> Iterator[None]:
+        before, self.is_certain = self.is_certain, False
+        try:
+            yield
+        finally:
+            self.is_certain = before
+
+    def needs_class(self, *terms: Term) -> None:
+        """Here a logical differs from a double."""
+        for term in terms:
+            self.findings.strict.update(
+                name for part in term.type.parts() for name in getattr(part, "given", ())
+            )
+
+    def passes_on(self, *terms: Term) -> None:
+        """Their elements go where it is not seen what is done with them."""
+        for term in terms:
+            self.findings.passed_on.update(
+                name for part in term.type.parts() for name in getattr(part, "given", ())
+            )
+
+    # Sizes
+
+    def at_least(self, a: Size | int | None, b: Size | int | None) -> bool:
+        if a is None or b is None:
+            return False
+        gap: Size | None = Size.of(a) - b
+        facts = self.state.facts + self.assumptions.limits
+        for _ in range(MOST_STEPS):
+            if gap is None:
+                break
+            gap = self.assumptions.normal(gap)
+            if gap.constant is not None:
+                return gap.constant >= 0
+            newest = gap.newest
+            if any((gap - fact).never_negative() for fact in facts if newest in fact.symbols):
+                return True
+            gap = gap.without_newest()
+        return False
+
+    def same(self, a: Size | None, b: Size | None) -> bool:
+        if a is None or b is None:
+            return False
+        return a == b or (bool(self.assumptions.equal) and self.assumptions.normal(a - b) == 0)
+
+    @property
+    def _may_assume(self) -> bool:
+        is_always_run = self.is_certain and not self.branch_depth and not self.may_have_returned
+        return (
+            self.options.assumes and not self.is_guarded and (is_always_run or self.assumptions.is_recorded)
+        )
+
+    def require(self, a: Size | int | None, b: Size | int | None) -> bool:
+        """Whether a >= b is proven, or can be checked on entry."""
+        if a is None or b is None or self.at_least(a, b):
+            return a is not None and b is not None
+        return self._may_assume and self.assumptions.add_limit(Size.of(a) - b)
+
+    def require_same(self, a: Size | None, b: Size | None) -> bool:
+        if a is None or b is None or self.same(a, b):
+            return a is not None and b is not None
+        return self._may_assume and self.assumptions.add_equality(a, b)
+
+    def assume(self, fact: Size) -> None:
+        """On this path it is not negative."""
+        if fact.constant is None and fact.is_small and not self.at_least(fact, 0):
+            self.state.facts = (*self.state.facts, self.assumptions.normal(fact))[-MOST_FACTS:]
+
+    def learn(self, fact: Size) -> None:
+        """The code raises if it is negative, so the code after it may rely on that."""
+        if self.is_certain:
+            self.assume(fact)
+
+    # Evidence
+
+    def seen(self, node: nodes.Node, detail: object = "") -> Type | None:
+        """The type that recorded runs had there."""
+        evidence = self.options.evidence.types
+        return evidence.get(self.routine.site(node, detail)) if evidence and self.options.assumes else None
+
+    def trusts(self, holds: Callable[[Shapes], bool], is_usual: bool = False) -> bool:
+        """Whether it held of the operands here in all recorded runs. NumPy must raise where it does not.
+
+        What `is_usual` is trusted with no run, in a function whose types are guesses or come from examples.
+        """
+        if self.is_guarded or not self.options.assumes:
+            return False
+        recorded = self.options.evidence.shapes
+        found = recorded.get(self.routine.site(self.node)) if recorded else None
+        if not (all(map(holds, found.values())) if found else is_usual and self.trusts_habits):
+            return False
+        self.findings.trusts_sizes = True
+        return True
+
+    def watched(self, *operands: Term) -> list[Term]:
+        """In a probing port, they record their shapes for `trusts`. The runtime must be able to read them."""
+        if not self.options.probing or any(each.spread for each in operands):
+            return list(operands)
+        site, count = text(self.routine.site(self.node)), Term(str(len(operands)))
+        return [
+            each.but(
+                template="probe.operand($*)", operands=(site, Term(str(place)), count, each), origin=("",)
+            )
+            for place, each in enumerate(operands)
+        ]
+
+    def probed(self, node: nodes.Node, detail: object, term: Term) -> Term:
+        probe = call("probe.value", text(self.routine.site(node, detail)), term)
+        return term.but(template=probe.template, operands=probe.operands, origin=("",))

@@ -1,0 +1,263 @@
+"""Joins. The lattice has finite height, which is why inference ends:
+
+- elements:  int < real < complex;  bool, int, real < mixed;  all < unknown
+- layouts:   scalar < row, column < matrix < tensor < any
+- sizes:     a polynomial < at least 2 < at least 1 < at least 0
+- handles:   a set of the project's functions
+- structs and lists join by their parts, and are unknown below `MOST_DEPTH`
+
+A value of either type can be converted to their join. `represent.conversions` does that.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from octnn.translate.types.sizes import ERASED, ONE, Size, at_least, erased
+from octnn.translate.types.values import (
+    ANY,
+    BOOL,
+    COLUMN,
+    COMPLEX,
+    COUNTER_BITS,
+    EXACT_BITS,
+    INT,
+    LIKE,
+    MATRIX,
+    MIXED,
+    REAL,
+    ROW,
+    SCALAR,
+    TENSOR,
+    UNKNOWN,
+    Array,
+    Handle,
+    Items,
+    Layout,
+    Sparse,
+    Struct,
+    Text,
+    Type,
+)
+
+MOST_DEPTH = 6
+MOST_FIELDS = 64
+
+
+def join(a: Type, b: Type, widens: bool = False, depth: int = 0) -> Type:
+    """Of a value that is one or the other. With `widens`, `a` is the older, and can grow only a few times."""
+    if a is b or a == b:
+        return a
+    if depth > MOST_DEPTH:
+        return UNKNOWN
+    match a, b:
+        case Array(), Array():
+            return _arrays(a, b, widens)
+        case Text(), Text():
+            return Text(None, a.ascii and b.ascii, a.letter and b.letter)
+        case Struct(), Struct():
+            return _structs(a, b, widens, depth)
+        case Handle(), Handle():
+            return Handle(a.targets | b.targets, a.exact and b.exact)
+        case Sparse(), Sparse():
+            return Sparse()
+    first, second = _as_items(a, b), _as_items(b, a)
+    return _lists(first, second, widens, depth) if first and second else UNKNOWN
+
+
+def join_all(types: Iterable[Type]) -> Type:
+    return reduce(join, types)
+
+
+def _size(a: Size, b: Size) -> Size:
+    return a if a == b else erased(a, b)
+
+
+def _element(a: Array, b: Array) -> str:
+    kinds = {a.element, b.element}
+    if len(kinds) == 1:
+        return a.element
+    if not (a.double and b.double) or (COMPLEX in kinds and kinds & {BOOL, MIXED}):
+        return ""
+    return COMPLEX if COMPLEX in kinds else MIXED if kinds & {BOOL, MIXED} else REAL
+
+
+def _arrays(a: Array, b: Array, widens: bool) -> Type:
+    for empty, other in (a, b), (b, a):
+        if empty.is_brackets and other.element in (INT, REAL, COMPLEX) and (blank := _or_blank(other)):
+            return blank
+    element = _element(a, b)
+    if not element:
+        return UNKNOWN
+    layout, dims, is_blank = _arrangement(a, b)
+    if element == INT and layout is ANY:
+        element = REAL
+    bits = max(a.bits, b.bits)
+    if widens and bits > a.bits:
+        bits = COUNTER_BITS if bits <= COUNTER_BITS else EXACT_BITS
+    return Array(
+        element,
+        layout,
+        dims,
+        a.span.widened(b.span) if widens else a.span.hull(b.span),
+        _bound(a.least, b.least, widens, 1) if element == INT else None,
+        _bound(a.most, b.most, widens, -1) if element == INT else None,
+        bits,
+        (a.native or b.native) and layout in (SCALAR, ANY),
+        a.given | b.given,
+        a.like if layout is LIKE else frozenset(),
+        is_blank,
+        element == COMPLEX and all(each.narrow or each.real for each in (a, b)),
+        a.diagonal and b.diagonal,
+    )
+
+
+def _bound(a: Size | None, b: Size | None, widens: bool, sign: int) -> Size | None:
+    if a is None or b is None or a == b:
+        return a and b
+    if at_least(b * sign, a * sign):
+        return a
+    if widens:
+        return None
+    if at_least(a * sign, b * sign):
+        return b
+    newest = max((a, b), key=lambda each: each.newest.serial if each.newest else 0)
+    looser = (newest * sign).without_newest()
+    return _bound(looser and looser * sign, b if newest is a else a, widens, sign)
+
+
+def _is_filled_or_blank(type: Array) -> bool:
+    return type.blank or (type.flat and all(at_least(each, 1) for each in type.dims))
+
+
+def _or_blank(type: Array) -> Array | None:
+    if type.scalar or not _is_filled_or_blank(type):
+        return None
+    dims = tuple(ONE if type.vector and axis == (type.layout is COLUMN) else ERASED[0] for axis in range(2))
+    return type.but(dims=dims, blank=True, diagonal=False)
+
+
+def _arrangement(a: Array, b: Array) -> tuple[Layout, tuple[Size, ...], bool]:
+    if a.layout is b.layout is LIKE and a.like == b.like:
+        return LIKE, (), False
+    if not (a.plain and b.plain) or (a.is_brackets and b.scalar) or (b.is_brackets and a.scalar):
+        return ANY, (), False
+    rank = max(len(a.dims), len(b.dims))
+    padded = [each.dims + (ONE,) * (rank - len(each.dims)) for each in (a, b)]
+    dims = tuple(map(_size, *padded))
+    if (a.blank or b.blank) and not (_is_filled_or_blank(a) and _is_filled_or_blank(b)):
+        return (MATRIX, (ERASED[0], ERASED[0]), False) if rank == 2 else (ANY, (), False)
+    is_blank = a.blank or b.blank
+    if rank > 2:
+        return TENSOR, dims, False
+    if a.layout is b.layout or MATRIX in (a.layout, b.layout):
+        layout = a.layout if a.layout is b.layout else MATRIX
+    else:
+        layout = SCALAR if dims == (ONE, ONE) else ROW if dims[0] == 1 else COLUMN if dims[1] == 1 else MATRIX
+    return layout, (ERASED[0], ERASED[0]) if is_blank and layout is MATRIX else dims, is_blank
+
+
+def _structs(a: Struct, b: Struct, widens: bool, depth: int) -> Type:
+    first, second = dict(a.fields), dict(b.fields)
+    fields = first | second
+    if len(fields) > MOST_FIELDS:
+        return UNKNOWN
+    for name in fields:
+        mine = first.get(name, UNKNOWN if a.is_open else None)
+        theirs = second.get(name, UNKNOWN if b.is_open else None)
+        if mine and theirs:
+            fields[name] = join(mine, theirs, widens, depth + 1)
+    optional = a.optional | b.optional | (first.keys() ^ second.keys())
+    return Struct(tuple(fields.items()), optional, a.is_open or b.is_open)
+
+
+def _as_items(type: Type, other: Type) -> Items | None:
+    if isinstance(type, Items):
+        return type
+    if isinstance(type, Struct):
+        return Items(type, ONE, other.layout if isinstance(other, Items) else ROW, records=True)
+    if isinstance(type, Array) and type.is_brackets and isinstance(other, Items | Struct):
+        model = other if isinstance(other, Items) else Items(None, ONE, records=True)
+        return Items(None, Size.of(0), model.layout, model.records, blank=True)
+    return None
+
+
+def _lists(a: Items, b: Items, widens: bool, depth: int) -> Type:
+    is_blank = a.blank or b.blank
+    if a.records != b.records or (is_blank and not all(x.blank or at_least(x.length, 1) for x in (a, b))):
+        return UNKNOWN
+    hollow = {each.hollow for each in (a, b) if not at_least(each.length, 1)}
+    if len(hollow) > 1:
+        return UNKNOWN
+    layouts = {each.layout for each in (a, b) if each.length.constant not in (0, 1)} or {a.layout}
+    if len(layouts) > 1:
+        return UNKNOWN
+    item = join(a.item, b.item, widens, depth + 1) if a.item and b.item else a.item or b.item
+    if a.records and item and not isinstance(item, Struct):
+        return UNKNOWN
+    return Items(item, _size(a.length, b.length), layouts.pop(), a.records, is_blank, True in hollow)
+
+
+def truncated(type: Type, depth: int = 0) -> Type:
+    """No deeper than the lattice goes."""
+    if isinstance(type, Struct):
+        is_cut = depth >= MOST_DEPTH or len(type.fields) > MOST_FIELDS
+        return UNKNOWN if is_cut else type.with_types(lambda each: truncated(each, depth + 1))
+    if isinstance(type, Items) and type.item:
+        item = UNKNOWN if depth >= MOST_DEPTH else truncated(type.item, depth + 1)
+        return UNKNOWN if depth >= MOST_DEPTH or (type.records and item == UNKNOWN) else type.but(item=item)
+    return type
+
+
+def readable(type: Type) -> Type:
+    """The type of the same value in a form that the runtime reads."""
+    if isinstance(type, Array):
+        if type.diagonal:
+            return UNKNOWN
+        if type.element == COMPLEX and not type.narrow:
+            return type.loosened()
+        if type.vector and type.blank:
+            return type.shaped(MATRIX, ERASED[0], ERASED[0]).but(blank=True).named()
+        if type.layout is ROW:
+            return type.shaped(MATRIX, *type.dims)
+        return type.shaped(ANY) if type.layout is LIKE else type
+    if isinstance(type, Struct):
+        return type.with_types(readable)
+    return UNKNOWN if isinstance(type, Items) else type
+
+
+def is_readable(type: Type) -> bool:
+    """Whether the runtime reads it rightly as the port holds it."""
+    if isinstance(type, Array):
+        is_wide = type.element == COMPLEX and not type.narrow
+        return not (type.layout is ROW or type.diagonal or (type.vector and type.blank) or is_wide)
+    if isinstance(type, Struct):
+        return all(is_readable(each) for _, each in type.fields)
+    return not isinstance(type, Items)
+
+
+def fits(type: Type, target: Type) -> bool:
+    """Whether a value of `type` is held as one of `target`, which is no narrower, would be."""
+    if type is target:
+        return True
+    match type, target:
+        case Array(), Array() if target.plain:
+            return (type.layout, len(type.dims)) == (target.layout, len(target.dims)) or (
+                type.vector and target.vector and type.count == 1
+            )
+        case Array(), Array() if target.layout is LIKE:
+            return True
+        case Array(element="complex"), Array(element="complex", narrow=False):
+            return is_readable(type.but(narrow=True))
+        case Struct(), Struct():
+            return all(fits(each, target.field(name) or UNKNOWN) for name, each in type.fields)
+        case Items(), Items():
+            return type.item is None or target.item is None or fits(type.item, target.item)
+    return not isinstance(target, Items) and is_readable(type)
+
+
+def loose_join(a: Type, b: Type) -> Type:
+    """A join to which neither side needs converting. Both are readable."""
+    both = join(a, b, widens=True)
+    if fits(a, both) and fits(b, both):
+        return both
+    return both.loosened().but(native=True, bits=both.bits) if isinstance(both, Array) else UNKNOWN
