@@ -14,8 +14,9 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("source", type=_PATH, metavar="FILE_OR_TREE")
-@click.option("-o", "--out", type=_PATH, required=True, metavar="FOLDER", help="Where the ports go.")
+@click.argument("source", type=_PATH, metavar="FILE_OR_TREE", required=False)
+@click.option("-o", "--out", type=_PATH, metavar="FOLDER", help="Where the ports go.")
+@click.option("-e", "code", metavar="CODE", help="Print the NumPy for these lines. The file - reads stdin.")
 @click.option(
     "--run-scripts", is_flag=True, help="Run every script on both sides, and prove all that it calls."
 )
@@ -57,12 +58,18 @@ _PATH = click.Path(path_type=Path)
 @click.option("--html", type=_PATH, metavar="FILE", help="Also write a page with each .m beside its .py.")
 @click.option("-v", "--verbose", is_flag=True, help="List each file, however many there are.")
 @json_option
-def command(html: Path | None, verbose: bool, as_json: bool, **options: Any) -> None:
+def command(code: str | None, html: Path | None, verbose: bool, as_json: bool, **options: Any) -> None:
     """Translate Octave to NumPy, and prove the port.
 
     Writes FOLDER/a/NAME.py for each a/NAME.m, and copies the data files that they read.
     Exit code: 0 all were ported, 1 a port differs from Octave, 2 something was refused or has a gap.
     """
+    if code is not None or options["source"] == Path("-"):
+        from octnn.cli.snippet import print_snippet
+
+        return print_snippet(code, options["source"], options["args"], options["expressions"], as_json)
+    if not (options["source"] and options["out"]):
+        raise click.UsageError("Give FILE_OR_TREE and -o FOLDER, or -e CODE.")
     from octnn.port import port, summary
 
     def log(step: str) -> None:

@@ -46,14 +46,20 @@ def cases_from_file(function: OctaveFunction, path: Path) -> list[Case]:
     return [_case(function, variables_in(path), path)]
 
 
+def assigned_names(assignments: Sequence[str]) -> list[str]:
+    """The NAME of each `--arg NAME=EXPR`."""
+    parts = [[part.strip() for part in each.partition("=")] for each in assignments]
+    for assignment, (name, _, expression) in zip(assignments, parts, strict=True):
+        if not (NAME.fullmatch(name) and expression):
+            raise InputError(f"--arg {assignment!r} is not NAME=EXPRESSION")
+    return [name for name, _, _ in parts]
+
+
 def case_from_expressions(
     function: OctaveFunction, assignments: Sequence[str], path: Path | None = None
 ) -> Case:
     """The case that `NAME=EXPR` assignments make in Octave, in order, on top of the variables in `path`."""
-    for turn, assignment in enumerate(assignments):
-        name, _, expression = (part.strip() for part in assignment.partition("="))
-        if not (NAME.fullmatch(name) and expression):
-            raise InputError(f"--arg {assignment!r} is not NAME=EXPRESSION")
+    for turn, name in enumerate(assigned_names(assignments)):
         if name not in (*function.parameters, *function.reach.globals) and not re.search(
             rf"\b{name}\b", " ".join(assignments[turn + 1 :])
         ):

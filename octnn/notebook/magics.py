@@ -14,6 +14,7 @@ from IPython.core.magic import Magics, cell_magic, magics_class
 
 from octnn.bridge import drawing
 from octnn.bridge.session import Octave
+from octnn.compare.workbench import Workbench
 from octnn.errors import InputError, OctnnError
 from octnn.notebook import variables
 
@@ -39,6 +40,7 @@ class OctnnMagics(Magics):
         super().__init__(shell)
         self._shell = shell
         self._octave: Octave | None = None
+        self._bench = Workbench()  # Its own Octave, as a proof must not disturb the cells'.
         self._scratch = tempfile.TemporaryDirectory(prefix="octnn-")
         self._added_folders: list[Path] = []
 
@@ -64,6 +66,19 @@ class OctnnMagics(Magics):
                     self._shell.user_ns[variables.python_name(name)] = value
         if _DRAWS.search(cell):
             print("Octave's plots are not drawn here. Plot the variables in Python.", file=sys.stderr)
+
+    @cell_magic
+    def octnn_port(self, line: str, cell: str) -> object:
+        """Show the cell beside its NumPy, typed by the notebook's variables and proven on them.
+
+        It changes no variable. The result's `.code` is the NumPy.
+        """
+        from octnn.notebook.porting import port_cell
+
+        with _plain_errors():
+            if line.strip():
+                raise InputError("%%octnn_port takes no options, and its code starts on the next line")
+            return port_cell(self._bench, cell, variables.mentioned(cell, self._visible))
 
     @property
     def _visible(self) -> dict[str, Any]:

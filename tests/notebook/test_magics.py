@@ -7,6 +7,8 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from octnn.translate import Snippet
+
 
 @pytest.fixture(scope="module")
 def ipython(tmp_path_factory):
@@ -69,3 +71,43 @@ def test_an_error_is_one_line_and_changes_no_variable(shell, capsys, cell, shown
     assert not shell.run_cell(f"%%octnn_run{cell}").success
     assert capsys.readouterr().out.startswith(shown)
     assert "x" not in shell.user_ns
+
+
+@pytest.mark.parametrize(
+    ("setup", "cell", "name", "expected"),
+    [
+        (
+            "X = np.arange(6).reshape(3, 2); t = np.ones((2, 1)); lambda_ = 2",
+            "h = X * t + lambda",
+            "h",
+            [3, 7, 11],
+        ),
+        (
+            "v = [1, 2]; r = np.array([[1, 2]])",
+            "for i = 1:2, v(i) /= 2; r(i) /= 4; end\nr * v",
+            "r",
+            [0.25, 0.5],
+        ),
+        ("max = 3", "if max > 5, z = 1; end\ny = 2 * max; disp(y)", "y", 6),
+    ],
+)
+def test_a_ported_cell_is_proven_and_can_be_pasted(shell, setup, cell, name, expected):
+    before = dict(cells(shell, f"import numpy as np; {setup}"))
+    ported = shell.run_cell_magic("octnn_port", "", cell)
+    assert ported.proof.verdict == "verified", ported
+    np.testing.assert_equal(shell.user_ns, before)
+    np.testing.assert_equal(cells(shell, ported.code)[name], expected)
+
+
+def test_a_wrong_translation_is_not_verified(shell, monkeypatch):
+    monkeypatch.setattr("octnn.notebook.porting.snippet", lambda *given: Snippet("x + 2", [], ""))
+    cells(shell, "x = 1")
+    proof = shell.run_cell_magic("octnn_port", "", "x + 1").proof
+    assert (proof.verdict, proof.detail) == ("different", "ans: expected 2, got 3")
+
+
+def test_a_cell_that_cannot_run_is_unverified_and_its_text_stays_text(shell, tmp_path):
+    ported = shell.run_cell_magic("octnn_port", "", "csvwrite('out.csv', 1);\ny = unset + 1 % <script>")
+    assert ported.proof.verdict == "unverified" and "'unset' undefined" in ported.proof.detail
+    assert "&lt;script&gt;" in ported._repr_html_() and "<script>" not in ported._repr_html_()
+    assert not list(tmp_path.iterdir())
