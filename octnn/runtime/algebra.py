@@ -1,14 +1,13 @@
 """The operators of linear algebra: `*`, `/`, `\\` and `^`."""
 
-import contextlib
-import functools
 import operator
 
 import numpy as np
 
-from octnn.runtime.classes import Class, is_single
+from octnn.runtime.classes import is_single
 from octnn.runtime.diagonal import diagonal, divided_or_zero, rows_scaled, scaled
-from octnn.runtime.errors import Error, nonconformant, warn
+from octnn.runtime.errors import Error, nonconformant
+from octnn.runtime.linear_systems import is_singular, regular_triangle, solution
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times, transpose
 from octnn.runtime.permutation import permuted
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
@@ -34,6 +33,7 @@ from octnn.runtime.values import (
     matrix,
     number,
     numeric,
+    plain,
     shape_of,
     value,
     vector,
@@ -136,17 +136,10 @@ def _structured_quotient(x: Value, y: Value, symbol: str) -> Value:
     if is_diagonal(a):
         return value(rows_scaled(entries_of(a), a.shape[1], b, divided_or_zero))
     if not is_sparse(a) or 0 in a.shape + b.shape:
-        solution = _solved(matrix(a), matrix(b))
+        x = solution(matrix(a), matrix(b))
     else:
-        solution = QUIET().run(solved, a, matrix(b))
-    return to_sparse(solution) if is_sparse(a) and is_sparse(b) else value(solution)
-
-
-@functools.cache
-def lapack(name: str, dtype: Class) -> Function:
-    from scipy.linalg import get_lapack_funcs
-
-    return get_lapack_funcs(name, dtype=dtype)
+        x = QUIET().run(solved, a, matrix(b))
+    return to_sparse(x) if is_sparse(a) and is_sparse(b) else value(x)
 
 
 def square(x: Value, name: str) -> Array:
@@ -178,42 +171,9 @@ def inverted(a: Array) -> tuple[Array, Value]:
     size = _one_norm(a)
     if size < np.inf:
         return inverse, 1 / (size * _one_norm(inverse))
-    if _is_regular_triangle(a):
+    if regular_triangle(a):
         return inverse, zero
     return (inverse, zero * np.nan) if np.isinf(a).all() else (np.full_like(a, np.inf), zero)
-
-
-def is_singular(a: Array, rcond: float) -> bool:
-    """Whether `a` is singular to machine precision; if so it warns, as Octave does."""
-    if rcond >= np.finfo(a.dtype).eps / 2:
-        return False
-    warn(
-        "matrix singular to machine precision",
-        "Octave:nearly-singular-matrix" if rcond else "Octave:singular-matrix",
-    )
-    return True
-
-
-def _is_regular_triangle(a: Array) -> bool:
-    return bool(a.diagonal().all()) and not (np.tril(a, -1).any() and np.triu(a, 1).any())
-
-
-@quietly
-def _solved(a: Array, b: Array) -> Array:
-    """Exactly where `a` is regular; else the least-squares solution of least norm."""
-    shape, dtype = (a.shape[1], b.shape[1]), np.result_type(a, b)
-    if not a.size or not b.size:
-        return np.zeros(shape, dtype)
-    rcond = inverted(a)[1] if a.shape[0] == a.shape[1] else None
-    if not (rcond and rcond > 0) and not np.isfinite(a).all():
-        if np.isnan(a).any():
-            return np.full(shape, np.nan, dtype)
-        with contextlib.suppress(np.linalg.LinAlgError):
-            return np.linalg.solve(a, b)
-        return np.zeros(shape, dtype)
-    if rcond is not None and (not is_singular(a, rcond) or _is_regular_triangle(a)):
-        return np.linalg.solve(a, b)
-    return np.linalg.lstsq(a, b, rcond=np.finfo(dtype).eps / 2)[0]
 
 
 @builtin(
@@ -224,6 +184,10 @@ def _solved(a: Array, b: Array) -> Array:
     "`inv` need a square A, and `lstsq` returns a tuple.",
 )
 def mldivide(x: Value, y: Value) -> Value:
+    if type(x) is Dense and x.size > 1:
+        a, b = plain(x), plain(y)
+        if a is not None and type(b) is Dense and len(a) == len(b):
+            return value(solution(a, b))
     if shape_of(x) == _ONE:
         return mrdivide(y, x)
     if is_permutation(x):
@@ -233,7 +197,7 @@ def mldivide(x: Value, y: Value) -> Value:
     a, b = _matrices("\\", x, y)
     if len(a) != len(b):
         raise nonconformant("operator \\", a.shape, b.shape)
-    return value(_solved(a, b))
+    return value(solution(a, b))
 
 
 @builtin(
@@ -253,7 +217,7 @@ def mrdivide(x: Value, y: Value) -> Value:
     a, b = _matrices("/", x, y)
     if a.shape[1] != b.shape[1]:
         raise nonconformant("operator /", a.shape, b.shape)
-    return value(_solved(b.T, a.T).T)
+    return value(solution(b.T, a.T).T)
 
 
 @builtin(

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from octnn.runtime.algebra import lapack, mtimes, square
+from octnn.runtime.algebra import mtimes, square
 from octnn.runtime.arguments import choice
 from octnn.runtime.builtins.linalg import plane, rank_tolerance
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
+from octnn.runtime.linear_systems import lapack
 from octnn.runtime.operators import operands
 from octnn.runtime.permutation import permutation
 from octnn.runtime.registry import builtin

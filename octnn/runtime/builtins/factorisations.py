@@ -7,6 +7,7 @@ from octnn.runtime.algebra import square
 from octnn.runtime.arguments import call, choice, given, in_precision_of, widened
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
+from octnn.runtime.linear_systems import factored
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import (
     Array,
@@ -48,16 +49,7 @@ def rcond(x: Value) -> Value:
     a = square(x, "rcond")
     if not a.size or not np.isfinite(a).all():
         return in_precision_of(np.nan if np.isnan(a).any() else 0 if a.size else np.inf, x)
-    routines = linalg.get_lapack_funcs(("getrf", "gecon", "trcon", "potrf", "pocon"), [a])
-    getrf, gecon, trcon, potrf, pocon = routines
-    size = abs(a).sum(0).max()
-    for side, rest in (("U", np.tril(a, -1)), ("L", np.triu(a, 1))):
-        if not rest.any():
-            return in_precision_of(trcon(a, uplo=side)[0], x)
-    if np.array_equal(a, a.conj().T) and not (cholesky := potrf(a, lower=True))[1]:
-        return in_precision_of(pocon(cholesky[0], size, uplo="L")[0], x)
-    factors, _, is_singular = getrf(a)
-    return in_precision_of(0 if is_singular else gecon(factors, size)[0], x)
+    return in_precision_of(factored(a)[0], x)
 
 
 @builtin(returns="real scalar", fresh=True)

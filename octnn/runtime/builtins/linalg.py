@@ -5,12 +5,13 @@ import warnings
 
 import numpy as np
 
-from octnn.runtime.algebra import inverted, is_singular, mtimes, square
+from octnn.runtime.algebra import inverted, mtimes, square
 from octnn.runtime.arguments import given, in_precision_of, widened
 from octnn.runtime.builtins.reductions import reducible
 from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported, warn
+from octnn.runtime.linear_systems import is_singular
 from octnn.runtime.operators import minus, operands
 from octnn.runtime.permutation import inverse_permutation
 from octnn.runtime.registry import Function, builtin, quietly

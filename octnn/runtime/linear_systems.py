@@ -1,0 +1,89 @@
+"""Full linear systems, by the LAPACK routines that Octave picks for each kind of matrix."""
+
+import contextlib
+import functools
+
+import numpy as np
+
+from octnn.runtime.classes import Class
+from octnn.runtime.errors import warn
+from octnn.runtime.registry import Function, quietly
+from octnn.runtime.values import Array
+
+
+@functools.cache
+def lapack(name: str, dtype: Class) -> Function:
+    from scipy.linalg import get_lapack_funcs
+
+    return get_lapack_funcs(name, dtype=dtype)
+
+
+@functools.cache
+def _rounding(dtype: Class) -> float:
+    return float(np.finfo(dtype).eps) / 2
+
+
+def is_singular(a: Array, rcond: float) -> bool:
+    """Whether `a` is singular to machine precision; if so it warns, as Octave does."""
+    if rcond >= _rounding(a.dtype):
+        return False
+    warn(
+        "matrix singular to machine precision",
+        "Octave:nearly-singular-matrix" if rcond else "Octave:singular-matrix",
+    )
+    return True
+
+
+def regular_triangle(a: Array) -> str:
+    """It gives "U" for an upper and "L" for a lower triangular matrix with no 0 on its diagonal, else ""."""
+    if len(a) > 1 and a[0, 1] and a[1, 0]:
+        return ""
+    if not a.diagonal().all():
+        return ""
+    return "U" if not np.tril(a, -1).any() else "L" if not np.triu(a, 1).any() else ""
+
+
+def factored(a: Array) -> tuple[float, Function]:
+    """The reciprocal condition number of a square matrix, and a function that solves with it."""
+    dtype = a.dtype
+    if side := regular_triangle(a):
+        rcond = lapack("trcon", dtype)(a, uplo=side)[0]
+        return rcond, lambda b: lapack("trtrs", dtype)(a, b, lower=side == "L")[0]
+    a = np.asfortranarray(a)
+    size = lapack("lange", dtype)("1", a)
+    if not size < np.inf:
+        return 0.0, np.copy
+    if a[0, -1] == a[-1, 0].conjugate() and (a == a.conj().T).all():
+        lower, is_indefinite = lapack("potrf", dtype)(a, lower=True, clean=False)
+        if not is_indefinite:
+            rcond = lapack("pocon", dtype)(lower, size, uplo="L")[0]
+            return rcond, lambda b: lapack("potrs", dtype)(lower, b, lower=True)[0]
+    factors, pivots, has_zero_pivot = lapack("getrf", dtype)(a)
+    rcond = 0.0 if has_zero_pivot else lapack("gecon", dtype)(factors, size)[0]
+    return rcond, lambda b: lapack("getrs", dtype)(factors, pivots, b)[0]
+
+
+def solution(a: Array, b: Array) -> Array:
+    """`a \\ b`: exact where `a` is regular; else the least-squares solution of least norm."""
+    if a.dtype is not b.dtype:
+        dtype = np.result_type(a, b)
+        a, b = a.astype(dtype, copy=False), b.astype(dtype, copy=False)
+    if not a.size or not b.size:
+        return np.zeros((a.shape[1], b.shape[1]), a.dtype)
+    if a.shape[0] == a.shape[1]:
+        rcond, solve = factored(a)
+        if rcond >= _rounding(a.dtype):
+            return solve(b)
+        if np.isfinite(a).all() and is_singular(a, rcond) and regular_triangle(a):
+            return solve(b)
+    return _least_squares(a, b)
+
+
+@quietly
+def _least_squares(a: Array, b: Array) -> Array:
+    if np.isfinite(a).all():
+        return np.linalg.lstsq(a, b, rcond=_rounding(a.dtype))[0]
+    if not np.isnan(a).any():
+        with contextlib.suppress(np.linalg.LinAlgError):
+            return np.linalg.solve(a, b)
+    return np.full((a.shape[1], b.shape[1]), np.nan if np.isnan(a).any() else 0, a.dtype)
