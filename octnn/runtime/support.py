@@ -4,7 +4,7 @@ import functools
 import importlib
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from types import ModuleType
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from octnn.runtime.builtins.display import show
 from octnn.runtime.builtins.predicates import class_
 from octnn.runtime.calling import feval, outputs_of
-from octnn.runtime.containers import assign_path
+from octnn.runtime.containers import Step, peek, put_path
 from octnn.runtime.control import span, truth
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported, nonconformant
@@ -26,6 +26,7 @@ from octnn.runtime.values import (
     Value,
     copy,
     field_names,
+    kind_of,
     matrix,
     shape_of,
     value,
@@ -98,34 +99,54 @@ def defined(x: Value, name: str) -> Value:
     return x
 
 
-def outputs(nargout: int, *values: Value, varargout: Value = None) -> Value:
-    """What a function gives when `nargout` outputs are wanted. Only those need to have been set."""
+def outputs(nargout: int, *values: Value, varargout: Value = None, ignored: Container[int] = ()) -> Value:
+    """What a function gives when `nargout` outputs are wanted. Only those need to have been set.
+
+    `ignored` has the places, from 1, for which the caller wrote `~`.
+    """
     given = [*values, *([] if varargout is None else vector(varargout))][: max(nargout, 1)]
-    if len(given) < nargout or (nargout and any(each is None for each in given)):
+    given += [None] * (nargout - len(given))
+    if nargout and any(each is None and place not in ignored for place, each in enumerate(given, 1)):
         raise Error(
             "function called with too many outputs, or an output is undefined", "Octave:undefined-function"
         )
     return tuple(given) if nargout > 1 else next(iter(given), None)
 
 
-def assign_each(x: Value, call: Callable[..., Value], step: list[Value] | str) -> Value:
-    """What `x` is after `[x{i}] = call()` or `[x.a] = call()`. `step` is as for `assign_path`."""
-    places: list[tuple[Value, ...]]
-    if isinstance(step, str):
-        places = [((number + 1,), step) for number in range(1 if x is None else matrix(x).size)]
-    else:
-        extents = folded(shape_of(EMPTY if x is None else x), len(step))
-        axes = [
-            np.arange(1, extent + 1) if is_colon(each) else _numbered(each)
-            for each, extent in zip(step, extents, strict=True)
-        ]
-        places = [(list(each[::-1]),) for each in itertools.product(*axes[::-1])]
+def assign_each(x: Value, call: Callable[..., Value], *path: Step) -> Value:
+    """What `x` is after `[x{i}] = call()`, `[x.a] = call()` or `[x(i).a] = call()`.
+
+    `path` is as for `assign_path`, and its end names the places.
+    """
+    places = _places(x, path)
     results = outputs_of(call, (), len(places))
-    if not places and results and isinstance(step, list):  # [varargout{1:0}] still takes a first output
-        places = [([1],)]
-    for path, result in zip(places, results, strict=False):
-        x = assign_path(x, value(result), *path)
+    if not places and results and isinstance(path[-1], list):  # [varargout{1:0}] still takes a first output
+        places = [(*path[:-1], [1])]
+    x = copy(x)
+    for place, result in zip(places, results, strict=False):
+        x = put_path(x, copy(value(result)), *place)
     return x
+
+
+def _places(x: Value, path: tuple[Step, ...]) -> list[tuple[Step, ...]]:
+    match path:
+        case [*before, list(subscripts)]:
+            return [(*before, list(each)) for each in _elements(peek(x, *before), subscripts)]
+        case [*before, tuple(subscripts), str(name)]:
+            return [(*before, each, name) for each in _elements(peek(x, *before), subscripts)]
+        case [*before, str(name)] if (struct := peek(x, *before)) is not None and kind_of(struct) == "V":
+            return [(*before, (number + 1,), name) for number in range(matrix(struct).size)]
+    return [path]
+
+
+def _elements(x: Value, subscripts: Sequence[Value]) -> list[tuple[Value, ...]]:
+    """The subscripts of each element that these pick, down the columns."""
+    extents = folded(shape_of(EMPTY if x is None else x), len(subscripts))
+    axes = [
+        np.arange(1, extent + 1) if is_colon(each) else _numbered(each)
+        for each, extent in zip(subscripts, extents, strict=True)
+    ]
+    return [each[::-1] for each in itertools.product(*axes[::-1])]
 
 
 def _numbered(subscript: Value) -> Array:
