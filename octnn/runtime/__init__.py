@@ -1,6 +1,6 @@
 """What ported code imports, as `rt`: Octave's indexing, operators and builtins on NumPy values.
 
-No helper changes an argument, except `put`, `put_content` and `put_path`. See docs/runtime.md.
+No helper changes an argument, except `put`, `put_content`, `put_path` and `put_deep`. See docs/runtime.md.
 """
 
 # ruff: noqa: F401
@@ -20,6 +20,7 @@ from octnn.runtime.containers import (
     assign_path,
     peek,
     put_content,
+    put_deep,
     put_path,
 )
 from octnn.runtime.control import each, matches, span, truth

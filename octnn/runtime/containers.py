@@ -1,5 +1,7 @@
 """Writing into cells and structs, at any depth."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from octnn.runtime.assignment import delete, put, with_fields
@@ -33,7 +35,7 @@ def _stored(new: Value) -> Value:
 
 def assign_content(cell: Value, new: Value, *subscripts: Value) -> Value:
     """What `cell` is after `cell{subscripts...} = new`."""
-    return put_content(copy(cell), new, *subscripts)
+    return put_content(_shallow(cell), new, *subscripts)
 
 
 def put_content(cell: Value, new: Value, *subscripts: Value) -> Value:
@@ -78,26 +80,36 @@ def _with_field(struct: Value, new: Value, name: str) -> dict[str, Value]:
 
 def assign_path(x: Value, new: Value, *path: Step) -> Value:
     """What `x` is after `x.a(i, j){k} = new`, whose path is `".a", (i, j), [k]`."""
-    return put_path(copy(x), copy(new), *path)
+    return put_path(_shallow(x), copy(new), *path)
 
 
 def put_path(x: Value, new: Value, *path: Step) -> Value:
-    """As `assign_path`, but it writes into `x` and its parts, which must all be its own.
+    """As `assign_path`, but it writes into `x` itself, and stores `new` itself. Its parts may be shared."""
+    return _along(x, new, path, _shallow)
 
-    It stores `new` itself, not a copy.
-    """
+
+def put_deep(x: Value, new: Value, *path: Step) -> Value:
+    """As `put_path`, but it writes into the parts of `x` too, which must all be its own."""
+    return _along(x, new, path, lambda part: part)
+
+
+def _shallow(x: Value) -> Value:
+    return x.copy(order="K") if isinstance(x, np.ndarray) else dict(x) if isinstance(x, dict) else copy(x)
+
+
+def _along(x: Value, new: Value, path: tuple[Step, ...], writable: Callable[[Value], Value]) -> Value:
     if isinstance(x, Object):
         x.put(new, *path)
         return x
     if slot := _slot(x, path):
         holder, key, rest = slot
         if rest:
-            new = put_path(holder[key], new, *rest)
+            new = _along(writable(holder[key]), new, rest, writable)
         holder[key] = value(new)
         return x
     step, rest = path[0], path[1:]
     if rest:
-        new = put_path(_inside(x, step), new, *rest)
+        new = _along(writable(_inside(x, step)), new, rest, writable)
     if isinstance(step, str):
         return _with_field(x, value(new), step[1:])
     if isinstance(step, list):

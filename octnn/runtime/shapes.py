@@ -62,13 +62,14 @@ def parse_shape(notation: str) -> Shape:
     reader = _Reader(notation)
     shape = reader.shape()
     if reader.rest.strip():
-        raise ValueError(f"{notation!r} is not a shape")
+        raise reader.error
     return shape
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.text = self.rest = text
+        self.rest = text
+        self.error = ValueError(f"{text!r} is not a shape. If an earlier octnn wrote it, port the code again")
 
     def take(self, *words: str) -> str:
         rest = self.rest.lstrip()
@@ -81,7 +82,7 @@ class _Reader:
     def word(self) -> str:
         found = _TOKEN.match(self.rest.lstrip())
         if found is None:
-            raise ValueError(f"{self.text!r} is not a shape")
+            raise self.error
         self.rest = self.rest.lstrip()[found.end() :]
         return found[0]
 
@@ -114,7 +115,7 @@ class _Reader:
             case "?":
                 return UNKNOWN
         if word not in _ELEMENTS:
-            raise ValueError(f"{self.text!r} is not a shape")
+            raise self.error
         return Shape("scalar", word)
 
     def _sizes(self) -> tuple[str, ...]:
@@ -124,7 +125,7 @@ class _Reader:
             if not depth:
                 inside, self.rest = self.rest[:place], self.rest[place + 1 :]
                 return tuple(filter(None, map(str.strip, inside.split(","))))
-        raise ValueError(f"{self.text!r} is not a shape")
+        raise self.error
 
     def _listed(self) -> tuple[Shape, ...]:
         self.take("[")

@@ -68,7 +68,7 @@ def _emitted(modules: Modules, wanted: list[Path], solver: Solver) -> Translatio
         if path in found or not isinstance(module, Module):
             found.setdefault(path, module)  # type: ignore[arg-type]
             continue
-        found[path] = result = solver.failures.get(path) or emit(
+        found[path] = result = emit(
             module,
             solver.unit,
             names_handles,

@@ -59,8 +59,9 @@ def test_a_refusal_names_its_place_and_the_other_files_go_on(cli, source, out):
         for name, each in results.items()
         if "line" in each
     }
-    assert places == {"broken": (2, 9, "y = (2 +;"), "odd": (2, 9, "z = 1 + no_such_thing(x);")}
-    assert sorted(each.name for each in out.glob("*.py")) == ["main.py", "twice.py"]
+    assert places == {"broken": (2, 9, "y = (2 +;")}
+    assert (results["odd"]["verdict"], results["broken"]["verdict"]) == ("partial", "refused")
+    assert sorted(each.name for each in out.glob("*.py")) == ["main.py", "odd.py", "twice.py"]
 
 
 @pytest.mark.parametrize("code", ["load absent.mat", "x = csvread('absent.csv');", "x = reader();"])
@@ -139,10 +140,9 @@ def test_the_largest_code_within_the_limits_is_ported(tmp_path, out, code):
     run_script(out / "main.py")
 
 
-def test_more_nested_loops_than_python_takes_are_refused(tmp_path, out):
+def test_more_nested_loops_than_python_takes_are_a_gap(tmp_path, out):
     [result] = port(lay_out(tmp_path / "m", main="while 0\n" * 25 + "end\n" * 25), out, verify=False).results
-    assert result.verdict == "refused"
-    assert "nested" in result.reason
+    assert result.verdict == "partial" and "loops nest more than 20" in result.gaps[0].cause
 
 
 @pytest.mark.parametrize(

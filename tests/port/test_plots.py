@@ -177,8 +177,6 @@ def test_each_kind_of_chart_can_be_drawn(draw, code):
         "legend(num2str(x), 'Location', 'north', 'UserData', 1)",
         "ticks = xticks;",
         "print(gcf, '-dpng')",
-        "c = contour(Z);",
-        "get(gca)",
     ],
 )
 def test_what_cannot_be_drawn_is_refused_at_its_line(python, code):

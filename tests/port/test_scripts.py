@@ -1,8 +1,6 @@
 import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import nbformat
 import numpy as np
@@ -104,12 +102,6 @@ def test_a_script_is_as_silent_as_octave_about_inf_and_nan(tmp_path):
     port(lay_out(tmp_path / "m", main=text), tmp_path / "py", verify=False)
     done = run_script(tmp_path / "py" / "main.py")
     assert (done.stdout, done.stderr) == ("NaN Inf 1.000000 Inf ", "")
-
-
-def test_a_port_that_an_earlier_release_wrote_still_runs(tmp_path):
-    folder = shutil.copytree(Path(__file__).parent / "stored" / "0.1.0", tmp_path / "py")
-    assert run_script(folder / "tour.py").stdout == "0.000 2.000\n"
-    assert len(list(folder.glob("*.png"))) == 4  # the contours are kept before the scatter replaces them
 
 
 def test_a_bad_data_file_is_named_when_porting_and_when_running(tmp_path):

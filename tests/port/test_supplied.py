@@ -130,7 +130,7 @@ def test_a_call_in_the_folder_with_another_class_drops_the_assumption(port, Y, e
 
 def test_a_logical_is_refused_where_octave_would_keep_it_logical(port):
     with pytest.raises(rt.ShapeError, match="Y is of type bool"):
-        port(normalizeRatings=RATINGS).normalizeRatings(np.eye(2) > 0, np.eye(2))
+        port({"marked": [(np.eye(2) / 2, np.eye(2))]}, marked=RATINGS).marked(np.eye(2) > 0, np.eye(2))
 
 
 def test_calls_with_logicals_and_with_doubles_are_both_admitted(port):

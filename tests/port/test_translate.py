@@ -301,8 +301,8 @@ EXAMPLES = {
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_structs_cells_handles_and_more_axes_are_plain_python(tmp_path, name):
     function, script, expected = EXAMPLES[name]
-    source = lay_out(tmp_path / "m", main=script, **{name: function})
+    source = lay_out(tmp_path / "m", main=f"{script}\nprintf('%g\\n', r)", **{name: function})
     report = port_folder(source, tmp_path / "py", scripts=[source / "main.m"])
     assert [each.verdict for each in report.results] == ["verified"] * 2
     assert "rt." not in (tmp_path / "py" / f"{name}.py").read_text().partition("\ndef ")[2]
-    assert run_script(tmp_path / "py" / "main.py")["r"].tolist() == expected
+    assert run_script(tmp_path / "py" / "main.py").stdout.split() == list(map(str, expected))

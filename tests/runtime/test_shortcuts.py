@@ -96,4 +96,4 @@ def test_a_nested_write_changes_no_other_variable(steps):
 def test_a_part_that_nothing_else_holds_is_written_in_place():
     s = rt.put_path(None, np.zeros((1, 9)), ".v")
     address = s["v"].ctypes.data
-    assert rt.put_path(s, 1, ".v", (3,))["v"].ctypes.data == address
+    assert rt.put_deep(s, 1, ".v", (3,))["v"].ctypes.data == address

@@ -1,8 +1,10 @@
 """Orders on the call graph."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
 from octnn.translate.lower.routines import Routine
 
 Node = TypeVar("Node", bound=Hashable)
@@ -27,12 +29,42 @@ def callers_first(routines: list[Routine]) -> list[Routine]:
     return _postorder(reversed(routines), {each: each.callees for each in routines}, set())[::-1]
 
 
-def components(edges: Mapping[Node, set[Node]]) -> dict[Node, Node]:
-    """For each node, one member of the ring that it is in. Kosaraju's method."""
+def reached(starts: Iterable[Routine]) -> set[Routine]:
+    """They, and all that they may call."""
+    found = list(starts)
+    seen = set(found)
+    for routine in found:
+        found += [each for each in routine.callees if each not in seen]
+        seen.update(routine.callees)
+    return seen
+
+
+def reaching(goals: Iterable[Routine], routines: list[Routine]) -> set[Routine]:
+    """They, and all that may call them."""
+    return set(_postorder(goals, _reversed({each: each.callees for each in routines}), set()))
+
+
+def handled_by(routine: Routine) -> Iterator[Routine]:
+    """The functions behind the handles that it makes, and those that it names in quotes."""
+    names = {each.name for each in routine.nodes if isinstance(each, nodes.Handle)}
+    names.update(variables.names(*routine.lambdas))
+    return filter(
+        None,
+        map(routine.home.function, names - routine.locals | set(filter(str.isidentifier, routine.words))),
+    )
+
+
+def _reversed(edges: Mapping[Node, Iterable[Node]]) -> dict[Node, list[Node]]:
     reverse: dict[Node, list[Node]] = {}
     for node, targets in edges.items():
         for each in targets:
             reverse.setdefault(each, []).append(node)
+    return reverse
+
+
+def components(edges: Mapping[Node, set[Node]]) -> dict[Node, Node]:
+    """For each node, one member of the ring that it is in. Kosaraju's method."""
+    reverse = _reversed(edges)
     seen: set[Node] = set()
     order = _postorder(edges, edges, set())
     return {member: node for node in reversed(order) for member in _postorder([node], reverse, seen)}

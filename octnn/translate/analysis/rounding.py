@@ -7,11 +7,11 @@ NumPy adds in another order, which shows in the last bit. That is harmless, unle
 - A loop that draws only where a test of computed values holds shifts all later draws when that test flips.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
+from octnn.translate.analysis.graph import handled_by, reached
 from octnn.translate.lower.evaluated import Evaluated
 from octnn.translate.lower.routines import Routine
 
@@ -25,15 +25,6 @@ class Rounding:
     by_columns: set[Routine] = field(default_factory=set)  # their matrices go to exact code
 
 
-def reached(starts: Iterable[Routine]) -> set[Routine]:
-    found = list(starts)
-    seen = set(found)
-    for routine in found:
-        found += [each for each in routine.callees if each not in seen]
-        seen.update(routine.callees)
-    return seen
-
-
 def rounding_of(routines: list[Routine]) -> Rounding:
     rounding = Rounding({each for each in routines if _draws_on_a_test(each)})
     searches = set(filter(_is_line_search, routines))
@@ -42,18 +33,12 @@ def rounding_of(routines: list[Routine]) -> Rounding:
     for routine in filter(_seeds, routines if magnifying else ()):
         if not magnifying.isdisjoint(program := reached([routine])):
             rounding.exact |= program
+            rounding.by_columns.add(routine)
     for driver in drivers:
         if not any(each.asks_for(*_DRAWS) for each in reached([driver])):
-            rounding.exact |= reached(_handled(driver))
+            rounding.exact |= reached(handled_by(driver))
             rounding.by_columns |= {driver, *(each for each in routines if driver in each.callees)}
     return rounding
-
-
-def _handled(routine: Routine) -> Iterator[Routine]:
-    """The functions behind the handles that it makes."""
-    names = {each.name for each in routine.nodes if isinstance(each, nodes.Handle)}
-    names.update(variables.names(*routine.lambdas))
-    return filter(None, map(routine.home.function, names - routine.locals))
 
 
 def _seeds(routine: Routine) -> bool:

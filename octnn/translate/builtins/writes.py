@@ -396,7 +396,7 @@ def _deleted(scope: Scope, place: Term, arguments: list[Term]) -> Write | None:
 
 
 def path_of(scope: Scope, steps: list[Step]) -> list[Term]:
-    """As `rt.put_path` takes it."""
+    """As `rt.put_deep` takes it."""
     path = []
     for kind, arguments in steps:
         if kind == ".":
@@ -413,7 +413,7 @@ def by_runtime(scope: Scope, place: Term, old: Term, steps: list[Step], value: T
     scope.passes_on(value)
     scope.needs_class(old)
     if len(steps) > 1 or kind == ".":
-        term = call("rt.put_path", accepted(old), new, *path_of(scope, steps))
+        term = call("rt.put_deep", accepted(old), new, *path_of(scope, steps))
         if len(steps) == 1 and kind == "." and value is not DELETE:
             term = term.typed(Struct(is_open=True))
     elif kind == "{":

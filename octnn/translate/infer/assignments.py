@@ -306,19 +306,27 @@ def _as_counted(context: Context, target: nodes.Name, new: Term) -> Term:
     )
 
 
-def _store_shared(context: Context, name: str, target: nodes.Expression, new: Term) -> list[Term]:
+def store_shared(context: Context, entry: Term, new: Term) -> Term:
     """Other functions write into a global in place, so it shares nothing."""
+    _publish(context, new)
+    value = accepted(new)
+    return assignment(entry, value if value.fresh and value.array.element else copied(value))
+
+
+def _publish(context: Context, new: Term) -> None:
     context.is_pure = False
     calls.escape(context, new)
     context.needs_class(new)
+
+
+def _store_shared(context: Context, name: str, target: nodes.Expression, new: Term) -> list[Term]:
     if isinstance(target, nodes.Name):
-        value = accepted(new)
-        is_own = value.fresh and value.array.element
-        return [assignment(context.held(name), value if is_own else copied(value))]
+        return [store_shared(context, context.held(name), new)]
+    _publish(context, new)
     path = writes.path_of(context, _steps(context, context.held(name), target))
     return [
         statement(
-            "rt.put_path($*)",
+            "rt.put_deep($*)",
             context.shared[name],
             new if new is DELETE else copied(accepted(new)),
             text(f".{name}"),

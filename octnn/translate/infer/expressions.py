@@ -120,7 +120,7 @@ def may_be_call(context: Context, name: str) -> bool:
 def read(context: Context, name: str) -> Term:
     term = context.held(name)
     if name in context.shared:
-        return copied(term) if context.program.is_written_in_place(name) else term
+        return copied(term) if name in context.program.sharing.written_in_place else term
     may_be_none = (
         name in context.feedback.start_as_none
         or name in context.routine.top.parameters
@@ -300,7 +300,7 @@ def _indexed(context: Context, node: nodes.Index | nodes.CellIndex, nargout: int
         )
         return (
             copied(part)
-            if context.program.is_written_in_place(name)
+            if name in context.program.sharing.written_in_place
             and not (part.spread or part.outputs or part.optional)
             else part
         )
@@ -364,7 +364,7 @@ def _field(context: Context, node: nodes.Field | nodes.DynamicField, several: bo
     term = indexing.field(base, name, several)
     if term.spread and context.options.probing and not isinstance(base.type, Struct):
         term = term.but(template="probe.values($*)", operands=(text(context.routine.site(node)), term))
-    is_written = is_shared and context.program.is_written_in_place(node.base.name)  # type: ignore[attr-defined]
+    is_written = is_shared and node.base.name in context.program.sharing.written_in_place  # type: ignore[attr-defined]
     return term.but(template="rt.copy($0)", operands=(term,)) if is_written else term
 
 

@@ -10,15 +10,13 @@ routine's outputs are joined with those it had before, and so only grow too.
 
 from collections import deque
 from collections.abc import Iterable
-from functools import cached_property
-from pathlib import Path
 
 from octnn.runtime.shapes import Shape
-from octnn.syntax import SourceError, nodes
+from octnn.syntax import nodes
 from octnn.translate import catalogue
 from octnn.translate.analysis.rounding import rounding_of
+from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usages
-from octnn.translate.analysis.variables import changes
 from octnn.translate.evidence import HIGHEST, Sample
 from octnn.translate.infer import functions
 from octnn.translate.infer.signatures import nullable, sizes_in
@@ -43,9 +41,9 @@ class Solver:
         for routine in reversed(routines):
             self.usages[routine]
         self.rounding = rounding_of(routines)
+        self.sharing = Sharing(routines)
         self.wants_several = options.general or any(map(_wants_several, routines))
         self.units: dict[object, Unit] = {}
-        self.failures: dict[Path, SourceError] = {}
         self._queue: deque[Unit] = deque()
         self._closures: deque[Unit] = deque()
 
@@ -93,22 +91,6 @@ class Solver:
             unit.demands.escapes |= escapes
             if unit.passes:
                 self._mark(unit)
-
-    def is_written_in_place(self, name: str) -> bool:
-        return name in self._written
-
-    @cached_property
-    def _written(self) -> set[str]:
-        """The globals and persistents that some routine writes a part of."""
-        declaring = (each for each in self.routines if each.declared)
-        return {
-            name
-            for each in declaring
-            for node in each.nodes
-            if isinstance(node, nodes.Statement)
-            for name, _ in changes(node)
-            if name in each.declared
-        }
 
     def catalogue_shape(self, routine: Routine, place: int) -> Shape | None:
         return catalogue.shape(routine, place)

@@ -5,14 +5,11 @@ from collections.abc import Callable
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.builtins.strings import shown
-from octnn.translate.builtins.workspace import GLOBALS
 from octnn.translate.builtins.writes import assignment
-from octnn.translate.infer import assignments, calls, conditions, expressions, joins, loops
+from octnn.translate.infer import assignments, calls, conditions, declarations, expressions, joins, loops
 from octnn.translate.infer.units import Context, Pending
-from octnn.translate.names import function_name
 from octnn.translate.refusal import Refusal, Unported
 from octnn.translate.represent.conversions import accepted, helper
-from octnn.translate.represent.ownership import copied
 from octnn.translate.scope import Edge, Variable
 from octnn.translate.terms import Block, Clause, Compound, Simple, Term, call, make, statement, text, tupled
 from octnn.translate.types.lattice import is_readable
@@ -39,12 +36,13 @@ def _statement(context: Context, node: nodes.Statement) -> Block:
     try:
         rule = _COMPOUND.get(type(node))
         steps: Block = rule(context, node) if rule else [Simple(_simple(context, node), node)]
-    except Refusal as refusal:
-        context.statement, context.reachable, rule = node, True, None
-        expressions.gap(context, refusal)
     except Pending:
         context.reachable, context.is_pending = False, True
         return []
+    except Exception as error:  # a fault of the translator's own must not withhold the other statements
+        refusal = error if isinstance(error, Refusal) else Refusal(f"octnn has a bug here: {error!r}", node)
+        context.statement, context.reachable, rule = node, True, None
+        expressions.gap(context, refusal)
     if rule is None and node in context.findings.gaps:
         return [_unported(context, node)]
     return (
@@ -91,7 +89,7 @@ def _simple(context: Context, node: nodes.Statement) -> list[Term]:
     context.hoisted = None if assigns_within else []
     try:
         steps = _simple_steps(context, node)
-        return [*(context.hoisted or ()), *steps]
+        return [*(context.hoisted or ()), *steps, *declarations.written_through(context, node)]
     finally:
         context.hoisted = None
 
@@ -166,43 +164,6 @@ def _surely_raises(context: Context, tree: nodes.Expression, name: str) -> bool:
     return name != "error" or any(
         isinstance(each, nodes.String) and each.value.replace("%s", "") for each in parts
     )
-
-
-def _declaration(context: Context, node: nodes.Declaration) -> Block:
-    routine = context.routine
-    steps: Block = []
-    table = (
-        GLOBALS
-        if node.kind == "global" or routine.is_script
-        else Term(f"vars({function_name(routine.name)})")
-    )
-    context.findings.keeps_arguments, context.is_pure = True, False
-    for variable in node.variables:
-        name = variable.name
-        if (context.depth > 1 and node.kind == "global") or name in context.state.variables:
-            raise Refusal(
-                "octnn can port this only before the variable has a value, and `global` only outside blocks",
-                node,
-                node.kind,
-            )
-        first = copied(accepted(expressions.value(context, variable.default))) if variable.default else None
-        context.shared[name] = table
-        if first is None:
-            steps.append(
-                Simple([statement("$0.setdefault($1, rt.EMPTY)", table, text(name))], None if steps else node)
-            )
-        else:
-            header = make("if $0 not in $1", text(name), table)
-            steps.append(
-                Compound(
-                    [
-                        Clause(
-                            header, [Simple([assignment(context.held(name), first)])], None if steps else node
-                        )
-                    ]
-                )
-            )
-    return steps
 
 
 def _if(context: Context, node: nodes.If) -> Block:
@@ -377,5 +338,5 @@ _COMPOUND: dict[type, Callable[..., Block]] = {
     nodes.Break: _jump,
     nodes.Continue: _jump,
     nodes.Return: leave_routine,
-    nodes.Declaration: _declaration,
+    nodes.Declaration: declarations.declaration,
 }

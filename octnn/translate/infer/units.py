@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
+from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usages
 from octnn.translate.assumptions import Assumptions
 from octnn.translate.evidence import Key, Sample
@@ -73,6 +74,7 @@ class Unit:
 class Program(Protocol):
     options: Options
     usages: Usages
+    sharing: Sharing
     wants_several: bool  # some code asks a handle for more than one output
 
     def unit(self, routine: Routine) -> Unit: ...
@@ -84,8 +86,6 @@ class Program(Protocol):
     ) -> Summary: ...
 
     def take_handle(self, unit: Unit, escapes: bool = False) -> None: ...
-
-    def is_written_in_place(self, name: str) -> bool: ...
 
     def catalogue_shape(self, routine: Routine, place: int) -> Shape | None: ...
 
@@ -105,9 +105,9 @@ class Context(Scope):
         self.is_pending = False
         self.is_checked = False  # it has an entry check, so its callees trust it
         self.exits: list[tuple[Edge, Simple, dict[str, Term]]] = []
-        self.forwarded: dict[
-            str, Type | None
-        ] = {}  # what callers pass for the parameters that it only hands on
+        # What callers pass for the parameters that it only hands on.
+        self.forwarded: dict[str, Type | None] = {}
+        self.mirrored: dict[str, Term] = {}  # the table of each global that is a local variable too
         self.loop_heads: dict[nodes.Statement, dict[str, Variable]] = {}
         self.appends: set[nodes.Statement] = set()  # those that are proven to write just past the end
 

@@ -1,0 +1,53 @@
+"""Which global and persistent variables a routine can keep in a local variable, and so with a type."""
+
+from functools import cache, cached_property
+
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
+from octnn.translate.analysis.graph import handled_by, reached, reaching
+from octnn.translate.lower.routines import Routine
+
+_CLEARING = ("clear", "clearvars")
+_EVERYTHING = {"global", "-global", "all", "-all"}
+
+
+class Sharing:
+    def __init__(self, routines: list[Routine]) -> None:
+        self._routines = routines
+        self._declaring = [each for each in routines if each.declared]
+        self._changed = {each: _changed_in_place(each) for each in self._declaring}
+        self.written_in_place = {name for each in self._declaring for name in self._changed[each]}
+        self._disturbers = cache(self._find_disturbers)
+
+    def stays_put(self, routine: Routine, declaration: nodes.Declaration, name: str) -> bool:
+        """Whether, while the routine runs, only its own plain assignments change the variable."""
+        later = routine.nodes[routine.nodes.index(declaration) :]
+        is_hidden = any(getattr(each, "name", "") in (*_CLEARING, "isglobal") for each in later)
+        is_bound_within = any(
+            name in variables.names(*map(variables.root, variables.targets(each)))
+            for each in later
+            if not isinstance(each, nodes.Assign | nodes.MultiAssign)
+        )
+        if is_hidden or is_bound_within or name in self._changed[routine] or name in routine.parameters:
+            return False
+        disturbers = self._disturbers(name)
+        return disturbers is not None and disturbers.isdisjoint(routine.callees)
+
+    @cached_property
+    def _behind_handles(self) -> set[Routine]:
+        return reached(callee for each in self._routines for callee in handled_by(each))
+
+    def _find_disturbers(self, name: str) -> set[Routine] | None:
+        """The routines whose call may write it. None where the call of any handle may."""
+        writers = [
+            each
+            for each in self._routines
+            if (name in each.declared and name in each.reassigned)
+            or (each.asks_for(*_CLEARING) and each.words & _EVERYTHING)
+        ]
+        return reaching(writers, self._routines) if self._behind_handles.isdisjoint(writers) else None
+
+
+def _changed_in_place(routine: Routine) -> set[str]:
+    statements = (each for each in routine.nodes if isinstance(each, nodes.Statement))
+    return {name for each in statements for name, _ in variables.changes(each)} & routine.declared

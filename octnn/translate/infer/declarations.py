@@ -1,0 +1,79 @@
+"""`global` and `persistent`. Each variable is an entry of a dict, and where it can be, a local one too."""
+
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
+from octnn.translate.builtins.workspace import GLOBALS
+from octnn.translate.builtins.writes import assignment
+from octnn.translate.infer import assignments, expressions
+from octnn.translate.infer.units import Context
+from octnn.translate.names import function_name
+from octnn.translate.refusal import Refusal
+from octnn.translate.represent.conversions import accepted, checked
+from octnn.translate.represent.ownership import copied
+from octnn.translate.terms import Block, Clause, Compound, Simple, Term, make, statement, text
+from octnn.translate.types.notation import type_of
+from octnn.translate.types.values import UNKNOWN, Handle, is_precise
+
+
+def declaration(context: Context, node: nodes.Declaration) -> Block:
+    routine = context.routine
+    is_global = node.kind == "global" or routine.is_script
+    table = GLOBALS if is_global else Term(f"vars({function_name(routine.name)})")
+    context.findings.keeps_arguments, context.is_pure = True, False
+    steps = [step for variable in node.variables for step in _declared(context, node, variable, table)]
+    return [Simple([], node), *steps]
+
+
+def _declared(context: Context, node: nodes.Declaration, variable: nodes.Parameter, table: Term) -> Block:
+    name = variable.name
+    if context.mirrored.get(name) is table:
+        return []
+    if (context.depth > 1 and node.kind == "global") or name in context.state.variables:
+        cause = "octnn can port this only before the variable has a value, and `global` only outside blocks"
+        raise Refusal(cause, node, node.kind)
+    entry = make("$0[$1]", table, text(name))
+    value = make("$0.setdefault($1, rt.EMPTY)", table, text(name))
+    steps: Block = []
+    if variable.default:
+        first = copied(accepted(expressions.value(context, variable.default)))
+        header = make("if $0 not in $1", text(name), table)
+        steps, value = [Compound([Clause(header, [Simple([assignment(entry, first)])])])], entry
+    making = [] if variable.default else [statement("$0", value)]
+    if context.depth > 1 or not context.program.sharing.stays_put(context.routine, node, name):
+        context.shared[name] = table
+        return [*steps, Simple(making)]
+    context.mirrored[name] = table
+    if not _is_read(context, node, name):
+        return [*steps, Simple([] if _is_surely_set(context, node, name) else making)]
+    value = value.but(fresh=False, pure=False)
+    value = copied(value) if name in context.program.sharing.written_in_place else value
+    value = _guessed(context, name, expressions.narrowed(context, variable, value))
+    return [*steps, Simple(assignments.store(context, nodes.Name(name), value))]
+
+
+def _guessed(context: Context, name: str, value: Term) -> Term:
+    """Where no program shows what it holds, a global that is only read is typed by its use."""
+    is_open = context.options.assumes and context.trusts_habits and name not in context.routine.reassigned
+    guess = type_of(context.usage.shape((name, ()))) if is_open and value.type == UNKNOWN else UNKNOWN
+    return checked(value, guess) if is_precise(guess) and not isinstance(guess, Handle) else value
+
+
+def _is_read(context: Context, node: nodes.Declaration, name: str) -> bool:
+    return bool(context.routine.read.after(node, name))
+
+
+def _is_surely_set(context: Context, node: nodes.Declaration, name: str) -> bool:
+    body = context.routine.body
+    is_straight = node in body and not any(isinstance(each, nodes.Return) for each in context.routine.nodes)
+    return is_straight and any(name in variables.overwritten(each) for each in body[body.index(node) :])
+
+
+def written_through(context: Context, node: nodes.Statement) -> list[Term]:
+    """What lets other routines see the local variables that a simple statement has assigned."""
+    names = sorted(variables.binds(node) & context.mirrored.keys()) if context.mirrored else []
+    return [
+        assignments.store_shared(
+            context, make("$0[$1]", context.mirrored[name], text(name)), context.held(name)
+        )
+        for name in names
+    ]
