@@ -179,7 +179,9 @@ class ExpressionParser(Cursor):
             while self.accept("."):
                 name += "." + self.expect("name").text
             return nodes.Handle(name)
-        parameters = self.parameters()
+        opener, parameters = self.token, self.parameters()
+        if any(each.default for each in parameters):
+            raise self.error("octnn cannot read default values in an anonymous function", opener)
         self.descend()
         body = self.binary()
         self.depth -= 1

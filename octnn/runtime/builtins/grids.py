@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from octnn.runtime.arguments import in_precision_of, of_one_size, reals, series, widened
+from octnn.runtime.builtins.splines import cubic_spline
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.missing import NA
@@ -39,16 +40,13 @@ def _linear(axes: list[Array], table: Array, at: list[Array], is_nearest: bool) 
 
 
 def _spline(axes: list[Array], table: Array, at: list[Array]) -> Array:
-    from scipy.interpolate import NdBSpline, make_interp_spline
-
-    if table.dtype.kind == "c":
-        return _spline(axes, table.real, at) + 1j * _spline(axes, table.imag, at)
-    knots, degrees = [], tuple(min(axis.size - 1, 3) for axis in axes)
-    for n, axis in enumerate(axes):
-        curve = make_interp_spline(axis, table, degrees[n], axis=n)
-        table = np.moveaxis(curve.c, 0, n)
-        knots.append(curve.t)
-    return NdBSpline(tuple(knots), table, degrees)(np.stack(at, -1))
+    """Along one axis after another, at each coordinate that occurs."""
+    places = []
+    for n, (axis, x) in enumerate(zip(axes, at, strict=True)):
+        coordinates, place = np.unique(x, return_inverse=True)
+        table = np.moveaxis(cubic_spline(axis, np.moveaxis(table, n, 0))(coordinates), 0, n)
+        places.append(place.reshape(x.shape))
+    return table[tuple(places)]
 
 
 def _axis(name: str, grid: Array, n: int, table: Array) -> Array:

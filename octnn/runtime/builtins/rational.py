@@ -174,13 +174,9 @@ def residue(first: Value, second: Value, direct: Value = None, counts: Value = N
         powers, order = vector(counts).astype(int), np.arange(order.size) + 1
     residues, poles = series("residue", first)[order - 1], series("residue", second)[order - 1]
     below = np.poly(poles)
-    above = np.polyadd(
-        residues @ _terms(poles, powers), np.convolve(series("residue", given(direct, 0)), below)
-    )
-    # What cancels is left as rounding.
-    above = np.where(
-        abs(above) < np.polyadd(abs(residues) @ abs(_terms(poles, powers)), 0 * above) * 1e-13, 0, above
-    )
+    # Term by term, as in Octave, where the rounding of what cancels decides the length.
+    fractions = sum(residues[:, None] * _terms(poles, powers))
+    above = np.polyadd(fractions, np.convolve(series("residue", given(direct, 0)), below))
     return _reduced(np.real_if_close(above, 1e4))[None], below[None]
 
 

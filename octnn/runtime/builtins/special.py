@@ -10,7 +10,7 @@ from octnn.runtime.arguments import choice, in_precision_of, of_one_size, reals,
 from octnn.runtime.control import truth
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
-from octnn.runtime.registry import builtin
+from octnn.runtime.registry import Function, builtin
 from octnn.runtime.values import Array, Value, is_sparse, matrix, shape_of, vector, whole
 
 
@@ -51,7 +51,7 @@ def betaln(a: Value, b: Value) -> Array:
     return in_precision_of(_log_beta(p, q), a, b)
 
 
-def _incomplete_beta(name: str, lower: np.ufunc, upper: np.ufunc) -> None:
+def _incomplete_beta(name: str, lower: Function, upper: Function) -> None:
     @builtin(name, returns="real array", fresh=True)
     def apply(x: Value, a: Value, b: Value, tail: Value = "lower") -> Array:
         at, p, q = _all_real(name, x, a, b)
@@ -61,8 +61,15 @@ def _incomplete_beta(name: str, lower: np.ufunc, upper: np.ufunc) -> None:
         return in_precision_of(function(p, q, at), x, a, b)
 
 
+def _inverse_upper_beta(p: Array, q: Array, share: Array) -> Array:
+    """Near 1, many lower tails round to one `share`. It takes the one with the fewest decimals."""
+    lower = np.round(1 - share, 15)
+    is_short = (share > 0.5) & (1 - lower == share)
+    return np.where(is_short, special.betaincinv(p, q, lower), special.betainccinv(p, q, share))
+
+
 _incomplete_beta("betainc", special.betainc, special.betaincc)
-_incomplete_beta("betaincinv", special.betaincinv, special.betainccinv)
+_incomplete_beta("betaincinv", special.betaincinv, _inverse_upper_beta)
 
 
 def _incomplete_gamma(x: Array, a: Array, tail: str) -> Array:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from octnn.runtime import precise
 from octnn.runtime.arguments import series
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
@@ -102,10 +103,43 @@ def _from_scipy(curve: Value, order: int, dims: list[int], at: Value) -> Value:
     return pp if at is None else ppval(pp, at)
 
 
+def cubic_spline(points: Array, heights: Array, ends: Value = "not-a-knot") -> Value:
+    """Along the first axis. Its slopes are rounded correctly, so a table of a cubic gives that cubic."""
+    from scipy.interpolate import CubicHermiteSpline, CubicSpline
+
+    slopes = CubicSpline(points, heights, bc_type=ends)(points, 1)
+    if ends == "not-a-knot" and points.size > 3:
+        slopes = slopes + _slope_errors(points, heights, slopes)
+    elif ends == "not-a-knot" and points.size == 3:
+        (left, right), chords = np.diff(points), (np.diff(heights.T) / np.diff(points)).T
+        bend = (chords[1] - chords[0]) / (left + right)
+        slopes = np.array([chords[0] - bend * left, chords[0] + bend * left, chords[1] + bend * right])
+    return CubicHermiteSpline(points, heights, slopes)
+
+
+def _slope_errors(points: Array, heights: Array, slopes: Array) -> Array:
+    """One step of iterative refinement, from the jumps of the derivatives in extended precision."""
+    from scipy.linalg import solve_banded
+
+    y, s = (each.reshape(points.size, -1) * precise.Wide(1) for each in (heights, slopes))
+    h = np.diff(points)
+    steps = h[:, None] * precise.Wide(1)
+    chords = np.diff(y, axis=0) / steps
+    before, after = steps[:-1], steps[1:]
+    second = 3 * (after * chords[:-1] + before * chords[1:])
+    second -= after * s[:-2] + 2 * (before + after) * s[1:-1] + before * s[2:]
+    cubic = (s[:-1] + s[1:] - 2 * chords) / steps**2
+    third = cubic[[1, -1]] - cubic[[0, -2]]
+    bands = np.zeros((5, points.size))
+    bands[1, 2:], bands[2, 1:-1], bands[3, :-2] = h[:-1], 2 * (h[:-1] + h[1:]), h[1:]
+    bands[[2, 1, 0], [0, 1, 2]] = h[0] ** -2, h[0] ** -2 - h[1] ** -2, -(h[1] ** -2)
+    bands[[4, 3, 2], [-3, -2, -1]] = h[-2] ** -2, h[-2] ** -2 - h[-1] ** -2, -(h[-1] ** -2)
+    jumps = np.concatenate([third[:1], second, third[1:]]).astype(slopes.dtype)
+    return solve_banded((2, 2), bands, jumps).reshape(slopes.shape)
+
+
 @builtin(returns="any", fresh=True)
 def spline(x: Value, y: Value, at: Value = None) -> Value:
-    from scipy.interpolate import CubicSpline
-
     points, heights, dims = _samples("spline", x, y)
     ends: Value = "not-a-knot"
     if heights.shape[1] == points.size + 2:
@@ -115,7 +149,7 @@ def spline(x: Value, y: Value, at: Value = None) -> Value:
     if np.isnan(heights).any():
         raise Unsupported("spline through NaN")
     order = points.argsort()
-    curve = CubicSpline(points[order], heights.T[order], bc_type=ends)
+    curve = cubic_spline(points[order], heights.T[order], ends)
     if ends != "not-a-knot" or points.size > 3:
         return _from_scipy(curve, 4, dims, at)
     # A line or a parabola is one piece.

@@ -143,6 +143,11 @@ class Desugarer:
         match node:
             case nodes.MultiAssign([nodes.Name() as target], value, prints) if not isinstance(value, Loaded):
                 return [nodes.Assign(target, value, prints=prints, **_notes(node))]
+            case nodes.Assign(target, value, str()) if variables.assigned(value) & set(
+                variables.names(target)
+            ):
+                held = self._new_variable("operand")  # `a *= ++a` reads the left side last
+                return [placed(node, nodes.Assign(held, value)), replace(node, value=placed(node, held))]
             case nodes.Assign(value=value) if isinstance(
                 inner := variables.bare(value), nodes.AssignExpression
             ):
@@ -160,11 +165,15 @@ class Desugarer:
                 return [nodes.Assign(target, nodes.Number(1.0, "1"), operator, **_notes(node))]
         return None
 
+    def _new_variable(self, stem: str) -> nodes.Name:
+        name = unused_name(stem, self._locals)
+        self._locals.add(name)
+        return nodes.Name(name)
+
     def _through_variable(
         self, site: nodes.Node, inner: nodes.AssignExpression
     ) -> tuple[nodes.Block, nodes.Name]:
-        held = nodes.Name(unused_name("assigned", self._locals))
-        self._locals.add(held.name)
+        held = self._new_variable("assigned")
         steps = [nodes.Assign(held, inner.value), nodes.Assign(inner.target, held)]
         return [placed(site, each) for each in steps], placed(site, held)
 

@@ -25,10 +25,6 @@ def unparse(node: nodes.Node, tight: bool = False) -> str:
 
     gap = "" if tight else " "
     match node:
-        case nodes.Number(text=text) | nodes.Name(text) | nodes.Parameter(text):
-            return text
-        case nodes.String(value, double_quoted):
-            return f'"{value.translate(_ESCAPES)}"' if double_quoted else f"'{value}'"
         case nodes.Paren(child):
             return f"({inner(child)})"
         case nodes.Unary(operator, operand):
@@ -50,8 +46,17 @@ def unparse(node: nodes.Node, tight: bool = False) -> str:
         case nodes.Matrix(rows) | nodes.Cell(rows):
             text = "; ".join(", ".join(unparse(item, True) for item in row) for row in rows)
             return f"[{text}]" if isinstance(node, nodes.Matrix) else f"{{{text}}}"
-        case nodes.Handle(name):
-            return f"@{name}"
         case nodes.Lambda(parameters, body):
             return f"@({', '.join(map(unparse, parameters))}) {unparse(body)}"
+    return _token(node)
+
+
+def _token(node: nodes.Node) -> str:
+    match node:
+        case nodes.Number(text=text) | nodes.Name(text) | nodes.Parameter(text):
+            return text
+        case nodes.String(value, double_quoted):
+            return f'"{value.translate(_ESCAPES)}"' if double_quoted else f"'{value}'"
+        case nodes.Handle(name):
+            return f"@{name}"
     return "end" if isinstance(node, nodes.End) else ":"
