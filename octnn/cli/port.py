@@ -17,6 +17,7 @@ _PATH = click.Path(path_type=Path)
 @click.argument("source", type=_PATH, metavar="FILE_OR_TREE", required=False)
 @click.option("-o", "--out", type=_PATH, metavar="FOLDER", help="Where the ports go.")
 @click.option("-e", "code", metavar="CODE", help="Print the NumPy for these lines. The file - reads stdin.")
+@click.option("--exact", is_flag=True, help="With -e: as exact as a port, even for NaN or a singular matrix.")
 @click.option(
     "--run-scripts", is_flag=True, help="Run every script on both sides, and prove all that it calls."
 )
@@ -58,7 +59,9 @@ _PATH = click.Path(path_type=Path)
 @click.option("--html", type=_PATH, metavar="FILE", help="Also write a page with each .m beside its .py.")
 @click.option("-v", "--verbose", is_flag=True, help="List each file, however many there are.")
 @json_option
-def command(code: str | None, html: Path | None, verbose: bool, as_json: bool, **options: Any) -> None:
+def command(
+    code: str | None, exact: bool, html: Path | None, verbose: bool, as_json: bool, **options: Any
+) -> None:
     """Translate Octave to NumPy, and prove the port.
 
     Writes FOLDER/a/NAME.py for each a/NAME.m, and copies the data files that they read.
@@ -67,7 +70,7 @@ def command(code: str | None, html: Path | None, verbose: bool, as_json: bool, *
     if code is not None or options["source"] == Path("-"):
         from octnn.cli.snippet import print_snippet
 
-        return print_snippet(code, options["source"], options["args"], options["expressions"], as_json)
+        return print_snippet(code, options["source"], options["args"], options["expressions"], exact, as_json)
     if not (options["source"] and options["out"]):
         raise click.UsageError("Give FILE_OR_TREE and -o FOLDER, or -e CODE.")
     from octnn.port import port, summary

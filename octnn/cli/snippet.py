@@ -10,12 +10,17 @@ import click
 from octnn.cli.output import print_json
 from octnn.errors import InputError, OctnnError
 
-_OWN_OPTIONS = {"source", "code", "args", "expressions", "as_json"}
+_OWN_OPTIONS = {"source", "code", "args", "expressions", "exact", "as_json"}
 _SECONDS = 60
 
 
 def print_snippet(
-    code: str | None, source: Path | None, args: Path | None, expressions: Sequence[str], as_json: bool
+    code: str | None,
+    source: Path | None,
+    args: Path | None,
+    expressions: Sequence[str],
+    exact: bool,
+    as_json: bool,
 ) -> None:
     from octnn.port.snippets import listing
     from octnn.translate import snippet
@@ -26,7 +31,7 @@ def print_snippet(
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if code is None else code
     if not text.strip():
         raise InputError("there is no code to translate")
-    result = snippet(text.rstrip(), _examples(text, args, expressions))
+    result = snippet(text.rstrip(), _examples(text, args, expressions), idiomatic=not exact)
     if as_json:
         print_json({"results": [{"name": "snippet", "verdict": "unverified", **result._asdict()}]})
     else:

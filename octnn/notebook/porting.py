@@ -42,8 +42,17 @@ def port_cell(bench: Workbench, cell: str, mentioned: Mapping[str, Any]) -> Port
         for name, value in mentioned.items()
         if name in used and not any(map(callable, leaves(value)))
     }
-    result = snippet(cell.strip(), {name: as_argument(value) for name, value in given.items()})
-    preparations = list(_preparations(result, given, variables.assigned(*body)))
+    examples = {name: as_argument(value) for name, value in given.items()}
+    usual = snippet(cell.rstrip(), examples)
+    ported = _proven(bench, cell, usual, given)
+    if ported.proof.verdict != "verified" and ported.proof.comparison:  # NumPy's own way may not hold here
+        exact = snippet(cell.rstrip(), examples, idiomatic=False)
+        return ported if exact.code == usual.code else _proven(bench, cell, exact, given)
+    return ported
+
+
+def _proven(bench: Workbench, cell: str, result: Snippet, given: Mapping[str, Any]) -> PortedCell:
+    preparations = list(_preparations(result, given, variables.assigned(*parse(cell, "cell").body)))
     if any("np." in line for line in preparations) and "import numpy as np" not in result.imports:
         result = result._replace(imports=["import numpy as np", *result.imports])
     code = listing(result, preparations)

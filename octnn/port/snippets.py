@@ -2,7 +2,6 @@
 
 import ast
 import re
-import shutil
 import tempfile
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -14,19 +13,21 @@ from octnn.errors import OctnnError
 from octnn.syntax import nodes, parse
 from octnn.translate import Snippet
 from octnn.translate.analysis import variables as analysis
+from octnn.translate.analysis.free_names import counters
 from octnn.translate.names import python_name
+from octnn.translate.snippets import copy_named_files, statements
 
 if TYPE_CHECKING:
     from octnn.compare.report.comparison import Comparison
     from octnn.compare.workbench import Workbench
 
 _NAME = "snippet"
-_QUOTED = re.compile(r"""['"]([^'"\n/\\]{1,200})['"]""")
 
 
 def listing(snippet: Snippet, preparations: Sequence[str] = ()) -> str:
     """The code to paste: imports, what it assumes, and the lines themselves."""
-    assumed = [f"# Assumes {snippet.assumptions}"] * bool(snippet.assumptions)
+    stated = "; ".join(filter(None, [snippet.assumptions, *snippet.provisos]))
+    assumed = [f"# Assumes {stated}"] * bool(stated)
     imports = [*snippet.imports, ""] * bool(snippet.imports)
     return "\n".join([*imports, *preparations, *assumed, snippet.code])
 
@@ -53,9 +54,11 @@ def prove(
     from octnn.compare.report.view import extent
     from octnn.files.values import as_argument
 
-    with tempfile.TemporaryDirectory(prefix="octnn-") as scratch:
+    if any(isinstance(each, nodes.Function) for each in statements(text)):
+        return Proof("unverified", "the cell only defines functions; `octnn port FILE` proves those")
+    with tempfile.TemporaryDirectory(prefix="octnn-") as scratch:  # It may write files too.
         folder = Path(scratch).resolve()
-        _copy_named_files(text, folder)
+        copy_named_files(text, folder)
         try:
             outputs = _outputs(bench, text, given)
         except OctnnError as error:
@@ -89,29 +92,21 @@ def prove(
     )
 
 
-def _copy_named_files(text: str, folder: Path) -> None:
-    """What it may load from the working folder. It never runs there, as it may write too."""
-    for name in _QUOTED.findall(text):
-        for file in filter(Path.is_file, map(Path, [name, f"{name}.mat"])):
-            shutil.copyfile(file, folder / file.name)
-
-
 def _outputs(bench: "Workbench", text: str, given: Mapping[str, Any]) -> list[str]:
     """What it sets on these variables, but for loop counters, which may count from 0 in Python."""
     body = parse(text, _NAME).body
-    counters = {getattr(each.target, "name", "") for each in nodes.walk(*body) if isinstance(each, nodes.For)}
     with tempfile.TemporaryDirectory(prefix="octnn-") as scratch:
-        _copy_named_files(text, Path(scratch))
+        copy_named_files(text, Path(scratch))
         job = _with_own_answer(text), dict(given)
         left = (
             bench.start_octave().request("__octnn_run__", job, 1, [Path(scratch)], bench.timeout).outputs[0]
         )
-    wanted = (analysis.assigned(*body) | left.keys() - given.keys()) - counters - {"ans"}
+    wanted = (analysis.assigned(*body) | left.keys() - given.keys()) - counters(body) - {"ans"}
     return [*sorted(wanted & left.keys()), *["ans"] * bool("ans" in left and _last_expression(text))]
 
 
 def _last_expression(text: str) -> nodes.Statement | None:
-    body = [each for each in parse(text, _NAME).body if not isinstance(each, nodes.Comment | nodes.Blank)]
+    body = statements(text)
     return body[-1] if body and isinstance(body[-1], nodes.ExpressionStatement) else None
 
 

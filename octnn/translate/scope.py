@@ -29,6 +29,7 @@ class Options:
     general: bool = False  # assume nothing
     probing: bool = False  # assume nothing, and have the port record evidence
     through_octave: bool = False
+    idiomatic: bool = False  # NumPy's own functions, even where they differ for NaN or a singular matrix
 
     @property
     def assumes(self) -> bool:
@@ -83,6 +84,7 @@ class Findings:
 
     gaps: dict[nodes.Statement, list[Gap]] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
+    provisos: dict[str, None] = field(default_factory=dict)  # under which its idioms hold
     data_files: set[DataFile] = field(default_factory=set)
     strict: set[str] = field(default_factory=set)  # parameters for which a logical differs from a double
     imports: dict[str, Routine] = field(default_factory=dict)  # by their names here

@@ -88,6 +88,7 @@ def test_an_error_is_one_line_and_changes_no_variable(shell, capsys, cell, shown
             "r",
             [0.25, 0.5],
         ),
+        ("v = np.array([1, np.nan, 3])", "[m, k] = max(v)", "k", 3),  # where NumPy's own way fails
         ("max = 3", "if max > 5, z = 1; end\ny = 2 * max; disp(y)", "y", 6),
     ],
 )
@@ -100,7 +101,7 @@ def test_a_ported_cell_is_proven_and_can_be_pasted(shell, setup, cell, name, exp
 
 
 def test_a_wrong_translation_is_not_verified(shell, monkeypatch):
-    monkeypatch.setattr("octnn.notebook.porting.snippet", lambda *given: Snippet("x + 2", [], ""))
+    monkeypatch.setattr("octnn.notebook.porting.snippet", lambda *given, **how: Snippet("x + 2", [], "", []))
     cells(shell, "x = 1")
     proof = shell.run_cell_magic("octnn_port", "", "x + 1").proof
     assert (proof.verdict, proof.detail) == ("different", "ans: expected 2, got 3")

@@ -10,6 +10,7 @@ from octnn.translate.builtins import (
     containers,
     declared,
     elementwise,
+    idioms,
     measuring,
     plots,
     reductions,
@@ -46,7 +47,8 @@ def builtin_call(call: Call) -> Term:
     if call.name in BUILTINS:
         call.check_form()
     if not any(each.spread for each in call.args) or call.name not in BUILTINS:
-        for rule in rules_for(call.name):
+        first = idioms.rule.by_name.get(call.name, []) if call.scope.options.idiomatic else []
+        for rule in (*first, *rules_for(call.name)):
             term = rule(call)
             if term is not None and (call.nargout <= 1 or term.outputs):
                 return term

@@ -1,6 +1,7 @@
 """What a function assumes, as the arguments of its `rt.shapes`."""
 
 import itertools
+from collections.abc import Container
 
 from octnn.runtime.entry import EVERY_CALL, EXACT_SIZES
 from octnn.runtime.shapes import UNKNOWN as NO_SHAPE
@@ -163,11 +164,11 @@ class EntryCheck:
         types = enumerate(self.unit.parameters)
         return {self.routine.parameters[place]: self._shape(place, each) for place, each in types}
 
-    def summary(self) -> str:
+    def summary(self, names: Container[str]) -> str:
         stated = [
             f"{self.routine.spelling(name)} {each}"
             for name, each in self.shapes().items()
-            if each != NO_SHAPE
+            if each != NO_SHAPE and name in names
         ]
         return ", ".join([*stated, *map(self._limit, self._limits)])
 

@@ -18,6 +18,7 @@ STANDARD_IMPORTS = {"math": "import math", "sys": "import sys"}
 PACKAGE_IMPORTS = {
     "plt": "import matplotlib.pyplot as plt",
     "np": "import numpy as np",
+    "scipy.linalg": "import scipy.linalg",
     "scipy.sparse": "import scipy.sparse",
     "scipy.special": "import scipy.special",
     "rt": "from octnn import runtime as rt",

@@ -49,14 +49,6 @@ class Writer:
             *_indented([*docstring([routine.help]), *self.prologue(), *body]),
         ]
 
-    def fragment(self, ends_in_value: bool) -> list[str]:
-        """The body alone. It may write into its variables, and what it would print last is its value."""
-        body = [each for each in self.body[1:-1] if not isinstance(each, Simple) or each.terms]
-        last = next((each for each in reversed(body) if isinstance(each, Simple)), None)
-        if ends_in_value and last and (value := last.terms[-1].made_by("shown")):
-            last.terms[-1] = value[0]
-        return [*self.prologue(), *self.lines(body)]
-
     def _decorator(self, unit: Unit) -> list[str]:
         arguments = EntryCheck(unit).arguments()
         return [f"@{self._printer.text(call('rt.shapes', *arguments))}"] if arguments else []
@@ -151,5 +143,8 @@ class Writer:
         )
         if self._names_handles:
             function = call("rt.handle", function, text(unparse(unit.routine.node)))
+        return self._checked(unit, function)
+
+    def _checked(self, unit: Unit, function: Term) -> Term:
         arguments = EntryCheck(unit).arguments()
         return make("$0($1)", call("rt.shapes", *arguments), function) if arguments else function

@@ -7,7 +7,7 @@ from typing import Any
 from octnn.runtime import BUILTINS
 from octnn.syntax import nodes
 from octnn.translate.analysis.variables import bare
-from octnn.translate.builtins import concatenation, indexing, operators, products, ranges
+from octnn.translate.builtins import concatenation, idioms, indexing, operators, products, ranges
 from octnn.translate.infer import calls, closures, conditions
 from octnn.translate.infer.units import Context
 from octnn.translate.lower.evaluated import Evaluated
@@ -377,7 +377,8 @@ def _binary(context: Context, node: nodes.Binary) -> Term:
     if node.operator not in ("==", "!="):
         left, right = _raising_for_none(left), _raising_for_none(right)
     context.node = node
-    return products.binary(context, node.operator, left, right)
+    operands = node.operator, left, right
+    return idioms.left_division(context, *operands) or products.binary(context, *operands)
 
 
 def _raising_for_none(term: Term) -> Term:
@@ -387,7 +388,8 @@ def _raising_for_none(term: Term) -> Term:
 
 def _range(context: Context, node: nodes.Range) -> Term:
     start, step = value(context, node.start), value(context, node.step) if node.step else whole(1)
-    return ranges.colon(context, start, step, value(context, node.stop))
+    bounds = start, step, value(context, node.stop)
+    return idioms.colon(context, *bounds) or ranges.colon(context, *bounds)
 
 
 def _matrix(context: Context, node: nodes.Matrix) -> Term:
