@@ -79,9 +79,11 @@ def best_way(
         ),
     )
     options = [(way.calling, way.text) for way in ways]
-    scores = candidate.ask(
-        score_callings, screen, options, _SECONDS + 30 * screen.seconds_a_case, extra_seconds=_SECONDS
-    )
+    seconds = _SECONDS + 30 * screen.seconds_a_case
+    if raises:  # A run that stopped early does not show how long a whole one takes.
+        whole = max(screen.seconds_a_case, *(each.seconds for each in screen.standard.expected))
+        screen, seconds = replace(screen, seconds_a_case=whole), seconds + min(3 * whole, 2)
+    scores = candidate.ask(score_callings, screen, options, seconds, extra_seconds=_SECONDS)
     if scores[-1].values_agree:
         return ways[len(scores) - 1]
     running = [

@@ -144,7 +144,8 @@ class StandIn:
         bench, allow = self._setting.bench, self._setting.allow
         bench.forget()  # The script may have written files since.
         candidate = PythonFunction(bench, self.twins.python, ",".join(self.twins.names))
-        candidate.calling = self._usual
+        learnt = self._callings.get(tuple(map(kind_of, case.arguments)), self._usual)
+        candidate.calling = replace(self._usual, numbers=learnt.numbers)
         return engine.compare(self._twin, candidate, [case], allow=allow, diagnose=diagnose, policy=_POLICY)
 
     def _warn_of(self, result: Result) -> None:

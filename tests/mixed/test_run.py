@@ -215,3 +215,20 @@ def test_a_list_of_dicts_becomes_the_twins_struct_array(octave):
     model = octave.run("s = struct('v', {[1 2]; [3 4]});").variables["s"]
     formed = in_form_of(model, as_argument([{"v": np.arange(3)}] * 3))
     assert octave.run("n = [size(s), size(s(3).v)];", s=formed).variables["n"].tolist() == [[3, 1, 1, 3]]
+
+
+def test_a_slow_port_that_needs_integer_labels_is_given_them(run):
+    files = {
+        "main.m": "disp(pick([10.5; 20.25; 30.125], [3; 1]))",
+        "pick.m": function("s = pick(v, y)", "tic; while toc < 0.05, end\ns = sum(v(y));"),
+        "mine.py": """
+            import time
+            def pick(v, y):
+                picked, start = v[y - 1], time.process_time()
+                while time.process_time() < start + 0.15:
+                    pass
+                return picked.sum()
+        """,
+    }
+    done = run(files, "main.m --use mine.py")
+    assert done.stdout.split() == ["40.625"], done.stderr
