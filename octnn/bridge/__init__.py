@@ -1,1 +1,3 @@
 """Finding, installing and calling real Octave."""
+
+FOLDER_PREFIX = "octnn-bridge-"  # of each session's temporary folder

@@ -17,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from octnn.bridge import FOLDER_PREFIX
 from octnn.bridge.drawing import write_stand_ins
 from octnn.bridge.failures import OctaveError
 from octnn.bridge.locate import Installation
@@ -40,7 +41,7 @@ class OctaveProcess:
 
     def __init__(self, installation: Installation) -> None:
         self.installation = installation
-        self.folder = Path(tempfile.mkdtemp(prefix="octnn-")).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX)).resolve()
         self._host = subprocess.Popen(
             [sys.executable, "-P", str(Path(__file__).with_name("host.py")), str(self.folder)],
             stdin=subprocess.PIPE,

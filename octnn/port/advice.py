@@ -4,6 +4,7 @@ import shlex
 
 from octnn.port.options import Options
 from octnn.port.report import Report
+from octnn.translate.project.resolution import octave_names
 from octnn.wording import count
 
 
@@ -20,6 +21,8 @@ def advise(report: Report, options: Options) -> list[str]:
         lines.append(
             "Fill the gaps: each is a marked line in its port. A file that you edit is kept, and proven."
         )
+    if not options.through_octave and any(each.name in octave_names() for each in report.blockers):
+        lines.append("Or have real Octave make the calls that octnn lacks: add --through-octave")
     if not options.run_scripts and (idle := [each for each in scripts if "--run-scripts" in each.reason]):
         lines.append(f"Prove {count(len(idle), 'more script')}, and all that is called: add --run-scripts")
     if proven := next((each.output for each in scripts if each.verdict == "verified"), None):

@@ -43,3 +43,23 @@ def test_only_the_programs_own_errors_can_be_caught(monkeypatch):
     monkeypatch.setenv("OCTAVE_EXECUTABLE", "no-such-octave")
     with pytest.raises(rt.Unsupported, match="pi has to run in Octave"):
         real.pi()
+
+
+def test_a_port_runs_what_the_runtime_lacks_and_says_so(cli, tmp_path, monkeypatch):
+    monkeypatch.undo()  # The proof runs in another process, which needs its own Octave.
+    source = tmp_path / "far.m"
+    source.write_text(
+        "function [k, m, c] = far(x)\n"
+        "  k = hash('md5', char(x + 96));\n"
+        "  m = movmean(x, 3, 'Endpoints', 'periodic');\n"
+        "  c = cellfun(@krylov, {eye(2)}, {[3; 4]}, {1}, 'UniformOutput', false);\n"
+        "end\n"
+    )
+    plain = cli("port", source, "-o", tmp_path / "plain", "--no-verify")
+    assert plain.exit_code == 2 and "add --through-octave" in plain.stdout
+    result = cli("port", source, "-o", tmp_path / "out", "--through-octave", "--arg", "x=[1 2 4 8]")
+    assert result.exit_code == 0 and result.stdout.startswith("verified"), result.stdout
+    assert "not compared" not in result.stdout
+    for line, name in enumerate(["hash", "movmean", "krylov"], 2):
+        assert f"line {line}: '{name}' is called in Octave" in result.stdout
+        assert f"octave.{name}" in (tmp_path / "out" / "far.py").read_text()

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from octnn.bridge import FOLDER_PREFIX
 from octnn.compare.python.calling import Calling, from_python
 from octnn.compare.python.program import Program
 from octnn.compare.standard import namesakes
@@ -124,8 +125,8 @@ def writes_outside(root: Path) -> Iterator[list[str]]:
     names: list[str] = []
     yield names
     for path in dict.fromkeys(_opened):
-        is_cache = "matplotlib" in path or "__pycache__" in path
-        if not (is_cache or Path(path).is_relative_to(root)) and os.path.isfile(path):
+        is_incidental = any(each in path for each in ("matplotlib", "__pycache__", FOLDER_PREFIX))
+        if not (is_incidental or Path(path).is_relative_to(root)) and os.path.isfile(path):
             names.append(f"file {path}")
 
 

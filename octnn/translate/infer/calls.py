@@ -1,5 +1,7 @@
 """Calls of the project's own functions, of builtins and of handles."""
 
+from keyword import iskeyword
+
 from octnn.runtime import BUILTINS
 from octnn.syntax import nodes
 from octnn.translate.builtins.declared import canonical
@@ -65,18 +67,34 @@ def named_call(context: Context, node: nodes.Node, name: str, arguments: list[Te
 
 
 def _builtin(context: Context, node: nodes.Node, name: str, arguments: list[Term], nargout: int) -> Term:
-    if context.options.through_octave and not is_builtin(name) and name.isidentifier():
-        context.findings.notes[f"line {node.line}: '{name}' is called in Octave"] = None
-        term = call(f"octave.{name}", *map(accepted, arguments), keyword("nargout", nargout)).but(
-            pure=False, fresh=False
-        )
-        return term if nargout == 1 else term.but(outputs=(UNKNOWN,) * nargout)
     context.node = node
-    term = builtin_call(Call(context, node, name, arguments, nargout))
+    try:
+        term = builtin_call(Call(context, node, name, arguments, nargout))
+    except Refusal:
+        if not _goes_to_octave(context, node, name):
+            raise
+        for each in arguments:
+            escape(context, each)
+        told = [keyword("nargout", nargout)] * (nargout != 1)
+        term = call(_in_octave(name), *map(accepted, arguments), *told).but(pure=False, fresh=False)
+        return term if nargout == 1 else term.but(outputs=(UNKNOWN,) * nargout)
     if name not in ("struct", "func2str", "disp", "isfield", "is_function_handle", "isa", "deal"):
         for each in arguments:
             escape(context, each)
     return term
+
+
+def _goes_to_octave(context: Context, node: nodes.Node, name: str) -> bool:
+    """Notes it if so. That Octave has its own variables, files and plots, so what uses those cannot go."""
+    is_apart = name in BUILTINS and (name in TAKE_A_FUNCTION or not BUILTINS[name].effects)
+    goes = context.options.through_octave and name.isidentifier() and (is_apart or not is_builtin(name))
+    if goes:
+        context.findings.notes[f"line {node.line}: '{name}' is called in Octave"] = None
+    return goes
+
+
+def _in_octave(name: str) -> str:
+    return f"octave.{name}{'_' * iskeyword(name)}"
 
 
 def escape(context: Context, term: Term) -> None:
@@ -99,6 +117,8 @@ def named_handle(context: Context, node: nodes.Node, name: str) -> Term:
     """`@name`."""
     routine = context.routine.home.callee(name, node)
     if routine is None:
+        if name not in BUILTINS and _goes_to_octave(context, node, name):
+            return Term(_in_octave(name), type=Handle())
         if name not in BUILTINS:
             how = "only where it is called" if is_builtin(name) else "nowhere: it is not defined"
             raise Refusal(f"octnn can port '{name}' {how}", node, name)
