@@ -23,6 +23,35 @@ PYTHON = """def scores(X):
     spread = X.std(axis=0{ddof})
     return centred / spread, spread
 """
+LONGER_OCTAVE = """function [Z, spread] = scores(X)
+  [m, n] = size(X);
+  Z = zeros(m, n);
+  spread = zeros(1, n);
+  for j = 1:n
+    centred = X(:, j) - mean(X(:, j));
+    spread(j) = sqrt(centred' * centred / m);
+    if spread(j) == 0
+      continue;
+    end
+    for i = 1:m
+      z = centred(i) / spread(j);
+      if abs(z) > 1.5
+        Z(i, j) = 1.5 * sign(z);
+      else
+        Z(i, j) = z;
+      end
+    end
+  end
+end
+"""
+LONGER_PYTHON = """import numpy as np
+
+
+def scores(X):
+    spread = X.std(axis=0)
+    Z = (X - X.mean(axis=0)) / np.where(spread == 0, 1, spread)
+    return np.clip(Z, -1.5, 1.5), spread
+"""
 BY_HAND = """import sys
 import numpy as np
 from oct2py import octave
@@ -69,6 +98,7 @@ def measure() -> Iterator[Ratio]:
             )
             if is_small:
                 yield Ratio(f"`compare --watch`, a recheck, {size}", _recheck(words, folder), PEER, peer, 5)
+        yield _with_no_inputs(folder)
     starts = "import octnn; octave = octnn.Octave()", "from oct2py import octave"
     ours, theirs = (
         subprocess.check_output(
@@ -78,6 +108,17 @@ def measure() -> Iterator[Ratio]:
     )
     for size, own, peer_seconds in zip(("1x1", "5000x400"), ours, theirs, strict=True):
         yield Ratio(f"a bridge call, {size} there and back", float(own), "oct2py", float(peer_seconds))
+
+
+def _with_no_inputs(folder: Path) -> Ratio:
+    (folder / "scores.m").write_text(LONGER_OCTAVE)
+    (folder / "good.py").write_text(LONGER_PYTHON)
+    bare, peer = best_seconds(
+        command(OCTNN, "compare", "scores.m", "good.py", cwd=folder),
+        command(sys.executable, "by_hand.py", "7x3.mat", cwd=folder),
+        repeats=3,
+    )
+    return Ratio("`compare` with no inputs, 20 lines", bare, PEER, peer, 1 / 4)
 
 
 def _recheck(words: tuple[str, ...], folder: Path) -> float:

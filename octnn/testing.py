@@ -29,32 +29,27 @@ def compare(
     port: Callable[..., Any],
     *arguments: Any,
     allow: Iterable[str] | str = (),
+    strict: bool = False,
     timeout: float = FUNCTION_SECONDS,
 ) -> Comparison:
     """Compare `port` with a `.m` function, or with recorded cases. The result renders in Jupyter.
 
     The port gets copies of `arguments` as they are given. Without any, the inputs are the recorded ones, or
-    are generated for one of the course's functions.
+    are found from the code. With `strict`, those at the edges count too.
     """
     with _one_at_a_time:
         bench = _workbench()
-        bench.timeout = timeout
+        bench.timeout, policy = timeout, Policy(is_strict=strict, options="keywords")
         try:
             reference = _reference(bench, Path(octave), port)
             candidate = PythonFunction(bench, port)
             if arguments:
                 cases = [Case(tuple(map(as_argument, arguments)), "the given arguments")]
                 candidate.calling = Calling(like=arguments)
-            elif reference.parameters and not (reference.entry or reference.is_recorded):
-                raise InputError(
-                    f"give its arguments after the port: {', '.join(reference.parameters)}", octave
-                )
             else:
-                cases, _ = cases_for(reference, Inputs(), {})
+                cases, _ = cases_for(reference, candidate, Inputs(), {}, policy)
             allowed = [allow] if isinstance(allow, str) else allow
-            return engine.compare(
-                reference, candidate, cases, allow=allowed, policy=Policy(options="keywords")
-            )
+            return engine.compare(reference, candidate, cases, allow=allowed, policy=policy)
         finally:
             bench.forget()
 
@@ -64,11 +59,12 @@ def assert_matches(
     port: Callable[..., Any],
     *arguments: Any,
     allow: Iterable[str] | str = (),
+    strict: bool = False,
     timeout: float = FUNCTION_SECONDS,
 ) -> Comparison:
     """As `compare`, but raises AssertionError with the report unless the verdict is "same"."""
     __tracebackhide__ = True
-    result = compare(octave, port, *arguments, allow=allow, timeout=timeout)
+    result = compare(octave, port, *arguments, allow=allow, strict=strict, timeout=timeout)
     if result.verdict != "same":
         raise AssertionError(str(result))
     return result

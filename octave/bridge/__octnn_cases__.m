@@ -1,6 +1,6 @@
 function outcomes = __octnn_cases__ (name, calls, forgets)
   % Make each call, from the same start. A call's struct is also the hooks' "setting"; they answer in "notes".
-  % `forgets` clears the persistent variables first.
+  % `forgets` clears the persistent variables first. The calls stop once they have taken their `seconds`.
   outcomes = {};
   % Not the code's own warnings: a hook's copy has another name than its function, and builds of Octave differ.
   builtin ("warning", "off", "Octave:function-name-clash", "local");
@@ -9,7 +9,11 @@ function outcomes = __octnn_cases__ (name, calls, forgets)
     builtin ("clear", "-functions");
     builtin ("format");
   end
+  if (calls{1}.seconds < Inf)  % Looking for a package that has an undefined function takes long.
+    builtin ("missing_function_hook", "", "local");
+  end
   folder = builtin ("pwd");
+  start = last = builtin ("cputime");
   for k = 1:builtin ("numel", calls)
     call = calls{k};
     builtin ("rand", "state", call.seed);
@@ -34,6 +38,11 @@ function outcomes = __octnn_cases__ (name, calls, forgets)
     outcome.exchanges = __octnn_log__ ("exchanges");
     outcome.notes = __octnn_log__ ("notes");
     outcome.tally = __octnn_state__ ("tally");
+    outcome.processor_seconds = builtin ("cputime") - last;
+    last += outcome.processor_seconds;
     outcomes{k} = outcome;
+    if (last - start > call.seconds)
+      break;
+    end
   end
 end

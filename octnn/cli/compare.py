@@ -10,6 +10,7 @@ import click
 from octnn.cli import SUMMARIES
 from octnn.cli.output import activity, console, json_option, print_json
 from octnn.compare.convention_names import CONVENTIONS
+from octnn.compare.policy import Policy
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS, Workbench
 from octnn.errors import InputError, OctnnError
 
@@ -22,7 +23,7 @@ _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 _HELP = f"""{SUMMARIES["compare"]}
 
 OCTAVE is a .m function or script, a folder, or a file from --save-cases. PYTHON is a .py file, a
-notebook or a folder; FILE:NAME picks a function. The course's graded functions need no inputs.
+notebook or a folder; FILE:NAME picks a function. Where no inputs are given, they are found from the code.
 
 \b
 Conventions that --allow accepts:
@@ -50,6 +51,7 @@ Conventions that --allow accepts:
     multiple=True,
     help="Accept this convention.",
 )
+@click.option("--strict", is_flag=True, help="Count differences on edges too: one row, empties, NaN.")
 @click.option("--fix", is_flag=True, help="Write each proven patch into its Python file.")
 @click.option("--watch", is_flag=True, help="Compare again whenever a file is saved.")
 @click.option("--html", type=_NEW_FILE, help="Also write the report as one page.")
@@ -65,6 +67,7 @@ def command(
     script: Path | None,
     timeout: float | None,
     allow: tuple[str, ...],
+    strict: bool,
     fix: bool,
     watch: bool,
     html: Path | None,
@@ -92,7 +95,14 @@ def command(
             with activity("Starting") as announce:
                 bench.progress = announce
                 return compare_paths(
-                    bench, octave, target, name, Inputs(files, expressions, script), allow, calls
+                    bench,
+                    octave,
+                    target,
+                    name,
+                    Inputs(files, expressions, script),
+                    allow,
+                    calls,
+                    policy=Policy(is_strict=strict),
                 )
 
         def check() -> int:

@@ -51,7 +51,7 @@ def _examples(text: str, args: Path | None, expressions: Sequence[str]) -> dict[
     if not (args or expressions):
         return {}
     from octnn.bridge.session import Octave
-    from octnn.compare.inputs import assigned_names, variables_in
+    from octnn.compare.inputs.given import assigned_names, variables_in
     from octnn.files.values import NAME
 
     variables = variables_in(args) if args else {}

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from octnn.compare.describe import count
 from octnn.compare.engine import compare
-from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases
+from octnn.compare.inputs.given import case_from_expressions, cases_from_file
+from octnn.compare.inputs.search import find_cases
 from octnn.compare.model import Case
 from octnn.compare.octave_side import Calls, OctaveFunction, record_calls
 from octnn.compare.pairing import Reference, pair_up
@@ -62,7 +63,9 @@ def compare_paths(
     for reference, candidate in pairing.pairs:
         bench.progress(f"Comparing {reference.name}")
         try:
-            cases, notes = cases_for(reference, inputs, calls, is_named=not octave.is_dir())
+            cases, notes = cases_for(
+                reference, candidate, inputs, calls, policy, is_named=not octave.is_dir()
+            )
         except InputError as error:
             failed = Comparison(
                 reference.name,
@@ -80,7 +83,12 @@ def compare_paths(
 
 
 def cases_for(
-    reference: Reference, inputs: Inputs, calls: dict[str, Calls], is_named: bool = True
+    reference: Reference,
+    candidate: PythonSide,
+    inputs: Inputs,
+    calls: dict[str, Calls],
+    policy: Policy,
+    is_named: bool = True,
 ) -> tuple[list[Case], list[str]]:
     """A reference's cases, with notes on where they came from."""
     if isinstance(reference, Recorded):
@@ -99,14 +107,20 @@ def cases_for(
             f"{inputs.script.name} made {count(got.total, 'call')}, of which {len(got.cases)} are the inputs."
         )
     elif inputs.script and not cases:
-        if is_named or not reference.entry:
+        if is_named:
             raise InputError(f"it never calls {reference.name}", inputs.script)
         notes.append(f"{inputs.script.name} never calls it, so it got generated inputs.")
-    if cases := cases or default_cases(reference):
-        return cases, notes
-    example = " ".join(f"--arg {name}=..." for name in reference.parameters[:2])
-    raise InputError(
-        f"there are no inputs, as it is not one of the course's functions: "
-        f"give {example}, --args FILE.mat or --from SCRIPT.m",
-        reference.source.path,
-    )
+    try:
+        found = find_cases(reference, candidate, cases, policy)
+    except InputError as error:
+        example = " ".join(f"--arg {name}=..." for name in reference.parameters[:2])
+        advice = {"command": f"Give {example}, --args FILE.mat or --from SCRIPT.m"}
+        more = advice.get(
+            policy.options, f"Give its arguments after the port: {', '.join(reference.parameters)}"
+        )
+        raise InputError(f"{error.cause}. {more}", reference.source.path) from None
+    if cases and len(found) > len(cases):
+        notes.append(
+            f"To run other lines, it also got {count(len(found) - len(cases), 'input')} made from these."
+        )
+    return found, notes

@@ -28,7 +28,7 @@ def place(index: Sequence[Any], shape: Sequence[int]) -> str:
     return f"({', '.join(str(position + 1) for position in positions)})"
 
 
-def brief(value: Any) -> str:
+def brief(value: Any, most: int = _BRIEF_ENTRIES) -> str:
     """A value on one line."""
     if isinstance(value, Opaque):
         return value.description
@@ -44,7 +44,7 @@ def brief(value: Any) -> str:
         return f"a {size(array)} {kind}"
     if array.size == 1:
         return number(array.flat[0])
-    if array.size == 0 or array.ndim > 2 or array.size > _BRIEF_ENTRIES:
+    if array.size == 0 or array.ndim > 2 or array.size > most:
         return f"a {size(array)} array"
     rows = np.atleast_2d(array)
     return f"[{'; '.join(' '.join(number(entry, 5) for entry in row) for row in rows)}]"

@@ -79,6 +79,8 @@ def _causes(judge: Judge, index: int, trial: Trial) -> Iterator[Cause]:
         )
     if judge.jittered(index) and not trial.end_point:
         yield "Rounding errors alone move that as far in Octave itself.", partial(_is_scatter, judge, index)
+    if trial.case.is_invented:
+        yield "The invented input is ill-conditioned.", partial(_is_near_allowance, trial)
     if is_translation:
         yield (
             f"It is off by less than {_LAST_BITS:g} of its largest entry, which rounding can do.",
@@ -102,6 +104,15 @@ def _is_scatter(judge: Judge, index: int, mismatch: Mismatch) -> bool:
         return False
     apart = gaps(expected, dense(mismatch.actual).reshape(expected.shape))
     return bool((apart <= scatter)[mismatch.difference.wrong].all())
+
+
+def _is_near_allowance(trial: Trial, mismatch: Mismatch) -> bool:
+    """Where rounding takes digits from Octave's own result, another right formula may lose two more."""
+    if mismatch.difference.aspect != "values":
+        return False
+    expected = dense(mismatch.expected)
+    allowance = np.max(trial.allowances.get(mismatch.output, 0), initial=0)
+    return bool(gaps(expected, dense(mismatch.actual).reshape(expected.shape)).max() < 100 * allowance)
 
 
 def _is_last_bits(mismatch: Mismatch) -> bool:

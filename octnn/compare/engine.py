@@ -1,22 +1,24 @@
 """`compare`: the one way in which octnn decides whether two pieces of code agree."""
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import replace
 
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.diagnosis.numbers import findings_from_numbers
 from octnn.compare.doubts import why_doubtful
+from octnn.compare.inputs.shrinking import shrink
 from octnn.compare.inquiry import inquire
 from octnn.compare.judge import Judge, why_undecided
 from octnn.compare.model import NOT_COMPARED, Case, Caveat, Finding, Result, Trial
 from octnn.compare.policy import BY_HAND, Policy
-from octnn.compare.python.calling import matrices_among
 from octnn.compare.python_side import PythonSide
 from octnn.compare.report.comparison import Comparison
 from octnn.compare.side import Side
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
 from octnn.errors import InputError
+from octnn.wording import count
 
 
 def compare(
@@ -39,37 +41,85 @@ def compare(
     parameters = reference.parameters or tuple(each.name for each in (entry.parameters if entry else ()))
     result = Comparison(reference.name, "error", reference=reference.source, candidate=candidate.source)
     result.parameters, result.outputs, result.policy = parameters, outputs, policy
-    result.is_script = reference.is_script
+    result.is_script, result.points = reference.is_script, reference.points
     if not cases:
         result.error = "there are no inputs to compare on"
         return result
     candidate.records_draws = False
     try:
         if isinstance(candidate, PythonSide):
-            result.calling = candidate.calling = replace(
-                candidate.calling,
-                entry=entry,
-                matrices=matrices_among([case.arguments for case in cases], entry),
-                only_columns_flat=candidate.calling.only_columns_flat
-                or policy.is_translation
-                or reference.keeps_rows,
-            )
-            candidate.oracle = reference.answer
+            candidate.face(reference, cases, policy, entry)
+            result.calling = candidate.calling
             candidate.start()
         cases = _with_counts(reference.prepared(cases), outputs, candidate)
-        standard = Standard(cases, reference.run(cases, len(outputs)), outputs, reference.is_script)
-        standard.allowances, standard.unsteady = reference.known_allowances(), reference.known_unsteady()
-        standard.traits, standard.policy = reference.traits, policy
-        result.error = _why_no_standard(standard)
+        deciding = [case for case in cases if policy.is_strict or not case.edge] or cases
+        result.judge = judge = _judge(reference, deciding, result, entry)
+        result.error = _why_no_standard(judge.standard)
         if not result.error:
-            result.judge = Judge(reference, standard, entry)
-            _decide(result, result.judge, candidate, allowed, diagnose)
+            _decide(result, judge, candidate, allowed, diagnose)
+        if isinstance(candidate, PythonSide) and result.calling:
+            _look_further(
+                result, judge, candidate, [case for case in cases if case.edge and len(deciding) < len(cases)]
+            )
     except InputError as error:
         result.error = str(error)
     finally:
         if isinstance(candidate, PythonSide):
             candidate.close()
+    if (
+        result.is_doubtful
+        and len(clear := _clear_cases(result.trials)) >= len(result.trials) / 2
+        and len(clear) < len(result.trials)
+    ):
+        left_out = count(len(result.trials) - len(clear), "invented input")
+        result = compare(
+            reference,
+            candidate,
+            clear,
+            entry=entry,
+            outputs=outputs,
+            allow=allowed,
+            diagnose=diagnose,
+            policy=policy,
+        )
+        for trial in result.trials[:1]:
+            trial.caveats.append(Caveat("left out", left_out, "neither proven nor refuted"))
     return result
+
+
+def _judge(reference: Side, cases: list[Case], result: Result, entry: CourseFunction | None) -> Judge:
+    standard = Standard(
+        cases, reference.run_marked(cases, len(result.outputs)), result.outputs, reference.is_script
+    )
+    standard.allowances, standard.unsteady = reference.known_allowances(), reference.known_unsteady()
+    standard.traits, standard.policy = reference.traits, result.policy
+    return Judge(reference, standard, entry)
+
+
+def _clear_cases(trials: list[Trial]) -> list[Case]:
+    """An invented input may be ill-conditioned by chance, which says nothing against the others."""
+    return [
+        trial.case
+        for trial in trials
+        if not trial.case.is_invented
+        or (trial.agrees and not (trial.end_distance or trial.decomposition_distance))
+    ]
+
+
+def _look_further(result: Result, judge: Judge, candidate: PythonSide, edges: list[Case]) -> None:
+    """Where the sides agree, at the edges; where they differ on an invented input, for a plainer one."""
+    assert result.calling
+    if result.verdict == "same" and edges:
+        with contextlib.closing(candidate.variant(calling=result.calling)) as called:
+            trials = _judge(judge.reference, edges, result, judge.entry).trials(called)
+        for trial in trials:
+            trial.mismatches = [each for each in trial.mismatches if each.difference.aspect != "absent"]
+        result.edges = trials
+    elif result.verdict == "different":
+        first = next((trial for trial in result.trials if trial.has_wrong_values), None)
+        if first and first.case.is_invented:
+            with contextlib.closing(candidate.variant(calling=result.calling)) as called:
+                result.smallest = shrink(judge, called, first)
 
 
 def _with_counts(cases: list[Case], outputs: tuple[str, ...], candidate: Side) -> list[Case]:

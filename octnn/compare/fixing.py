@@ -73,6 +73,9 @@ def _first_broken(
         if result.verdict == "same":
             patched = candidate.variant(mended if candidate.source.path == source.path else None)
             cases = [trial.case for trial in result.trials]
-            if compare(reference, patched, cases, allow=allow, diagnose=False).verdict != "same":
+            if (
+                compare(reference, patched, cases, allow=allow, diagnose=False, policy=result.policy).verdict
+                != "same"
+            ):
                 return result.name
     return None

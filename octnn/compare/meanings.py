@@ -52,6 +52,7 @@ def with_same_choices(
         said.append(DECOMPOSITION_NOTE)
     if any(note["hook"] == "signs" for note in notes):
         said.append(SIGNS_NOTE)
+    rerun.covered = trial.expected.covered
     followed = replace(
         again.trial(0, trial.actual),
         notes=trial.notes + said,

@@ -25,6 +25,8 @@ class Case:
     globals: dict[str, Any] = field(default_factory=dict)  # their values when the call is made
     search_path: tuple[Path, ...] = ()  # the folders that a script had added by then
     nout: int | None = None  # how many outputs are asked for, where the signature leaves that open
+    is_invented: bool = False
+    edge: str = ""  # what is unusual about it; such a case counts only in a strict comparison
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Failure:
     message: str
     file: Path | None = None
     line: int | None = None
+    is_refusal: bool = False  # a translation says that it was not made for this input
 
     def __str__(self) -> str:
         in_notebook = self.file and self.file.suffix == ".ipynb"  # There the message gives the cell.
@@ -80,6 +83,14 @@ class Traits:
     plots: bool = False
 
 
+class Point(NamedTuple):
+    """A point of coverage: a statement, or the way past all the branches of an `if` with no `else`."""
+
+    line: int
+    column: int
+    is_bypass: bool = False
+
+
 @dataclass
 class Outcome:
     """What one side made of one case. A script's one output is the dict of its variables."""
@@ -97,6 +108,8 @@ class Outcome:
     )  # those written, by their path from the code's folder
     exchanges: list[Exchange] = field(default_factory=list)
     questions: int = 0  # how often it called a handle that it was given
+    covered: frozenset[Point] = frozenset()  # what ran of Octave's function
+    processor_seconds: float = 0.0
     vectors: int = 0  # how many singular vectors and eigenvectors the probe "signs" met
     unseen: list[str] = field(default_factory=list)  # what it did that could not be kept
 
@@ -130,7 +143,7 @@ class Caveat(NamedTuple):
     kind: str = ""  # what the thing is, as "loop counter"
 
 
-NOT_COMPARED = "not compared"
+NOT_COMPARED, NAN_ON_BOTH_SIDES = "not compared", "NaN on both sides"
 
 
 @dataclass
@@ -226,16 +239,37 @@ class Result:
     calling: Calling | None = None  # how a Python candidate was called in the end
     mended: str | None = None  # the candidate's text with the proven patch applied
     policy: Policy = BY_HAND
+    edges: list[Trial] = field(default_factory=list)  # they do not decide the verdict
+    smallest: Trial | None = None  # the plainest input found on which the sides differ
+    points: frozenset[Point] = frozenset()  # all the reference's, where it is known which ran
     is_doubtful: bool = False  # the error is that both sides ran, and what differs proves nothing
 
     @property
+    def lines(self) -> set[int]:
+        return {point.line for point in self.points}
+
+    @property
+    def lines_not_run(self) -> list[int]:
+        """Those with a statement that ran on no input on which the sides agree."""
+        agreeing = (trial for trial in (*self.trials, *self.edges) if trial.agrees)
+        missed = self.points.difference(*(trial.expected.covered for trial in agreeing))
+        return sorted({point.line for point in missed if not point.is_bypass})
+
+    @property
     def caveats(self) -> list[Caveat]:
-        return list(dict.fromkeys(caveat for trial in self.trials for caveat in trial.caveats))
+        own = (
+            caveat
+            for trial in self.trials
+            for caveat in trial.caveats
+            if not (trial.case.edge and caveat.heading == NAN_ON_BOTH_SIDES)
+        )
+        edges = (Caveat("differs only on edges", trial.case.edge) for trial in self.edges if not trial.agrees)
+        return list(dict.fromkeys([*own, *edges]))
 
     @property
     def agreeing_inputs(self) -> int:
         """On how many inputs both sides gave the same values."""
-        return sum(trial.agrees and not trial.expected.failure for trial in self.trials)
+        return sum(trial.agrees and not trial.expected.failure for trial in (*self.trials, *self.edges))
 
     @property
     def seconds(self) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """An Octave function or script as one side of a comparison."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from octnn.bridge.failures import OctaveError, octave_error
 from octnn.bridge.opaque import opaque_parts
 from octnn.compare.differences import mismatches
 from octnn.compare.mirror import Mirror, is_submission
-from octnn.compare.model import Assignment, Case, Choices, Exchange, Failure, Outcome, Source, Traits
+from octnn.compare.model import Assignment, Case, Choices, Exchange, Failure, Outcome, Point, Source, Traits
 from octnn.compare.octave import hooks, instrument, transport
 from octnn.compare.octave.reach import Reach
 from octnn.compare.octave.transport import rows
@@ -29,6 +32,8 @@ from octnn.translate.project.tree import home_of, qualified_name
 BRIDGE = OCTAVE_FOLDER / "bridge"
 TRACED_VALUES_A_LINE = 12
 MOST_VARARGOUT = 8
+MOST_SURVEYED_TURNS = 10_000  # of all loops in one call
+_MOST_SURVEY_SECONDS = 20.0
 _PLAIN_CALLS_WITH_HANDLES = 8  # They tend to be the long ones.
 # These words only say whether a probe is worth its time. What depends on them is seen in the rerun.
 _SURROUNDINGS = {
@@ -171,6 +176,7 @@ class OctaveSide(Side):
         settings: Sequence[dict[str, Any]] = (),
         path: Sequence[Path] = (),
         name: str = "",
+        timeout: float = math.inf,
     ) -> list[Run]:
         """`settings` are what the hooks are told of each case. `name` is called in this code's place."""
         folder = self._working_folder(mirror)
@@ -195,14 +201,18 @@ class OctaveSide(Side):
                     job,
                     1,
                     list(dict.fromkeys(folders)),
-                    self.bench.timeout,
+                    min(self.bench.timeout, timeout),
                     self.is_script,
                 )
             except OctaveError as error:
                 watch.take()
                 return [(Outcome(failure=self._failure(error, mirror)), {}) for _ in calls]
             if (files := watch.take()) and len(calls) > 1:  # Only one at a time shows which call wrote what.
-                return [run for place, call in enumerate(calls) for run in send([call], not place)]
+                return [
+                    run
+                    for place, call in enumerate(calls[: reply.outputs[0].size])
+                    for run in send([call], not place)
+                ]
             return [
                 (replace(self._outcome(each, mirror), files=files), each) for each in reply.outputs[0].flat
             ]
@@ -242,6 +252,51 @@ class OctaveFunction(OctaveSide):
         if self.has_varargout:
             self.outputs = (*head.outputs[:-1], *(f"varargout{{{k + 1}}}" for k in range(MOST_VARARGOUT)))
         self.entry = find(self.name, self.parameters)
+
+    @cached_property
+    def _blocks(self) -> tuple[str, list[list[Point]]]:
+        return instrument.marking_blocks(self.source.text)
+
+    @property
+    def points(self) -> frozenset[Point]:
+        return frozenset(point for block in self._blocks[1] for point in block)
+
+    @property
+    def has_branches(self) -> bool:
+        return len(self._blocks[1]) > 1
+
+    @property
+    def spare_outputs(self) -> int:
+        """How many of a `varargout`'s are not asked for in a survey."""
+        return MOST_VARARGOUT - (len(self.outputs) == MOST_VARARGOUT)
+
+    def run_marked(self, cases: list[Case], nout: int) -> list[Outcome]:
+        if not self.has_branches:
+            return [replace(each, covered=self.points) for each in self.run(cases, nout)]
+        mirror = self.bench.new_mirror()
+        self.copy_in(mirror).write_text(self._blocks[0], encoding="utf-8")
+        return list(map(self._with_coverage, self.run_in(mirror, cases, nout)))
+
+    def survey(self, cases: list[Case], seconds: float) -> list[Outcome]:
+        settings = [{"seconds": seconds}] * len(cases)
+        runs = self.run_in(self._guarded, cases, len(self.outputs), settings, timeout=_MOST_SURVEY_SECONDS)
+        return list(map(self._with_coverage, runs))
+
+    @cached_property
+    def _guarded(self) -> Mirror:
+        def guarded(text: str) -> str:
+            first = 2 if text is self.source.text else 2 + len(self._blocks[1])
+            return instrument.marking_blocks(text, first, MOST_SURVEYED_TURNS)[0]
+
+        return self._edited(self.bench.new_mirror(), guarded)
+
+    def _with_coverage(self, run: Run) -> Outcome:
+        outcome, blocks = run[0], self._blocks[1]
+        marks = (int(mark) - 2 for mark in np.ravel(run[1].get("marks", ())))
+        outcome.covered = frozenset(
+            each for mark in marks if 0 <= mark < len(blocks) for each in blocks[mark]
+        )
+        return outcome
 
     def prepared(self, cases: list[Case]) -> list[Case]:
         self._extend_path(folder for case in cases for folder in case.search_path)
@@ -345,16 +400,16 @@ class OctaveScript(OctaveSide):
     def _first_run(self) -> Run:
         self.bench.progress(f"Running {self.source.path.name} in Octave")
         self._mirror = mirror = self.bench.new_mirror()
-        folder, marks = self.copy_in(mirror).parent, 1
+        folder, marks = self.copy_in(mirror).parent, 2
         for file in self._recorded:
             stays = (
                 Path(os.path.abspath(file)) in mirror.needs_of(self.source.path).files
             )  # by its private/ or package
             home = mirror.copy_of(file).parent if stays else folder
             hooks.install(home, file.stem, "record", mirror.add(file, ""), self.label_of(file))
-            text, lines = instrument.marking_statements(read_source(file), marks, only_blocks=True)
+            text, blocks = instrument.marking_blocks(read_source(file), marks)
             hooks.original_of(home / file.name).write_text(text, encoding="utf-8")
-            marks += len(lines)
+            marks += len(blocks)
         return self.run_in(mirror, [Case()], 1)[0]
 
     def _usual_mirror(self) -> Mirror:

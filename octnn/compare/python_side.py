@@ -1,10 +1,12 @@
 """A Python function or script as one side of a comparison."""
 
 import ast
+import contextlib
 import copy
 import inspect
 import linecache
 import re
+import textwrap
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,15 +16,16 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from octnn.compare.model import Case, Cues, Failure, Outcome, Source, Traits
+from octnn.compare.policy import Policy
 from octnn.compare.python import jobs, profiling
-from octnn.compare.python.calling import Calling
+from octnn.compare.python.calling import Calling, matrices_among
 from octnn.compare.python.notebook import cell_and_line, notebook_text
 from octnn.compare.python.program import Program
 from octnn.compare.python.sandbox import Sandbox, SandboxEndedError
 from octnn.compare.python.traits import traits_of
 from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
-from octnn.course import name_key
+from octnn.course import CourseFunction, name_key
 from octnn.errors import InputError
 
 Answer = TypeVar("Answer")
@@ -46,6 +49,23 @@ class PythonSide(Side):
         other.source = replace(self.source, text=self.source.text if text is None else text)
         other.calling, other._sandbox = calling or self.calling, None
         return other
+
+    def face(
+        self, reference: Side, cases: list[Case], policy: Policy, entry: CourseFunction | None = None
+    ) -> None:
+        """Get ready to be held against this reference on these cases."""
+        keeps_rows = self.calling.only_columns_flat or policy.is_translation or reference.keeps_rows
+        entry = entry or reference.entry
+        matrices = matrices_among([case.arguments for case in cases if not case.edge], entry)
+        self.calling = replace(self.calling, entry=entry, matrices=matrices, only_columns_flat=keeps_rows)
+        self.oracle = reference.answer
+
+    @property
+    def own_text(self) -> str:
+        """Its file's; but a callable's file may hold much else."""
+        with contextlib.suppress(OSError, TypeError):
+            return textwrap.dedent(inspect.getsource(self._callable)) if self._callable else self.source.text
+        return ""
 
     def start(self) -> Sandbox:
         """Its process, which loads the code in the background."""
@@ -85,7 +105,7 @@ class PythonSide(Side):
 
     @property
     def traits(self) -> Traits:
-        return traits_of(self.source.text, self.function_names if self._callable else ())
+        return traits_of(self.own_text)
 
     def run(self, cases: list[Case], nout: int, cues: list[Cues] | None = None) -> list[Outcome]:
         cues = cues or [Cues() for _ in cases]

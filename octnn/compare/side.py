@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, Literal
 
 from octnn.compare.dependence import Dependence
-from octnn.compare.model import Assignment, Case, Choices, Exchange, Outcome, Source, Traits, Trial
+from octnn.compare.model import Assignment, Case, Choices, Exchange, Outcome, Point, Source, Traits, Trial
 from octnn.compare.standard import Standard
 from octnn.course import CourseFunction
 
@@ -35,6 +35,19 @@ class Side(ABC):
 
     @abstractmethod
     def run(self, cases: list[Case], nout: int) -> list[Outcome]: ...
+
+    def run_marked(self, cases: list[Case], nout: int) -> list[Outcome]:
+        """As `run`, with what ran in each outcome."""
+        return self.run(cases, nout)
+
+    def survey(self, cases: list[Case], seconds: float) -> list[Outcome]:
+        """As `run_marked`, for cases that may never end: of the first ones, as many as fit in this time."""
+        return []
+
+    @property
+    def points(self) -> frozenset[Point]:
+        """All of them, where it can tell which ran."""
+        return frozenset()
 
     @property
     def traits(self) -> Traits | None:

@@ -11,7 +11,7 @@ from octnn.compare.dependence import Dependence
 from octnn.compare.describe import count
 from octnn.compare.differences import Difference, Mismatch, is_numeric, mismatches, numeric_parts
 from octnn.compare.exemptions import UNSTEADY, Exemptions
-from octnn.compare.model import NOT_COMPARED, Case, Caveat, Outcome, Traits, Trial
+from octnn.compare.model import NAN_ON_BOTH_SIDES, NOT_COMPARED, Case, Caveat, Outcome, Traits, Trial
 from octnn.compare.policy import BY_HAND, Policy
 from octnn.compare.texts import Text, TextComparison
 from octnn.compare.written import FIGURES, content_of
@@ -96,7 +96,7 @@ class _Reckoning:
         kinds = self.exemptions.kinds_in(name, expected)
         self.trial.is_empty &= bool(kinds) and all(kinds)
         if not found and any(np.isnan(part).any() for _, part in numeric_parts(name, expected)):
-            self.trial.caveats.append(Caveat("NaN on both sides", name))
+            self.trial.caveats.append(Caveat(NAN_ON_BOTH_SIDES, name))
         return found
 
     def _absent(self, name: str, expected: Any, summary: str) -> Iterator[Mismatch]:

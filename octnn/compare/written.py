@@ -68,7 +68,7 @@ def content_of(name: str, data: bytes) -> Any:
         with tempfile.TemporaryDirectory(prefix="octnn-") as folder, contextlib.suppress(OctnnError):
             Path(folder, "written").write_bytes(data)
             if isinstance(variables := read_file(Path(folder, "written")), dict):
-                return variables
+                return {name: value for name, value in variables.items() if name != "__octnn_hits__"}
     if is_binary or "\ufffd" in (text := decode_source(data)):
         return np.frombuffer(data, np.uint8)[:, None]
     return Text(text)

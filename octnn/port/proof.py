@@ -7,7 +7,8 @@ from typing import Any, Self
 
 from octnn.bridge.locate import find_octave
 from octnn.compare.engine import compare
-from octnn.compare.inputs import case_from_expressions, cases_from_file, default_cases
+from octnn.compare.inputs.given import case_from_expressions, cases_from_file
+from octnn.compare.inputs.search import find_cases
 from octnn.compare.mirror import Needs
 from octnn.compare.model import Case
 from octnn.compare.octave_side import OctaveFunction, OctaveScript
@@ -152,9 +153,8 @@ class Proof:
 
         bench.timeout = self.timeout or (SCRIPT_SECONDS if self.scripts else FUNCTION_SECONDS)
         try:
-            reference, cases = self._reference(bench, file)
+            reference, cases = self._reference(bench, file, port, function)
             verdicts.enter(result, comparison := compare_on(cases))
-            result.findings = comparison.as_json()["findings"]
         except OctnnError as error:
             result.reason = str(error)
         if bench.is_late and result.verdict != "verified":  # What was cut short proves nothing.
@@ -169,16 +169,19 @@ class Proof:
             result.notes.append("it has no test, as its cases could not be saved")
         return {} if bench.is_late else files
 
-    def _reference(self, bench: TimedBench, file: Path) -> tuple[OctaveScript | OctaveFunction, list[Case]]:
+    def _reference(
+        self, bench: TimedBench, file: Path, port: Path, name: str
+    ) -> tuple[OctaveScript | OctaveFunction, list[Case]]:
         if script := self.scripts.get(file):
             script.bench = bench
             return script, [Case()]
         function = OctaveFunction(bench, file)
-        if cases := self.cases[file] or default_cases(function):
-            return function, cases
-        if self.scripts:
-            raise OctnnError("no script that ran calls it")
-        raise OctnnError("no inputs for it: give --arg, --args or --from")
+        try:
+            return function, find_cases(
+                function, PythonFunction(bench, port, name), self.cases[file], TRANSLATION
+            )
+        except InputError as error:
+            raise OctnnError(f"{error.cause}; give --arg, --args or --from") from None
 
     def _why_not(self, file: Path, result: Ported) -> str | None:
         """Code that may take long, or do anything, runs only if the user asked for it."""

@@ -28,6 +28,7 @@ class Ported:
     notes: list[str] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)  # its own
     findings: list[dict[str, Any]] = field(default_factory=list)  # as in the JSON of `compare`
+    coverage: dict[str, Any] | None = None  # likewise
     refusal: OctnnError | None = None
     comparison: "Comparison | None" = field(default=None, repr=False)
 
@@ -45,6 +46,7 @@ class Ported:
             "kept": self.is_kept,
             "notes": self.notes,
             "findings": self.findings,
+            "coverage": self.coverage,
             "gaps": [vars(gap) for gap in self.gaps],
         }
         if error := self.refusal:

@@ -10,7 +10,7 @@ import numpy as np
 from octnn.bridge.opaque import leaves
 from octnn.compare.engine import compare
 from octnn.compare.mirror import Needs
-from octnn.compare.model import Case
+from octnn.compare.model import Case, Trial
 from octnn.compare.policy import TRANSLATION
 from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.recording import encode_recording, read_recording
@@ -60,8 +60,7 @@ def files_for(
     needed: Needs,
 ) -> Files:
     """Its cases, and what its run needs from the output `folder`. This runs Octave some more."""
-    cases = [trial.case for trial in comparison.trials]
-    if len(chosen := _smallest(cases)) < len(cases):
+    if len(chosen := _smallest(comparison.trials)) < len(comparison.trials):
         comparison = compare_on(chosen)
     if comparison.verdict != "same":
         return {}
@@ -82,10 +81,14 @@ def files_for(
     }
 
 
-def _smallest(cases: list[Case]) -> list[Case]:
+def _smallest(trials: list[Trial]) -> list[Case]:
+    """Those that run lines which no smaller one does come first, and edges last."""
+    cases = [trial.case for trial in trials]
     sizes = [sum(getattr(each, "nbytes", 0) for each in leaves(case.arguments)) for case in cases]
-    places = np.argsort(sizes, kind="stable")[:MAX_CASES]
-    fitting = places[np.cumsum(np.take(sizes, places)) <= max(MAX_BYTES, min(sizes))]
+    order = sorted(range(len(cases)), key=lambda place: (bool(cases[place].edge), sizes[place]))
+    needed = {each: place for place in reversed(order) for each in trials[place].expected.covered}.values()
+    places = np.array(sorted(order, key=lambda place: place not in needed)[:MAX_CASES])
+    fitting = places[np.cumsum(np.take(sizes, places)) <= max(MAX_BYTES, sizes[places[0]])]
     return [cases[place] for place in sorted(fitting)]
 
 

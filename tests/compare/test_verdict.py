@@ -35,7 +35,6 @@ def test_other_outputs_differ(check, body):
 
 
 def test_nothing_to_compare_is_an_error(check):
-    assert "no inputs" in check(DOUBLE, "def f(x):\n    return 2 * x").error
     assert "nothing that can be compared" in check("function f(x)\nend", "def f(x):\n    pass", "x=1").error
     both_raise = check("function y = f(x)\n  y = x(9);\nend", "def f(x):\n    return x[9]", "x=[1 2]")
     assert (both_raise.verdict, "f.m:2" in both_raise.error) == ("error", True)

@@ -21,13 +21,13 @@ def verdicts(results):
     return {name: (each["verdict"], each["inputs"]) for name, each in results.items()}
 
 
-def test_by_default_course_functions_are_verified_and_the_rest_say_why_not(cli, source, tmp_path):
+def test_by_default_functions_are_verified_and_scripts_say_why_not(cli, source, tmp_path):
     code, results = ported(cli, source, tmp_path / "py")
     assert code == 0
     assert results["computeCost"]["verdict"] == "verified"
     assert results["computeCost"]["inputs"] > 1
-    assert (results["spread"]["verdict"], results["main"]["verdict"]) == ("unverified", "unverified")
-    assert "--args" in results["spread"]["reason"]
+    assert (results["spread"]["verdict"], results["main"]["verdict"]) == ("verified", "unverified")
+    assert results["spread"]["coverage"]["not_run"] == []
     assert "--from main.m" in results["main"]["reason"]
 
 

@@ -51,7 +51,7 @@ def test_a_tree_is_mirrored_and_proven(tmp_path):
     source, out = tree(tmp_path / "m", COURSE), tmp_path / "py"
     report = port(source, out, run_scripts=True)
     code = [name for name in COURSE if name.endswith(".m")]
-    assert verdicts(report) == dict.fromkeys(code, "verified") | {"other/mean.m": "unverified"}
+    assert verdicts(report) == dict.fromkeys(code, "verified")
     assert files_in(out) == {f"{name[:-1]}py" for name in code} | {"data/x.txt", "week2/z.txt"}
     assert files_in(source) == COURSE.keys()
     assert "other/far.m" in report.results[-1].notes[0] and "data/z.txt" in report.results[-1].notes[1]

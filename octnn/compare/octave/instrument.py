@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
+from octnn.compare.model import Point
 from octnn.syntax import SourceError, nodes, parse
-from octnn.syntax.lexer import Lexer
+from octnn.syntax.lexer import Lexer, Token
 
 _STATEMENT_ENDS = {";", ",", "newline", "trailing", "eof", "end", "else", "elseif"}
 # Their rounding errors amount to a small change of the matrix, however plain its entries are.
@@ -12,21 +14,35 @@ _FACTORISING = {"inv", "inverse", "pinv", "chol", "cholinv", "det", "lu", "qr", 
 _FACTORISING |= {"eig", "svd", "cond", "roots", "null", "mldivide", "sqrtm", "logm"}
 _NO_STEPS = nodes.Comment, nodes.Blank, nodes.Function, nodes.Branch
 _STRAIGHT = nodes.Assign, nodes.MultiAssign, nodes.ExpressionStatement, nodes.Declaration
+_REPEATING = nodes.For, nodes.While, nodes.DoUntil, nodes.Function
 _COMPUTED = nodes.Binary, nodes.Index, nodes.Paren, nodes.Transpose, nodes.Matrix, nodes.Unary
+_GUARD = "__octnn_hits__(1) += 1; __octnn_turn__ (__octnn_hits__(1), {}); "
 
 Place = tuple[int, int]
 
 
-class _Editor:
+@lru_cache(maxsize=64)
+def nodes_of(text: str) -> list[nodes.Node]:
+    """The tree's nodes, with the file first. None where it does not parse: Octave will say why."""
+    try:
+        return list(nodes.walk(parse(text)))
+    except SourceError:
+        return []
+
+
+class Editor:
     def __init__(self, text: str) -> None:
         self._text = text
         self._insertions: list[tuple[Place, int, str]] = []
-        try:
-            self.nodes = list(nodes.walk(parse(text)))
-            self._tokens = list(Lexer(text).tokens())
-        except SourceError:
-            self.nodes, self._tokens = [], []
-        self._places = [(token.line, token.column) for token in self._tokens]
+        self.nodes = nodes_of(text)
+
+    @cached_property
+    def _tokens(self) -> list[Token]:
+        return list(Lexer(self._text).tokens())
+
+    @cached_property
+    def _places(self) -> list[Place]:
+        return [(token.line, token.column) for token in self._tokens]
 
     def insert(self, place: Place, text: str) -> None:
         """Of two at one place, the earlier stands first."""
@@ -41,6 +57,13 @@ class _Editor:
             if depth < 0 or (depth == 0 and kind in _STATEMENT_ENDS):
                 return self._places[index]
         return self._places[-1]
+
+    def text_of(self, node: nodes.Node) -> str:
+        """Of a statement with no block, or of an argument."""
+        (line, column), (last, end) = _start(node), self.end_of(_start(node))
+        lines = self._text.split("\n")[line - 1 : last]
+        lines[-1] = lines[-1][: end - 1] if len(lines) == last - line + 1 else lines[-1]
+        return "\n".join(lines)[column - 1 :]
 
     def edited(self) -> str:
         lines = [*self._text.split("\n"), ""]
@@ -65,7 +88,7 @@ def assigned(statement: nodes.Assign | nodes.MultiAssign) -> Iterator[str]:
 
 def noting_assignments(text: str) -> str:
     """With a call of `__octnn_note__` after each assignment."""
-    editor = _Editor(text)
+    editor = Editor(text)
     for statement in editor.nodes:
         if isinstance(statement, nodes.Assign | nodes.MultiAssign):
             notes = (f'; __octnn_note__ ({statement.line}, "{name}", {name})' for name in assigned(statement))
@@ -73,25 +96,51 @@ def noting_assignments(text: str) -> str:
     return editor.edited()
 
 
-def marking_statements(text: str, first: int = 1, only_blocks: bool = False) -> tuple[str, list[int]]:
-    """With each statement, or each block's first, setting its entry of a global row; and their lines."""
-    editor = _Editor(text)
-    lines: list[int] = []
-    for node in editor.nodes:
+def marking_blocks(text: str, first: int = 2, most_turns: int | None = None) -> tuple[str, list[list[Point]]]:
+    """With each run of statements, and each bypass, setting its entry of a global row; and their points.
+
+    With `most_turns`, the first entry counts the turns of all loops and the calls, and too many are an error.
+    """
+    editor = Editor(text)
+    blocks: list[list[Point]] = []
+    functions = [each for each in editor.nodes if isinstance(each, nodes.Function)]
+    # A nested function shares the row with its parent, and may not declare it again.
+    nested = set(nodes.walk(*(each for outer in functions for each in outer.body if each in functions)))
+    bypasses: dict[nodes.Node, str] = {}  # for each branch, the entry that it clears
+
+    def entry(point: Point) -> str:
+        blocks.append([point])
+        return f"__octnn_hits__({first + len(blocks) - 1})"
+
+    for node, steps in _blocks_in(editor.nodes):
+        for place, step in enumerate(steps):
+            code = ""
+            if place and isinstance(steps[place - 1], _STRAIGHT):
+                blocks[-1].append(Point(*_start(step)))
+            else:
+                code += " global __octnn_hits__;" * (node not in nested)
+                code += f" {entry(Point(*_start(step)))} = 1; "
+            if not place:
+                code += f"{bypasses[node]} = 0; " if node in bypasses else ""
+                code += _GUARD.format(most_turns) if most_turns and isinstance(node, _REPEATING) else ""
+            if isinstance(step, nodes.If) and step.otherwise is None:
+                bypass = entry(Point(*_start(step), is_bypass=True))
+                bypasses |= dict.fromkeys(step.branches, bypass)
+                code += f"{bypass} = 1; "
+            editor.insert(_start(step), code)
+    return editor.edited(), blocks
+
+
+def _blocks_in(tree: list[nodes.Node]) -> Iterator[tuple[nodes.Node, list[nodes.Statement]]]:
+    for node in tree:
         for role in "body", "otherwise", "handler", "cleanup":
             block = getattr(node, role, None) if not isinstance(node, nodes.Lambda) else None
-            steps = [each for each in block or () if not isinstance(each, _NO_STEPS)]
-            for place, step in enumerate(steps):
-                if not (only_blocks and place and isinstance(steps[place - 1], _STRAIGHT)):
-                    mark = f" global __octnn_hits__; __octnn_hits__({first + len(lines)}) = 1; "
-                    editor.insert(_start(step), mark)
-                    lines.append(step.line)
-    return editor.edited(), lines
+            yield node, [each for each in block or () if not isinstance(each, _NO_STEPS)]
 
 
 def jittering(text: str) -> str:
     """With rounding errors put into what is assigned, added to, subtracted from, or factorised."""
-    editor = _Editor(text)
+    editor = Editor(text)
     # A range would change its length, so neither it nor what it is made of is touched.
     spared = set(nodes.walk(*(each for each in editor.nodes if isinstance(each, nodes.Range))))
     limits = {each.name for each in spared if isinstance(each, nodes.Name)}

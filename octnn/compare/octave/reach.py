@@ -10,11 +10,11 @@ from pathlib import Path
 from octnn.bridge.drawing import NAMES as DRAWING
 from octnn.compare.mirror import is_submission
 from octnn.compare.model import Counter, Source, Traits
-from octnn.compare.octave.instrument import assigned
+from octnn.compare.octave.instrument import assigned, nodes_of
 from octnn.compare.texts import phrase_pattern
 from octnn.files.source import read_source
 from octnn.files.values import NAME
-from octnn.syntax import SourceError, nodes, parse
+from octnn.syntax import nodes
 
 _COMMENT = re.compile(r"(?m)^\s*[%#].*")
 _ADDED = re.compile(r"\baddpath\b.*")
@@ -55,11 +55,12 @@ class Reach:
 
     @cached_property
     def trees(self) -> dict[Path, nodes.File]:
-        trees = {}
-        for file, text in self.texts.items():
-            with contextlib.suppress(SourceError):
-                trees[file] = parse(text)
-        return trees
+        roots = {file: next(iter(nodes_of(text)), None) for file, text in self.texts.items()}
+        return {file: root for file, root in roots.items() if isinstance(root, nodes.File)}
+
+    @cached_property
+    def all_nodes(self) -> list[nodes.Node]:
+        return [node for text in self.texts.values() for node in nodes_of(text)]
 
     @cached_property
     def called(self) -> set[str]:
@@ -72,7 +73,7 @@ class Reach:
 
     @cached_property
     def globals(self) -> list[str]:
-        found = nodes.walk(*self.trees.values()) if "global" in self.words else ()
+        found = self.all_nodes if "global" in self.words else ()
         declared = (each for each in found if isinstance(each, nodes.Declaration) and each.kind == "global")
         return list(dict.fromkeys(variable.name for each in declared for variable in each.variables))
 
@@ -98,7 +99,7 @@ class Reach:
 
     @cached_property
     def traits(self) -> Traits:
-        everything = list(nodes.walk(*self.trees.values()))
+        everything = self.all_nodes
         lines = (line for node in everything for line in _template_printed_by(node).split("\n"))
         strings = " ".join(node.value for node in everything if isinstance(node, nodes.String))
         calls = {getattr(node.base, "name", "") for node in everything if isinstance(node, nodes.Index)}

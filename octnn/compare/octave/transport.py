@@ -55,6 +55,7 @@ def call_of(case: Case, nout: int, sharing: int) -> dict[str, Any]:
         "room": [MOST_QUESTIONS // sharing, MOST_BYTES // sharing],
         "probe": "",
         "turn": 0,
+        "seconds": np.inf,
         "draws": (),
     }
 
@@ -65,6 +66,7 @@ def outcome_of(reply: dict[str, Any]) -> Outcome:
     outcome.draws = [(generator, values) for generator, values in rows(reply, "draws")]
     outcome.exchanges = [exchange_of(*row) for row in rows(reply, "exchanges")]
     outcome.questions = int(reply["tally"].get("questions", 0))
+    outcome.processor_seconds = float(reply["processor_seconds"])
     outcome.vectors = int(reply["tally"].get("vectors", 0))
     return outcome
 

@@ -1,6 +1,7 @@
 """What a program does during one call, as the interpreter's hooks see it inside the sandbox."""
 
 import builtins
+import itertools
 import sys
 from collections.abc import Callable, Sequence
 from types import FrameType
@@ -12,8 +13,10 @@ from octnn.compare.model import Case, Choices, Cues, Outcome
 from octnn.compare.python.calling import Calling, from_python
 from octnn.compare.python.jobs import call, run_case
 from octnn.compare.python.program import Program
+from octnn.compare.written import FileWatch
 from octnn.files.values import is_sparse
 
+_MOST_EVENTS = 500_000  # of the tracer in one call; Octave's loops made 10,000 turns at most
 _DECOMPOSITIONS = {"svd", "eig", "eigh"}
 _LINEAR_ALGEBRA = "numpy.linalg", "scipy.linalg", "octnn.runtime"
 OPTIMISERS = {"minimize", "fmincg", "fminunc", "fmin", "fmin_bfgs", "fmin_cg", "fmin_l_bfgs_b", "fmin_ncg"}
@@ -43,6 +46,30 @@ def count_steps(program: Program, case: Case, nout: int, calling: Calling) -> in
         sys.settrace(None)
         vars(builtins)["map"] = plain_map
     return steps
+
+
+def with_lines(
+    program: Program, cases: list[Case], nout: int, calling: Calling, cues: list[Cues]
+) -> list[tuple[Outcome, frozenset[int]]]:
+    """Each case's outcome, and the lines of the program's file that it runs."""
+    lines: set[int] = set()
+    file, watch, runs = str(program.file), FileWatch(program.root, program.folder), []
+
+    def note(frame: FrameType, event: str, argument: Any) -> Any:
+        lines.add(frame.f_lineno)
+        if next(events) > _MOST_EVENTS:
+            raise RuntimeError("it runs too long")
+        return note
+
+    for case, told in zip(cases, cues, strict=True):
+        lines.clear()
+        events = itertools.count()
+        sys.settrace(lambda frame, *details: note if frame.f_code.co_filename == file else None)
+        try:
+            runs.append((run_case(program, case, nout, calling, told, watch=watch), frozenset(lines)))
+        finally:
+            sys.settrace(None)
+    return runs
 
 
 def _watched(watch: Callable[[FrameType, str, Any], None], *job: Any) -> Outcome:

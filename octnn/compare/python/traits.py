@@ -14,15 +14,13 @@ _DECIMALS = re.compile(r"\.(\d+)[feg]\b|\bround\(.*, *(\d+)\)|\.round\((\d+)\)|p
 
 
 @lru_cache(maxsize=8)
-def traits_of(text: str, only: tuple[str, ...] = ()) -> Traits:
-    """`only` names the functions that count, in a file that holds much else."""
+def traits_of(text: str) -> Traits:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Traits()
-    roots = [each for each in ast.walk(tree) if getattr(each, "name", None) in only] if only else [tree]
-    prints = (each for root in roots for each in ast.walk(root) if _called(each) == "print")
+    prints = (each for each in ast.walk(tree) if _called(each) == "print")
     lines = (line for each in prints for line in " ".join(map(_template, each.args)).split("\n"))  # type: ignore[attr-defined]
     return Traits(
         counters={name: role for name, role in dict(_roles(tree.body)).items() if role},

@@ -29,6 +29,8 @@ def result_as_json(result: Result) -> dict[str, Any]:
         "cases": len(result.trials),
         "cases_agreeing": sum(trial.agrees for trial in result.trials),
         "caveats": [dict(zip(("caveat", "name", "kind"), each, strict=True)) for each in result.caveats],
+        "coverage": coverage_as_json(result),
+        "edges": [{"edge": trial.case.edge, "agrees": trial.agrees} for trial in result.edges],
         "notes": result.notes,
         "error": result.error,
         "files": {
@@ -36,6 +38,16 @@ def result_as_json(result: Result) -> dict[str, Any]:
         },
         "seconds": dict(zip(("octave", "python"), result.seconds, strict=True)),
     }
+
+
+def coverage_as_json(result: Result) -> dict[str, Any] | None:
+    """Of the lines of the Octave function's file, on the inputs on which the sides agree."""
+    missed = result.lines_not_run
+    return (
+        {"lines": len(result.lines), "run": len(result.lines) - len(missed), "not_run": missed}
+        if result.lines and result.trials
+        else None
+    )
 
 
 def position(source: Source | None, line: int | None) -> dict[str, int | None]:

@@ -52,8 +52,8 @@ def _parts(result: Result, in_full: bool) -> Iterator[RenderableType]:
                 values.add_row(name, *map(_grid, row.texts(3)))
             yield values
             yield from (_text(f"{row.name}: {row.difference.summary}") for row in rows if row.difference)
-    if sentence := view.divergence_sentence(result):
-        yield _text(sentence)
+    yield from map(_text, filter(None, [view.smallest_line(result), view.divergence_sentence(result)]))
+    yield from (_text(f"  {line}", "yellow") for line in view.edge_lines(result) if in_full)
     for finding in result.findings:
         place = view.where(result.candidate, finding.line)
         yield _text(finding.kind, "bold red") + _text(f"{place and f' ({place})'}: {finding.message}")

@@ -49,8 +49,10 @@ def extent(result: Result) -> str:
     clauses = [f"on {count(result.agreeing_inputs, 'input')}"]
     if result.is_script:
         clauses = [f"on {_left_by(result.trials[0])}"]
-    if raising := sum(trial.agrees for trial in result.trials) - result.agreeing_inputs:
+    if raising := sum(trial.agrees for trial in (*result.trials, *result.edges)) - result.agreeing_inputs:
         clauses[0] += f", and both raise on {raising} more"
+    if result.lines:
+        clauses.append(coverage(result))
     headings: dict[str, dict[str, dict[str, None]]] = {}
     for heading, name, kind in result.caveats:
         headings.setdefault(heading, {}).setdefault(kind, {})[re.sub(r"\{\d+\}(?=\.)", "{:}", name)] = None
@@ -58,6 +60,55 @@ def extent(result: Result) -> str:
         named = (_some(list(names)) + (kind and f" ({kind})") for kind, names in kinds.items())
         clauses.append(f"{heading}: {', '.join(named)}")
     return "; ".join(clauses)
+
+
+def coverage(result: Result) -> str:
+    total, missed = len(result.lines), result.lines_not_run
+    if not missed:
+        return f"all {total} lines ran" if total > 1 else "its line ran"
+    lines = "line" if len(missed) == 1 else "lines"
+    return f"{total - len(missed)} of {total} lines ran, but never {lines} {_some(list(map(str, missed)))}"
+
+
+def edge_lines(result: Result) -> list[str]:
+    """For each kind of edge on which the sides differ, an input and what differs."""
+    first = {trial.case.edge: trial for trial in reversed(result.edges) if not trial.agrees}
+    lines = [
+        f"Edge, {edge}: {_arguments(result, trial)}: {_fault(trial)}."
+        for edge, trial in sorted(first.items())
+    ]
+    option = "`--strict`" if result.policy.options == "command" else "`strict=True`"
+    return lines + [f"With {option}, the edges count."] * bool(lines)
+
+
+def smallest_line(result: Result) -> str:
+    trial = result.smallest
+    return (
+        f"A plainer input that shows it: {_arguments(result, trial, 16)}: {_fault(trial)}." if trial else ""
+    )
+
+
+def _fault(trial: Trial) -> str:
+    if trial.actual.failure or trial.expected.failure:
+        side, failure = (
+            ("Python", trial.actual.failure)
+            if trial.actual.failure
+            else ("only Octave", trial.expected.failure)
+        )
+        return (
+            f"{side} raises {failure.message.splitlines()[0] if failure and failure.message else ''}".rstrip(
+                ". "
+            )
+        )
+    return next(
+        (f"{each.output}: {each.difference.summary}" for each in trial.mismatches),
+        "Python changes an argument",
+    )
+
+
+def _arguments(result: Result, trial: Trial, most: int = 6) -> str:
+    pairs = [*zip(result.parameters, trial.case.arguments, strict=False), *trial.case.globals.items()]
+    return ", ".join(f"{name} = {brief(value, most)}" for name, value in pairs)
 
 
 def _left_by(trial: Trial) -> str:
@@ -91,8 +142,9 @@ def divergence_sentence(result: Result) -> str:
 
 
 def marked_lines(result: Result) -> tuple[set[int], set[int]]:
-    """The lines to point at, in the reference and in the candidate."""
+    """The lines to point at on each side; where the sides agree, those that never ran."""
     octave = {result.divergence.expected.line} if result.divergence else set()
+    octave |= set(result.lines_not_run if result.verdict == "same" else ())
     python = {result.divergence.actual.line} if result.divergence else set()
     return octave, python | {finding.line for finding in result.findings if finding.line}
 
@@ -106,9 +158,12 @@ def shown_trial(result: Result) -> Trial | None:
 
 
 def inputs_line(result: Result, trial: Trial) -> str:
-    pairs = [*zip(result.parameters, trial.case.arguments, strict=False), *trial.case.globals.items()]
-    arguments = ", ".join(f"{name} = {brief(value)}" for name, value in pairs)
-    return ": ".join(filter(None, [trial.case.label and f"On {trial.case.label}", arguments]))
+    label = trial.case.label + (trial.case.edge and f" ({trial.case.edge})")
+    return ": ".join(
+        filter(
+            None, [label and f"On {label}", _arguments(result, trial, 12 if trial.case.is_invented else 6)]
+        )
+    )
 
 
 def value_rows(result: Result, trial: Trial) -> list[ValueRow]:

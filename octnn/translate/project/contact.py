@@ -13,6 +13,7 @@ _CHANGE_FILES = {
     *("cd", "chdir", "save", "fopen", "csvwrite", "dlmwrite", "imwrite", "diary", "mkdir", "rmdir"),
     *("delete", "unlink", "rename", "movefile", "copyfile"),
 }
+SUSPECTS = _NETWORK | _PROGRAMS | _CHANGE_FILES  # Code with none of these words has no contact.
 _MAY_SEND = re.compile(rb"(?i)post|webwrite|curl")  # spares most files the parser
 _POST = re.compile(r"(?i)^post$|\b(?:curl|wget)\b.*\s(?:-X *POST|-d|-F|--data|--post)")
 _ABSOLUTE = re.compile(r"~|/(?!dev/)\w|[A-Za-z]:[\\/]")

@@ -1,4 +1,4 @@
-"""Where the cases come from: the catalogue, a file of arguments, or Octave expressions."""
+"""Cases that need no search: from the catalogue, a file of arguments, or Octave expressions."""
 
 import re
 from collections.abc import Sequence
@@ -25,13 +25,6 @@ def catalogue_cases(entry: CourseFunction, seed: int = 0) -> list[Case]:
     return [
         Case(arguments, f"generated input {number}", number) for number, arguments in enumerate(inputs, 1)
     ]
-
-
-def default_cases(function: OctaveFunction) -> list[Case]:
-    """Where none were given or recorded: the catalogue's, or a call with no parameters."""
-    if function.entry:
-        return catalogue_cases(function.entry)
-    return [] if function.parameters else [Case(label="no arguments")]
 
 
 def variables_in(path: Path) -> dict[str, Any]:

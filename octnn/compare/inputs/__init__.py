@@ -1,0 +1,11 @@
+"""Where cases come from: given by the user, or found by a search that starts from the code.
+
+given      from the user, or from the catalogue
+slots      what is known of each input, and of each field in one
+uses       a walk through the code, which gathers that and ties sizes together (`equations`)
+layouts    the likeliest choices of a form for each input
+invention  which layout is the ordinary one, and its cases (`values`)
+examples   cases from callers, tests and help text
+search     `changes` to cases, tried on both sides (`trying`) and kept if they run new lines
+shrinking  a smaller input that shows a difference
+"""

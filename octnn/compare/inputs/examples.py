@@ -1,0 +1,100 @@
+"""Cases from the calls that are written down: in callers, in `%!test` blocks and in help text."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from octnn.bridge.failures import OctaveError
+from octnn.compare.model import Case
+from octnn.compare.octave import transport
+from octnn.compare.octave.instrument import Editor, assigned
+from octnn.compare.octave_side import OctaveFunction
+from octnn.files.source import read_source
+from octnn.syntax import nodes
+
+MOST_EXAMPLES = 6
+_MOST_FILES = 300
+_MOST_BYTES = 2**17
+# Only these may be called to make an argument: the code around a call may do anything.
+_HARMLESS = """
+    abs acos asin atan ceil cell cos cosh diag e eps exp eye false floor Inf inf length linspace log
+    log10 log2 magic max mean min mod NaN nan norm numel ones pi rand randi randn randperm repmat reshape
+    round sin sinh size sqrt struct sum tan tanh true uint8 zeros
+""".split()  # noqa: SIM905
+
+
+def examples(function: OctaveFunction) -> list[Case]:
+    codes = [code for text in _texts_that_call(function) for code in _argument_lists(text, function.name)]
+    if not (codes := list(dict.fromkeys(codes))[:MOST_EXAMPLES]):
+        return []
+    bench = function.bench
+    folder = function.copy_in(bench.mirror("octave")).parent
+    try:
+        job = tuple(codes), _MOST_BYTES
+        made = bench.start_octave().request("__octnn_examples__", job, 1, [folder], min(bench.timeout, 10))
+    except OctaveError:
+        return []
+    return [Case(transport.numbered(tuple(each.flat))) for each in made.outputs[0].flat]
+
+
+def _texts_that_call(function: OctaveFunction) -> Iterator[str]:
+    own, call = function.source.text, re.compile(rf"\b{function.name}\s*\(")
+    blocks = re.split(r"(?m)^[%#]!(?=\S)", "\n".join(re.findall(r"(?m)^[%#]!.*", own)))
+    yield from (re.sub(r"(?m)^[%#]!|\A(test|shared|demo|error\s*(<.*>)?)", "", each) for each in blocks)
+    yield from re.findall(rf"(?m)^\s*[%#](?!!).*?({call.pattern}.*\))", own)
+    folder = function.source.path.absolute().parent
+    files: list[Path] = []
+    for place, pattern in (folder, "*.m"), (folder.parent, "*.m"), (folder, "*/*.m"):
+        with contextlib.suppress(OSError):
+            files += sorted(place.glob(pattern))
+    for file in files[:_MOST_FILES]:
+        with contextlib.suppress(OSError):
+            if file.stem != function.name and call.search(text := read_source(file)):
+                yield text
+
+
+def _argument_lists(text: str, name: str) -> Iterator[str]:
+    """For each call whose arguments are harmless to make, the code that leaves them in `arguments__`."""
+    editor = Editor(text)
+    made: dict[str, list[str]] = {}  # the statements that make each variable
+
+    def needed(*roots: nodes.Node) -> list[str] | None:
+        parts = list(nodes.walk(*roots))
+        bound = {each.name for each in parts if isinstance(each, nodes.Parameter)}
+        names = dict.fromkeys(
+            each.name
+            for each in parts
+            if isinstance(each, nodes.Name | nodes.Handle) and each.name not in bound
+        )
+        if any(each not in made and each not in _HARMLESS for each in names):
+            return None
+        return list(dict.fromkeys(line for each in names for line in made.get(each, ())))
+
+    later: list[tuple[str, list[str] | None]] = []  # An assignment counts from the next statement on.
+    for node in editor.nodes:
+        if isinstance(node, nodes.Statement):
+            for variable, lines in later:
+                made.pop(variable, None) if lines is None else made.update({variable: lines})
+            later = []
+        if isinstance(node, nodes.Assign):
+            variable, is_whole = (
+                next(assigned(node), ""),
+                isinstance(node.target, nodes.Name) and not node.operator,
+            )
+            lines = needed(node.value, *getattr(node.target, "arguments", ()))
+            later = [
+                (
+                    variable,
+                    None
+                    if lines is None
+                    else [*([] if is_whole else made.get(variable, ())), *lines, editor.text_of(node)],
+                )
+            ]
+        elif isinstance(node, nodes.MultiAssign):
+            later = [(variable, None) for variable in assigned(node)]
+        elif isinstance(node, nodes.Index) and getattr(node.base, "name", "") == name and not node.command:
+            lines = needed(*node.arguments)
+            listed = ", ".join(f"({editor.text_of(each)})" for each in node.arguments)
+            if lines is not None:
+                yield "".join(f"{line};\n" for line in lines) + f"arguments__ = {{{listed}}};"

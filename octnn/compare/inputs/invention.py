@@ -1,0 +1,199 @@
+"""Cases made from nothing but the code: which layout is the ordinary one, and which are its edges."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, islice
+
+from octnn.compare.inputs import hints
+from octnn.compare.inputs.changes import unusual_values
+from octnn.compare.inputs.equations import MOST_LENGTH
+from octnn.compare.inputs.layouts import Inputs, Layout
+from octnn.compare.inputs.trying import Attempt, Fit, Trials
+from octnn.compare.inputs.values import Mood, Recipe, case_of
+from octnn.compare.model import Case
+from octnn.files.values import normalise
+from octnn.translate.types.sizes import Size, Symbol
+
+_FIRST_LAYOUTS, _MOST_LAYOUTS = 12, 60
+_ORDINARY_CASES, _MOST_SPECIAL, _MOST_OTHER_FORMS = 16, 24, 6
+_MOST_SPECIAL_LENGTH = 50
+_USUAL_RANGE = 2  # Ordinary numbers lie on both sides of a smaller constant.
+_NEAR, _FAR = 0.5, 4.0  # in cost: a layout that is as likely as another, and one that is hardly meant
+_PLAIN_SCALAR = 0.8  # what a scalar costs where nothing speaks for or against it
+
+
+def _sizes(layout: Layout) -> list[Size]:
+    return [each for known in layout.inputs.values() for each in known.dims if each]
+
+
+class Invention:
+    def __init__(self, trials: Trials) -> None:
+        self.trials, self.function = trials, trials.function
+        port = trials.python
+        if trials.policy.is_translation:
+            self.inputs = Inputs(self.function, hints.checked(port.own_text, *port.function_names))
+        else:
+            self.inputs = Inputs(self.function, hints.guessed(self.function), port.own_text)
+        self._seeds = count(1)
+        self._recipes: dict[Attempt, Recipe] = {}
+
+    def cases(self) -> list[Case]:
+        """The ordinary ones first. Octave may still reject some."""
+        pilots = self._pilots()
+        if not pilots:
+            return []
+        self.trials.in_python(pilots)
+        chosen = self._ordinary(pilots)
+        recipes = list(dict.fromkeys(self._recipes[each] for each in chosen))
+        ordinary = [each.case for each in chosen]
+        for place, recipe in zip(
+            range(_ORDINARY_CASES - len(ordinary)), recipes * _ORDINARY_CASES, strict=False
+        ):
+            ordinary.append(self._case(replace(recipe, most=(3, 5, 5, 5, 8)[place // len(recipes) % 5])))
+        special = islice(self._special(recipes), _MOST_SPECIAL)
+        return [*ordinary, *map(self._case, special), *self._edges(recipes[0], ordinary[0], pilots)]
+
+    def _case(self, recipe: Recipe, edge: str = "") -> Case:
+        return replace(case_of(self.inputs, recipe, next(self._seeds)), edge=edge)
+
+    def _tried(self, recipes: list[Recipe], share: float) -> list[Attempt]:
+        attempts = self.trials.in_octave(list(map(self._case, recipes)), share)
+        self._recipes |= zip(attempts, recipes, strict=False)
+        return [each for each in attempts if each.is_accepted]
+
+    def _pilots(self) -> list[Attempt]:
+        """Those that Octave accepts, of the likeliest layouts; failing that, of ever odder ones."""
+        layouts = self.inputs.layouts()[:_MOST_LAYOUTS]
+        first, others = layouts[:_FIRST_LAYOUTS], layouts[_FIRST_LAYOUTS:]
+        usual: list[Mood] = ["plain", "tame"]
+        usual += ["bytes"] * any("image" in slot.traits for slot in self.inputs.slots)
+        rough: list[Mood] = ["tame", "whole"]
+        odd: list[tuple[Mood, int]] = [("whole", 5), ("binary", 5), ("tame", 3), ("tame", 8)]
+        rounds = [
+            [
+                Recipe(layout, mood, is_tight)
+                for layout in first
+                for is_tight in self._tightness(layout)
+                for mood in usual
+            ],
+            [Recipe(layout, mood, most=most) for layout in first for mood, most in odd],
+            [Recipe(layout, mood) for layout in others for mood in rough],
+            [
+                Recipe(layout, mood, fixed=self._all_equal(length))
+                for layout in first
+                for length in (2, 3, 4)
+                for mood in rough
+            ],
+        ]
+        accepted: list[Attempt] = []
+        for recipes in rounds:
+            accepted += self._tried(recipes, 0.4)
+            failures = self.trials.failures
+            if not accepted and failures and all("undefined" in each for each in failures[-len(recipes) :]):
+                break  # It lacks a function, whatever it is given.
+            best = min((self._recipes[each].layout.cost for each in accepted if each.is_plain), default=None)
+            if best is not None and (best <= layouts[0].cost + _FAR / 2 or recipes is not rounds[0]):
+                break
+        return [each for each in accepted if each.is_plain] or accepted
+
+    def _tightness(self, layout: Layout) -> list[bool]:
+        equations = layout.algebra.equations
+        is_loose = any(
+            "any length" not in slot.traits and max(map(equations.least, slot.lengths)) > 1
+            for slot in self.inputs.slots
+        )
+        return [False, True] if is_loose or layout.algebra.systems else [False]
+
+    def _all_equal(self, length: int) -> tuple[tuple[Symbol, int], ...]:
+        return tuple((symbol, length) for slot in self.inputs.slots for symbol in (*slot.lengths, slot.count))
+
+    def _ordinary(self, pilots: list[Attempt]) -> list[Attempt]:
+        """The pilots of the likeliest forms that both sides take.
+
+        Python cannot be right for rows and for columns where they differ, nor know how long a vector is meant
+        to be; so of those variants, the one that it fits best is taken.
+        """
+        pilots = sorted(pilots, key=lambda each: self._recipes[each].layout.cost)
+        likeliest = self._recipes[pilots[0]].layout
+        taken = (self._recipes[each].layout for each in pilots if each.fit < Fit.RAISES)
+        is_free = self.trials.policy.is_translation
+        layout = next((each for each in taken if is_free or self._is_as_simple(each, likeliest)), likeliest)
+        variants: dict[object, list[Attempt]] = {}
+        for pilot in pilots:
+            recipe = self._recipes[pilot]
+            if recipe.layout.family == layout.family and recipe.layout.cost <= layout.cost + _NEAR:
+                variants.setdefault((recipe.layout, recipe.is_tight, recipe.mood == "bytes"), []).append(
+                    pilot
+                )
+
+        def misfit(variant: list[Attempt]) -> Fit:
+            worst = max(each.fit for each in variant)
+            return Fit.AGREES if is_free and worst < Fit.REFUSES else worst
+
+        return min(variants.values(), key=misfit)
+
+    def _is_as_simple(self, layout: Layout, likeliest: Layout) -> bool:
+        """A port that raises is not excused by working for less than the code asks for."""
+        return layout.cost <= likeliest.cost + _FAR and all(
+            own == other
+            or own in ("matrix", "handle")
+            or (own == "scalar" and slot.costs()["scalar"] <= _PLAIN_SCALAR)
+            for slot, own, other in zip(layout.forms, layout.family, likeliest.family, strict=True)
+        )
+
+    def _special(self, recipes: list[Recipe]) -> Iterator[Recipe]:
+        """With each value that the code tests for."""
+        if "round" in self.function.reach.called:
+            yield from [replace(recipes[0], mood="halves")] * 3
+        traits = set().union(*(slot.traits for slot in self.inputs.slots))
+        yield from [replace(recipes[0], mood="wide")] * 2 * ("periodic" in traits)
+        yield from [replace(recipes[0], mood="whole", most=8)] * 3 * ("tied" in traits)
+        layout = recipes[-1].layout
+        lengths = set().union(*(layout.algebra.equations.normal(size).symbols for size in _sizes(layout)))
+        for slot in self.inputs.slots:
+            if layout.forms[slot] == "scalar" and slot.traits & {"whole", "index"}:
+                most = _MOST_SPECIAL_LENGTH if slot.count in lengths else MOST_LENGTH
+                counts = (each + step for each in slot.constants if each % 1 == 0 for step in (0, 1))
+                for each in (each for each in counts if 0 < each <= most):
+                    yield replace(recipes[-1], fixed=((slot.count, int(each)),))
+            else:
+                beyond = (each * 1.5 for each in slot.constants if abs(each) >= _USUAL_RANGE)
+                for value in (*slot.strings, *slot.constants, *slot.rivals, *beyond):
+                    yield replace(recipes[-1], special=(slot, value))
+
+    def _edges(self, recipe: Recipe, ordinary: Case, pilots: list[Attempt]) -> Iterator[Case]:
+        solved = recipe.layout.algebra.equations.solved
+        is_by_hand = not self.trials.policy.is_translation
+        yield from unusual_values(ordinary, most=4)
+        if recipe.mood != "whole":
+            yield from (self._case(replace(recipe, mood="whole"), "repeated whole numbers") for _ in range(2))
+        sizes = _sizes(recipe.layout)
+        for symbol in sorted(
+            {each for size in sizes for each in size.symbols} - solved.keys(), key=lambda each: each.serial
+        )[:4]:
+            yield self._case(replace(recipe, fixed=((symbol, 1),), keeps_arrays=is_by_hand), "a size of 1")
+        others: dict[object, Case] = {}
+        for pilot in pilots:
+            own = self._recipes[pilot]
+            key = own.layout, own.is_tight, own.mood == "bytes"
+            if key != (
+                recipe.layout,
+                recipe.is_tight,
+                recipe.mood == "bytes",
+            ) and own.layout.cost <= recipe.layout.cost + _FAR / (1 + is_by_hand):
+                others.setdefault(
+                    key,
+                    replace(
+                        pilot.case,
+                        edge="other shapes" if own.layout is not recipe.layout else "other sizes or classes",
+                    ),
+                )
+        yield from islice(others.values(), _MOST_OTHER_FORMS)
+        if not self.function.reach.words.isdisjoint({"nargin", "exist"}):
+            for given in range(len(ordinary.arguments)):
+                yield replace(ordinary, arguments=ordinary.arguments[:given], edge="fewer arguments")
+        if "varargin" in self.function.parameters:
+            for more in (2.0,), (1.5, 3.0), ("plain", 2.0):
+                yield replace(
+                    ordinary, arguments=(*ordinary.arguments, *map(normalise, more)), edge="more arguments"
+                )

@@ -1,0 +1,104 @@
+"""The likeliest choices of a form for each input, with the equations between their sizes."""
+
+import heapq
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, islice
+
+from octnn.compare.inputs.abstract import Algebra, Known
+from octnn.compare.inputs.hints import Hints
+from octnn.compare.inputs.slots import Form, Slot
+from octnn.compare.inputs.uses import Walk
+from octnn.compare.octave_side import OctaveFunction
+from octnn.syntax import nodes, parse
+
+_MOST_WALKS, _MOST_WALKED_STEPS = 200, 20_000
+
+
+@dataclass(eq=False)
+class Layout:
+    forms: dict[Slot, Form]
+    algebra: Algebra
+    cost: float
+
+    @cached_property
+    def inputs(self) -> dict[Slot, Known]:
+        return {slot: self.algebra.of_slot(slot) for slot in self.forms}
+
+    @property
+    def family(self) -> tuple[str, ...]:
+        """What Python sees of it: a row and a column are alike."""
+        return tuple("column" if form == "row" else form for form in self.forms.values())
+
+
+class Inputs:
+    """A function's parameters, but for `varargin`, and its globals."""
+
+    def __init__(self, function: OctaveFunction, hints: Hints, port: str = "") -> None:
+        """`port` is the text of a port by hand."""
+        self._hints = hints
+        trees = list(function.reach.trees.items())
+        definitions = [
+            [each for each in nodes.walk(tree) if isinstance(each, nodes.Function)] for _, tree in trees
+        ]
+        self._functions = {each.name: each for found in reversed(definitions) for each in found[1:]}
+        self._functions |= {
+            file.stem: found[0] for (file, _), found in zip(trees, definitions, strict=True) if found
+        }
+        if function.name not in self._functions:
+            parse(function.source.text, function.source.path)  # It raises, and says where.
+        self._main = self._functions[function.name]
+        self.parameters = [Slot(name) for name in function.parameters if name != "varargin"]
+        self.shared = {name: Slot(name) for name in function.reach.globals}
+        help_text = "\n".join(
+            line for line in function.source.text.split("\n") if line.lstrip()[:1] in ("%", "#")
+        )
+        speaks_of_axes = any(word in function.name.lower() for word in ("column", "row", "matrix"))
+        for slot in self.parameters:
+            slot.read_help(help_text)
+            has_axes = any(f"{slot.name}{use}" in port for use in (".T", "[:,", ".shape[1]", ", axis="))
+            slot.suggest(("matrix",), 2 * (has_axes or (speaks_of_axes and slot is self.parameters[0])))
+            if re.search(rf"(?<![\w.])(?<!def ){slot.name}\(", port):
+                slot.suggest(("handle",), 5)
+            if "uint8" in port:
+                slot.traits.add("image")
+        hints.suggest(self.parameters)
+        self._walk(None)
+        for slot in self.parameters:
+            if "unit" in slot.traits and slot.name.lower() in ("y", "t", "target", "targets"):
+                slot.traits.add("binary")
+        self.slots = [
+            part for slot in (*self.parameters, *self.shared.values()) for part in slot.with_parts()
+        ]
+
+    def _walk(self, forms: dict[Slot, Form] | None) -> Walk:
+        walk = Walk(self._functions, self.shared, forms)
+        walk.call(self._main, list(map(walk.algebra.of_slot, self.parameters)))
+        if forms:
+            self._hints.tie(self.parameters, walk.algebra)
+        return walk
+
+    def layouts(self) -> list[Layout]:
+        """The cheapest first, of those that a search from the likeliest forms meets."""
+        return sorted(islice(self._neighbourhood(), _MOST_WALKS), key=lambda layout: layout.cost)
+
+    def _neighbourhood(self) -> Iterator[Layout]:
+        costs = {slot: slot.costs() for slot in self.slots}
+        pending = [(0.0, 0, {slot: min(each, key=each.__getitem__) for slot, each in costs.items()})]
+        seen, order, steps = {tuple(pending[0][2].values())}, count(1), 0
+        while pending and steps < _MOST_WALKED_STEPS:
+            forms = heapq.heappop(pending)[2]
+            walk = self._walk(forms)
+            steps += walk.steps
+            cost = walk.algebra.cost + sum(costs[slot][form] for slot, form in forms.items())
+            yield Layout(forms, walk.algebra, cost)
+            for slot, choices in costs.items():
+                for form, own in choices.items():
+                    other = forms | {slot: form}
+                    if (key := tuple(other.values())) not in seen:
+                        seen.add(key)
+                        # One change may mend all the faults, so they count by half until it is walked.
+                        guess = cost - walk.algebra.cost / 2 + own - choices[forms[slot]]
+                        heapq.heappush(pending, (guess, next(order), other))

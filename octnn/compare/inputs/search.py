@@ -1,0 +1,228 @@
+"""The search for inputs that run every line. It starts from given, written-down or invented ones."""
+
+import ast
+import contextlib
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from octnn.compare.inputs.changes import bulk, is_doubles, leaves_of, mutant, with_leaf
+from octnn.compare.inputs.examples import examples
+from octnn.compare.inputs.given import catalogue_cases
+from octnn.compare.inputs.invention import Invention
+from octnn.compare.inputs.trying import Attempt, Fit, Trials
+from octnn.compare.inputs.values import WORDS
+from octnn.compare.model import Case, Point
+from octnn.compare.octave_side import OctaveFunction
+from octnn.compare.policy import Policy
+from octnn.compare.python.calling import matrices_among
+from octnn.compare.python_side import PythonSide
+from octnn.errors import InputError
+from octnn.files.values import normalise
+from octnn.syntax import nodes
+from octnn.translate.project.contact import SUSPECTS, Contacts
+from octnn.translate.project.project import Project
+
+_ROUNDS, _MUTANTS = 4, 50
+_MOST_SEEDS, _MOST_SEED_ENTRIES = 20, 5000
+_MOST_CONSTANTS = 30
+_FINDS_FOLDERS = {"getenv", "tempdir", "get_home_directory", "tilde_expand", "OCTAVE_HOME", "matlabroot"}
+_PYTHON_REACHES_OUT = re.compile(
+    r"\b(subprocess|os\.(system|popen|exec\w*|spawn\w*)|socket|requests|urllib|expanduser|Path\.home)\b"
+    r"""|\b(open|Path|save\w*|to_csv|remove|rmtree|chdir)\(\s*[rf]?["'](/(?!dev/)\w|[A-Za-z]:[\\/])"""
+)
+_UNSAFE_AS_A_NAME = re.compile(r"^[.~]|[/\\*?]")  # The code may take a string for a file to write or delete.
+
+
+def find_cases(
+    function: OctaveFunction, candidate: PythonSide, seeds: list[Case], policy: Policy
+) -> list[Case]:
+    """The seeds, and more that run other lines. With no seeds, cases from the catalogue or from the code.
+
+    Raises `InputError` if there are none.
+    """
+    has_inputs = bool(function.parameters or function.reach.globals)
+    if not seeds and (function.entry or not function.parameters):
+        seeds = catalogue_cases(function.entry) if function.entry else [Case(label="no arguments")]
+    if seeds and not (has_inputs and (function.has_branches or function.reach.globals)):
+        return seeds
+    if hazard := _hazard(function, candidate, policy):
+        if seeds:
+            return seeds
+        raise InputError(f"it is not run on invented inputs, as {hazard}", function.source.path)
+    function.bench.progress(f"Finding inputs for {function.name}")
+    trials = Trials(function, candidate, policy)
+    with contextlib.closing(trials.python):
+        trials.python.start()
+        search = _Search(trials)
+        if seeds and (function.parameters or any(seed.globals for seed in seeds)):
+            return seeds + search.beyond(function.prepared(seeds))
+        found = search.from_nothing()
+    if not (found or seeds):
+        why = (
+            "the port's entry check admits none that Octave accepts"
+            if search.was_refused
+            else "Octave accepts none"
+        )
+        first = "" if search.was_refused or not trials.failures else f" (the likeliest: {trials.failures[0]})"
+        raise InputError(f"no inputs were found for it: {why}{first}")
+    return found or seeds
+
+
+def _hazard(function: OctaveFunction, candidate: PythonSide, policy: Policy) -> str | None:
+    """How the code may reach beyond its scratch copy, if so."""
+    path, words = function.source.path, function.reach.called
+    is_suspect = not SUSPECTS.isdisjoint(function.reach.words)
+    project = Project(path.absolute().parent, starts=[path]) if is_suspect else None
+    if contact := project and Contacts(project).of(project.starts[0]):
+        return f"it {contact.action} ({contact.function}, {contact.file.name}:{contact.line})"
+    if is_suspect and words & _FINDS_FOLDERS:
+        return f"it may change files outside its folder ({min(words & _FINDS_FOLDERS)})"
+    if found := not policy.is_translation and _PYTHON_REACHES_OUT.search(candidate.own_text):
+        return f"the Python may start programs or reach outside its folder ({found[0]})"
+    return None
+
+
+class _Search:
+    def __init__(self, trials: Trials) -> None:
+        self.trials, self.function = trials, trials.function
+        self.kept: list[Attempt] = []
+        self.covered: set[Point] = set()
+        self.python_lines: set[int] = set()
+        self.was_refused = False
+        self.rng = np.random.default_rng(0)
+        self.own_numbers = [] if trials.policy.is_translation else _compared_numbers(trials.python.own_text)
+
+    def beyond(self, seeds: list[Case]) -> list[Case]:
+        small = [seed for seed in seeds if sum(map(np.size, leaves_of(seed))) <= _MOST_SEED_ENTRIES]
+        self.trials.python.face(self.function, seeds, self.trials.policy)
+        attempts = self.trials.in_octave(small[:: 1 + len(small) // _MOST_SEEDS], share=0.3)
+        self.trials.in_python(attempts if self.own_numbers else [])
+        for attempt in attempts:
+            self._keep(attempt)
+        self._mutate()
+        return self._cases(self.kept[len(attempts) :], "an input made from the others")
+
+    def from_nothing(self) -> list[Case]:
+        written = self.trials.in_octave(examples(self.function), share=0.25)
+        attempts = self.trials.in_octave(Invention(self.trials).cases(), share=0.6)
+        # What people pass is ordinary, whatever comes of it; and only they know which shapes are meant.
+        known = [each for each in written if each.is_accepted]
+        has_plain = bool(known) or any(each.is_plain and not each.case.edge for each in attempts)
+        for attempt in attempts:
+            if attempt.is_accepted and not (attempt.case.edge or attempt.is_plain) and has_plain:
+                attempt.case = replace(attempt.case, edge="a result that is empty, complex or not finite")
+        usable = known + [each for each in attempts if each.is_accepted or each.is_foreseen]
+        ordinary = [each.case.arguments for each in usable if not each.case.edge]
+        self.trials.python.calling = replace(
+            self.trials.python.calling, matrices=matrices_among(ordinary, None)
+        )
+        self.trials.in_python(usable)
+        self.was_refused = any(each.fit == Fit.REFUSES for each in usable)
+        usable = [each for each in usable if not self._is_declined(each)]
+        if known and not self.trials.policy.is_translation:
+            self._doubt_other_shapes(known, usable)
+        for attempt in usable:
+            if attempt.is_accepted and not attempt.case.edge:
+                self._keep(attempt)
+        self._mutate()
+        for attempt in (each for each in usable if each not in self.kept):
+            if not attempt.outcome.covered <= self.covered and self._is_tested_for(attempt):
+                attempt.case = replace(attempt.case, edge="")
+            if attempt.is_accepted or not attempt.outcome.covered <= self.covered:
+                self._keep(attempt)
+        return (
+            self._cases(self.kept, "generated input") if any(each.is_accepted for each in self.kept) else []
+        )
+
+    def _is_declined(self, attempt: Attempt) -> bool:
+        """A translation says what it was not made for. A port by hand may just raise on other shapes."""
+        if self.trials.policy.is_translation:
+            return attempt.fit == Fit.REFUSES
+        return attempt.fit >= Fit.RAISES and attempt.case.edge.startswith("other")
+
+    def _doubt_other_shapes(self, known: list[Attempt], usable: list[Attempt]) -> None:
+        def form(case: Case) -> list[int]:
+            return [sum(length > 1 for length in np.shape(each)) for each in case.arguments]
+
+        for attempt in usable:
+            if not attempt.case.edge and all(form(attempt.case) != form(each.case) for each in known):
+                attempt.case = replace(attempt.case, edge="other shapes")
+
+    def _is_tested_for(self, attempt: Attempt) -> bool:
+        """For an edge that runs lines which nothing ordinary does."""
+        if attempt.case.edge.startswith("an empty"):
+            return attempt.fit != Fit.RAISES or "isempty" in self.function.reach.called
+        is_of_values = attempt.case.edge in ("repeated whole numbers", "a size of 1")
+        return is_of_values or (
+            attempt.case.edge.endswith("arguments") and attempt.is_plain and attempt.fit < Fit.RAISES
+        )
+
+    def _keep(self, attempt: Attempt) -> None:
+        self.kept.append(attempt)
+        if attempt.is_accepted or attempt.is_foreseen:
+            self.covered |= attempt.outcome.covered
+            self.python_lines |= attempt.python_lines
+
+    def _mutate(self) -> None:
+        tree = self.function.reach.all_nodes
+        numbers = [
+            each.value for each in tree if isinstance(each, nodes.Number) and isinstance(each.value, float)
+        ]
+        numbers = list(dict.fromkeys([*self.own_numbers, *numbers]))[:_MOST_CONSTANTS]
+        words = (each.value for each in tree if isinstance(each, nodes.String) and 0 < len(each.value) < 20)
+        strings = [*dict.fromkeys(each for each in words if not _UNSAFE_AS_A_NAME.search(each))][
+            :_MOST_CONSTANTS
+        ]
+        for turn in range(_ROUNDS):
+            parents = [each.case for each in self.kept if each.is_accepted and not each.case.edge]
+            asks_python = self.own_numbers and not turn
+            if not parents or not (asks_python or self.function.points - self.covered):
+                return
+            cases = list(self._with_numbers(parents[0])) if asks_python else []
+            for _ in range(_MUTANTS):
+                parent = parents[-1 - int(len(parents) * self.rng.random() ** 2)]  # The newest go furthest.
+                cases.append(mutant(parent, numbers, [*strings, *WORDS], self.rng))
+            tried = sorted(self.trials.in_octave(cases, share=0.5), key=lambda each: bulk(each.case))
+            tried = [each for each in tried if each.is_plain or each.is_foreseen]
+            tried = [each for each in tried if asks_python or not each.outcome.covered <= self.covered]
+            self.trials.in_python(tried)
+            for attempt in tried:
+                is_new = not attempt.outcome.covered <= self.covered
+                is_new_in_python = not attempt.python_lines <= self.python_lines and attempt.is_accepted
+                if attempt.fit != Fit.REFUSES and (
+                    is_new or (asks_python and is_new_in_python and attempt.fit != Fit.RAISES)
+                ):
+                    self._keep(attempt)
+
+    def _with_numbers(self, case: Case) -> list[Case]:
+        """With each number that Python tests for, and one on each side of it, in each array."""
+        found = []
+        for place, value in list(enumerate(leaves_of(case)))[:6]:
+            for number in self.own_numbers[:6] if is_doubles(value) else ():
+                for step in 0, 1, -1:
+                    array = np.array(value, ndmin=2)
+                    array.flat[0] = number + step
+                    found.append(with_leaf(case, place, normalise(array)))
+        return found
+
+    def _cases(self, attempts: list[Attempt], label: str) -> list[Case]:
+        """The smallest first, as the first that differs is the one that is shown."""
+        cases = sorted((each.case for each in attempts), key=lambda case: (bool(case.edge), bulk(case)))
+        is_numbered = label == "generated input"
+        return [
+            replace(case, label=label + f" {number}" * is_numbered, is_invented=True, nout=None)
+            for number, case in enumerate(cases, 1)
+        ]
+
+
+def _compared_numbers(text: str) -> list[float]:
+    """Those in the tests of Python's branches. If these have none, 0 stands for them."""
+    try:
+        tests = [each.test for each in ast.walk(ast.parse(text)) if isinstance(each, ast.If | ast.IfExp)]
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+    constants = (getattr(each, "value", None) for test in tests for each in ast.walk(test))
+    numbers = [float(each) for each in constants if type(each) in (int, float) and abs(each) < 1e15]  # type: ignore[arg-type]
+    return list(dict.fromkeys([*numbers, *(-each for each in numbers)])) or [0.0] * bool(tests)

@@ -1,0 +1,139 @@
+"""What is known of one input, or of one field or element in an input, before any is tried."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from octnn.translate.types.sizes import Symbol
+
+Form = Literal["scalar", "column", "row", "matrix", "cube", "text", "handle", "struct", "structs", "cell"]
+Trait = Literal[
+    "whole",
+    "index",
+    "positive",
+    "unit",
+    "binary",
+    "symmetric",
+    "sorted",
+    "small",
+    "tiny",
+    "image",
+    "logical",
+    "periodic",
+    "tied",  # its entries are compared with each other
+    "any length",
+]
+VECTORS: tuple[Form, ...] = "column", "row"
+ARRAYS: tuple[Form, ...] = *VECTORS, "matrix", "cube"
+
+_MOST_EVIDENCE = 5.0  # of one kind, however often the code gives it
+# What a name suggests. The words are matched against the whole name, and against its last part.
+_NAMES: list[tuple[str, tuple[Form, ...], tuple[Trait, ...]]] = [
+    (r"(abs|rel)?tol\w*|eps|epsilon|toler|precision", ("scalar",), ("tiny",)),
+    (r"alpha|rate|step|h|dt|dx|eta|lr|delta|momentum", ("scalar",), ("small",)),
+    (
+        r"lambda|lam|sigma|beta|gamma|kappa|nu|scale|radius|width|temperature|freq|fs",
+        ("scalar",),
+        ("positive",),
+    ),
+    (
+        r"[nkmijd]|num\w*|n[A-Z_]\w*|\w*size|\w*iter\w*|order|degree|count|dim|len|steps",
+        ("scalar",),
+        ("whole",),
+    ),
+    (r"thresh\w*|limit|lo|hi|low|high|lower|upper|factor|offset|angle|target|key|[tc]0?", ("scalar",), ()),
+    (r"f|g|fn|df|fun|func|function|fcn|handle|kernel|kn|objective|fprime|dfdx|rhs|ode", ("handle",), ()),
+    (r"str|string|text|name|word|msg|message|sentence|line|method|mode|type|filename|char", ("text",), ()),
+    (r"labels?|idx|ind|index|indices|ids?|classes|assignments?|card|var|vars", (), ("index",)),
+    (r"prob\w*|pmf|freqs?", (), ("unit",)),
+    (r"weights|counts|variances?|mass", (), ("positive",)),
+    (r"mask|flag|is[A-Z_]\w*|bits|verbose|use[A-Z_]\w*", (), ("binary",)),
+    (r"img|image|im|pixels|patch", ("matrix",), ("image",)),
+    (r"data|matrix|mat|table|grid|adj\w*|edges|points", ("matrix",), ()),
+    (r"cov\w*|Sigma", ("matrix",), ("symmetric",)),
+    (r"list|array|arr|vec|vector|values|v", VECTORS, ()),
+]
+# What the help text may say of it, after its name.
+_DESCRIPTIONS: list[tuple[str, tuple[Form, ...], tuple[Trait, ...]]] = [
+    (r"\b1\s*(x|-by-|by)\s*1\b|\bscalar\b", ("scalar",), ()),
+    (r"\b1\s*(x|-by-|by)\s*\w|\brow vector", ("row",), ()),
+    (r"\w\s*(x|-by-|by)\s*1\b|\bcolumn vector", ("column",), ()),
+    (r"\b\w+ (x|by) \w+ (x|by) \w+", ("cube",), ()),
+    (r"\b\w+( x |-by-)\w|\b[a-z\d]x[a-z\d]\b|\bmatrix\b", ("matrix",), ()),
+    (r"\bnumber of\b|\binteger\b", ("scalar",), ("whole",)),
+    (r"\b(vector|array|list)\b", VECTORS, ()),
+    (r"\bstring\b", ("text",), ()),
+    (r"^\W*(an? |the )?(\w+ )?function\b|\bhandle\b", ("handle",), ()),
+]
+
+
+@dataclass(eq=False)
+class Slot:
+    name: str
+    depth: int = 0
+    fields: dict[str, "Slot"] = field(default_factory=dict)
+    item: "Slot | None" = None  # what a cell holds
+    traits: set[Trait] = field(default_factory=set)
+    constants: dict[float, None] = field(default_factory=dict)  # that the code compares it with
+    strings: dict[str, None] = field(default_factory=dict)  # likewise
+    rivals: dict["Slot", None] = field(default_factory=dict)  # the other inputs that it is compared with
+    default: float | None = None  # what the code takes where it is left out
+    subscripts: int = 0  # the most that it is indexed or called with
+    outputs: int = 1  # the most that a call of it is asked for
+    lengths: tuple[Symbol, ...] = field(default_factory=lambda: tuple(Symbol() for _ in range(5)))
+    count: Symbol = field(default_factory=Symbol)  # its value, where it is one whole number
+    _evidence: defaultdict[tuple[Form, ...], float] = field(default_factory=lambda: defaultdict(float))
+
+    def __post_init__(self) -> None:
+        last = re.split(r"_|(?<=[a-z])(?=[A-Z])", self.name.rstrip("0123456789_") or self.name)[-1].lower()
+        is_capital = re.fullmatch(r"[A-Z]\d?|Theta\d?|Sigma|Phi", self.name)
+        for pattern, forms, traits in _NAMES:
+            if re.fullmatch(pattern, self.name) or (
+                len(last) > 1 and re.fullmatch(pattern, last) and not is_capital
+            ):
+                self.suggest(forms, 1.5)
+                self.traits.update(traits)
+        if is_capital:
+            self.suggest(("matrix",), 2.5)
+            self.suggest(("scalar",), 2.5 * (self.name in "NKM"))
+
+    def suggest(self, forms: tuple[Form, ...], weight: float) -> None:
+        self._evidence[forms] = min(self._evidence[forms] + weight, max(_MOST_EVIDENCE, weight))
+
+    def read_help(self, text: str) -> None:
+        for line in re.findall(
+            rf"(?m)^[\s%#*-]*(?:@param\s+)?{re.escape(self.name)}\b(?!\s*=.*\()(.*)", text
+        )[:1]:
+            for pattern, forms, traits in _DESCRIPTIONS:
+                if re.search(pattern, line, re.IGNORECASE):
+                    self.suggest(forms, 3)
+                    self.traits.update(traits)
+                    break
+
+    def field_named(self, name: str) -> "Slot":
+        return self.fields.get(name) or self.fields.setdefault(name, Slot(name, self.depth + 1))
+
+    def content(self) -> "Slot":
+        self.item = self.item or Slot(self.name.removesuffix("s") + " item", self.depth + 1)
+        return self.item
+
+    def costs(self) -> dict[Form, float]:
+        """How unlikely each form is. The likeliest costs nothing."""
+        plain: dict[Form, float] = {"column": 0, "row": 0.1, "scalar": 0.8, "matrix": 1.6, "text": 3.5}
+        if self.fields:
+            plain = {"struct": 0, "structs": 2}
+        elif self.item:
+            plain = {"cell": 0}
+        else:
+            plain |= {"cube": 3} if self.subscripts > 2 or ("cube",) in self._evidence else {}
+            plain |= {"handle": 1} if ("handle",) in self._evidence else {}
+        for forms, weight in self._evidence.items():
+            plain = {form: cost + weight * (form not in forms) for form, cost in plain.items()}
+        return {form: cost - min(plain.values()) for form, cost in plain.items()}
+
+    def with_parts(self) -> Iterator["Slot"]:
+        yield self
+        for part in self.fields.values() if self.fields else filter(None, [self.item]):
+            yield from part.with_parts()

@@ -1,0 +1,180 @@
+"""Cases of a layout."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from octnn.bridge.opaque import Opaque
+from octnn.compare.inputs.equations import value_of
+from octnn.compare.inputs.layouts import Inputs, Layout
+from octnn.compare.inputs.slots import Slot
+from octnn.compare.model import Case
+from octnn.compare.octave import transport
+from octnn.files.values import cell_value, normalise, struct_value
+from octnn.translate.types.sizes import Size, Symbol
+
+Mood = Literal["plain", "tame", "whole", "binary", "halves", "bytes", "wide"]
+"""What the numbers are, where the code shows no more.
+
+plain   of both signs, all unequal
+tame    positive; scalars rise from one parameter to the next, and a square matrix is positive definite
+wide    as plain, but over several periods where the code takes a remainder
+"""
+WORDS = "hello", "level", "The quick brown fox", "abc abc", "a1 b22, c3", "1011", "Zebra"
+_MOST_ENTRIES = 20_000
+_HANDLES = {
+    0: ["@() 1.5"],
+    1: ["@(x) x .^ 2 - 2", "@(x) cos (x) - x", "@(x) sum ((x(:) - 1) .^ 2)", "@(x) x / 2 + 1"],
+    2: ["@(t, y) t - y / 2", "@(a, b) a' * b", "@(a, b) sum ((a(:) - b(:)) .^ 2)"],
+}
+_ANY_ARGUMENTS = ["@(varargin) sum (varargin{1}(:)) + varargin{end}(1)"]
+_WITH_GRADIENT = ["@(x, varargin) deal (sum ((x(:) - 1) .^ 2), 2 * (x - 1))"]
+_DERIVATIVES = ["@(x) 2 * x", "@(x) -sin (x) - 1"]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a case but the seed."""
+
+    layout: Layout
+    mood: Mood = "plain"
+    is_tight: bool = (
+        False  # a vector that only constants index is no longer than they need; a system is square
+    )
+    most: int = 5  # about the largest size
+    keeps_arrays: bool = False  # one of a single entry reaches Python as an array, and not as a number
+    fixed: tuple[tuple[Symbol, int], ...] = ()
+    special: tuple[Slot, Any] | None = (
+        None  # an input, and a number, a string or a rival whose value it holds
+    )
+
+
+def handle(text: str) -> Opaque:
+    return Opaque(f"function handle {text}", {"text": text, "captured": {}})
+
+
+def case_of(inputs: Inputs, recipe: Recipe, seed: int) -> Case:
+    maker = _Maker(inputs, recipe, np.random.default_rng(seed))
+    made = (
+        tuple(map(maker.value, inputs.parameters)),
+        {name: maker.value(slot) for name, slot in inputs.shared.items()},
+    )
+    arguments, shared = transport.numbered(made)
+    return Case(arguments, seed=seed, globals=shared)
+
+
+class _Maker:
+    def __init__(self, inputs: Inputs, recipe: Recipe, rng: np.random.Generator) -> None:
+        self.recipe, self.rng, self.algebra = recipe, rng, recipe.layout.algebra
+        equations, fixed = self.algebra.equations, dict(recipe.fixed)
+        for slot in inputs.slots if recipe.is_tight else ():
+            if slot in self.algebra.systems:
+                sides = (equations.normal(Size.of(each)).symbols for each in slot.lengths[:2])
+                fixed |= dict.fromkeys(set.union(*sides), 3)
+            elif "any length" not in slot.traits:
+                fixed |= {each: least for each in slot.lengths if (least := equations.least(each)) > 1}
+        used = recipe.layout.inputs
+        sizes = [size for known in used.values() for size in (*known.dims, known.number) if size]
+        symbols = sorted({symbol for size in sizes for symbol in size.symbols}, key=lambda each: each.serial)
+        self.numbers = equations.numbers(symbols, rng, fixed, recipe.most)
+        self.shapes = {
+            slot: tuple(value_of(size, self.numbers) for size in known.dims if size)
+            for slot, known in used.items()
+        }
+        self.firsts: dict[Slot, float] = {}  # the first entry of each so far
+        self.turn, self.scalars = int(rng.integers(60)), 0
+
+    def value(self, slot: Slot) -> Any:
+        form, shape = self.recipe.layout.forms[slot], self.shapes[slot]
+        special = self.recipe.special[1] if self.recipe.special and self.recipe.special[0] is slot else None
+        if form in ("struct", "structs"):
+            count = min(shape[1], 6)
+            return struct_value(
+                {name: [self.value(part) for _ in range(count)] for name, part in slot.fields.items()},
+                (1, count),
+            )
+        if form == "cell":
+            return cell_value(
+                [self.value(slot.content()) for _ in range(min(shape[1], 6))], (1, min(shape[1], 6))
+            )
+        if form == "handle":
+            return handle(self._handles(slot)[self.turn % len(self._handles(slot))])
+        if form == "text":
+            return special if isinstance(special, str) else self._text(slot, shape[1])
+        while np.prod(shape) > _MOST_ENTRIES:
+            shape = tuple(max(each // 2, 1) for each in shape)
+        array = self._numbers(slot, shape)
+        special = self.firsts.get(special) if isinstance(special, Slot) else special
+        if array.size and isinstance(special, float) and array.dtype == float:
+            array.flat[self.rng.integers(array.size)] = special
+        if array.size:
+            self.firsts[slot] = float(self.rng.choice(array.ravel()))
+        return array if form != "scalar" and self.recipe.keeps_arrays else normalise(array)
+
+    def _handles(self, slot: Slot) -> list[str]:
+        if slot.outputs > 1:
+            return _WITH_GRADIENT
+        is_derivative = slot.subscripts == 1 and (slot.name.startswith("d") or "prime" in slot.name)
+        return _DERIVATIVES if is_derivative else _HANDLES.get(slot.subscripts, _ANY_ARGUMENTS)
+
+    def _text(self, slot: Slot, length: int) -> str:
+        words = [each for each in slot.strings if len(each) > 1] or WORDS
+        word = str(self.rng.choice(words))
+        is_tied = slot.lengths[0] in self.algebra.equations.solved
+        return (
+            (word * length)[:length]
+            if is_tied
+            else word + "".join(each for each in slot.strings if len(each) == 1)
+        )
+
+    def _numbers(self, slot: Slot, shape: tuple[int, ...]) -> np.ndarray:
+        rng, traits, mood = self.rng, slot.traits, self.recipe.mood
+        is_scalar = self.recipe.layout.forms[slot] == "scalar"
+        if is_scalar and traits & {"whole", "index"}:
+            return np.full(shape, float(self.numbers[slot.count]))
+        if "logical" in traits:
+            return rng.random(shape) < 0.5
+        if "index" in traits:
+            size = self.algebra.ranges.get(slot)
+            limit = max(value_of(self.algebra.equations.normal(size), self.numbers), 1) if size else 3
+            return np.resize(rng.permutation(limit), shape) + 1.0
+        if mood == "bytes" and "image" in traits and not is_scalar:
+            return rng.integers(0, 256, shape).astype(np.uint8)
+        if "binary" in traits or (
+            mood == "binary" and not is_scalar and ("unit" in traits or len(shape) < 3)
+        ):
+            return np.resize(rng.permutation(max(int(np.prod(shape)), 2)) % 2, shape) * 1.0
+        if "tiny" in traits or (is_scalar and slot.default is not None and self.turn % 2):
+            return np.full(shape, slot.default if slot.default is not None else 10.0 ** -rng.integers(3, 7))
+        if "whole" in traits or mood in ("whole", "bytes"):
+            return rng.integers(1, 4 if mood == "whole" else 10, shape) * 1.0
+        if mood == "halves" and not traits & {"unit", "small"}:
+            return rng.choice([0.25, 0.5, 1.25, 2.5, 0.125, 4.5, 0.75, 1.5], shape)
+        return self._reals(slot, shape, is_scalar)
+
+    def _reals(self, slot: Slot, shape: tuple[int, ...], is_scalar: bool) -> np.ndarray:
+        traits, is_tame = slot.traits, self.recipe.mood == "tame"
+        low, high = (0.2, 2.8) if is_tame or "positive" in traits else (-3, 3)
+        if "unit" in traits or ("small" in traits and is_scalar):
+            low, high = (0.05, 0.95) if "unit" in traits else (0.05, 0.3)
+        elif is_tame and is_scalar and "positive" not in traits:
+            low, high, self.scalars = 0.3 + 1.3 * self.scalars, 0.7 + 1.3 * self.scalars, self.scalars + 1
+        elif self.recipe.mood == "wide" and "periodic" in traits:
+            low, high = low * 10, high * 10
+        count = int(np.prod(shape))
+        scale = 100 if count < 20 and self.recipe.most <= 5 else 10 ** (len(str(count)) + 2)
+        grid = (
+            np.arange(round(low * scale), round(high * scale))
+            if scale <= 10**4
+            else self.rng.integers(round(low * scale), round(high * scale), 2 * count)
+        )
+        grid = grid[grid % 5 != 0]  # No number is whole, or at a tie of any rounding.
+        array = self.rng.choice(grid, shape, replace=len(grid) < count) / scale
+        if "sorted" in traits and count > 1:
+            array = np.sort(array, axis=None).reshape(shape)
+            array.flat[0], array.flat[-1] = low - 0.1, high + 0.1
+        is_square = len(shape) == 2 and shape[0] == shape[1] > 1
+        if is_square and ("symmetric" in traits or (is_tame and "unit" not in traits)):
+            array = np.round((array + array.T) / 4 + np.eye(len(array)) * 1.5 * len(array), 6)
+        return array
