@@ -15,11 +15,13 @@ MODULES = {
         bitcmp bitpack bitset bitunpack isna NA swapbytes
     """,
     "builtins.cells": """
-        arrayfun bsxfun cell2mat cell2struct cellfun deal fieldnames getfield isfield mat2cell nthargout
-        num2cell numfields orderfields rmfield setfield struct struct2cell structfun
+        arrayfun bsxfun cell2mat cell2struct cellfun deal fieldnames getfield isfield mat2cell
+        namedargs2cell nthargout num2cell numfields orderfields rmfield setfield struct struct2cell
+        structfun
     """,
     "builtins.colours": """
-        autumn cool copper hot hsv2rgb rgb2hsv spring summer winter
+        autumn cool copper gray2ind hot hsv2rgb ind2rgb iscolormap rgb2hsv spring summer viridis white
+        winter
     """,
     "builtins.console": """
         clc clock cputime etime exit home input more page_output_immediately page_screen_output pause quit
@@ -39,7 +41,7 @@ MODULES = {
         accumarray histc lookup nchoosek perms
     """,
     "builtins.dates": """
-        date datenum datestr datevec eomday is_leap_year now weekday
+        addtodate date datenum datestr datevec eomday is_leap_year now weekday
     """,
     "builtins.decompositions": """
         chol eig lu null orth qr svd
@@ -48,7 +50,7 @@ MODULES = {
         csvread csvwrite dlmread dlmwrite
     """,
     "builtins.display": """
-        disp format
+        celldisp disp format
     """,
     "builtins.distributions": """
         betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd chi2cdf chi2inv chi2pdf chi2rnd
@@ -64,19 +66,22 @@ MODULES = {
         abs acos acosh angle arg asin asinh atan atan2 atand atanh cart2pol cast cbrt ceil complex conj cos
         cosd cosh cot csc deg2rad double erf erfc erfcinv erfinv exp expm1 fix floor gamma gammaln hypot
         ifelse imag int16 int32 int64 int8 lgamma log log10 log1p log2 logical merge nextpow2 nthroot
-        pol2cart pow2 rad2deg real round sec sign sin sinc sind single sinh sqrt tan tanh typecast uint16
-        uint32 uint64 uint8
+        pol2cart pow2 rad2deg real round roundb sec sign sin sinc sind single sinh sqrt tan tanh typecast
+        uint16 uint32 uint64 uint8
     """,
     "builtins.factorisations": """
         blkmm chol2inv cholinv cholupdate condeig condest givens gls hess linsolve lscov normest normest1
-        ols planerot rcond rref schur subspace sylvester
+        ols planerot polyeig rcond rref schur subspace sylvester
     """,
     "builtins.failures": """
-        assert_ error lasterr lastwarn print_usage rethrow warning
+        assert_ error lasterr lasterror lastwarn print_usage rethrow warning
     """,
     "builtins.filters": """
         boxcar butter cheby1 dct downsample filtfilt hilbert idct kaiser rectwin rms sawtooth square triang
         upsample xcorr
+    """,
+    "builtins.geometry": """
+        convhull cylinder dsearchn ellipsoid rectint rotx roty rotz sphere
     """,
     "builtins.grids": """
         curl del2 divergence griddata inpolygon interp2 interp3 interpn peaks polyarea
@@ -88,13 +93,13 @@ MODULES = {
         addOptional addParameter addParamValue addRequired addSwitch inputParser parse
     """,
     "builtins.integers": """
-        factor factorial gcd isprime lcm primes
+        factor factorial gcd isprime lcm list_primes primes
     """,
     "builtins.interpolation": """
         gradient interp1
     """,
     "builtins.iterative": """
-        eigs pcg spalloc spdiags spfun spones sprand sprandn svds
+        eigs pcg spalloc spconvert spdiags spfun spones sprand sprandn svds
     """,
     "builtins.linalg": """
         cond cross det expm inv inverse logm norm pinv rank sqrtm trace vecnorm
@@ -110,13 +115,14 @@ MODULES = {
         base2dec bin2dec dec2base dec2bin dec2hex hex2dec int2str mat2str num2str sprintf str2double str2num
     """,
     "builtins.odes": """
-        lsode ode23 ode45 odeget odeset
+        lsode lsode_options ode23 ode45 odeget odeset
     """,
     "builtins.optimisers": """
         fminunc optimget optimset
     """,
     "builtins.paths": """
-        exist fileparts filesep fullfile isfile isfolder pwd
+        exist fileparts filesep fullfile genpath is_absolute_filename isfile isfolder make_absolute_filename
+        pwd
     """,
     "builtins.patterns": """
         regexp regexpi regexprep
@@ -151,7 +157,7 @@ MODULES = {
     """,
     "builtins.signals": """
         bartlett blackman convn detrend fftconv fftfilt fftn filter2 freqz hamming hann hanning ifft2 ifftn
-        interpft sinetone
+        interpft periodogram sinetone
     """,
     "builtins.solvers": """
         fminbnd fminsearch fsolve fzero humps
@@ -194,8 +200,9 @@ MODULES = {
         movvar ranks run_count runlength spearman statistics
     """,
     "builtins.system": """
-        compare_versions delete_files dir getenv glob isdir ismac ispc isunix mkdir mlock munlock nproc
-        OCTAVE_VERSION pathsep pkg putenv rmdir setenv tempdir tempname unlink version
+        compare_versions delete_files dir getenv glob isdeployed isdir isguirunning isieee ismac ispc
+        isstudent isunix mkdir mlock munlock nproc OCTAVE_VERSION pathsep pkg putenv rmdir setenv tempdir
+        tempname unlink verLessThan version
     """,
     "builtins.tables": """
         importdata textscan

@@ -30,6 +30,7 @@ addParamValue: Function
 addParameter: Function
 addRequired: Function
 addSwitch: Function
+addtodate: Function
 airy: Function
 all: Function
 and_: Function
@@ -100,6 +101,7 @@ ceil: Function
 cell2mat: Function
 cell2struct: Function
 cell: Function
+celldisp: Function
 cellfun: Function
 cellindexmat: Function
 cellslices: Function
@@ -132,6 +134,7 @@ condest: Function
 conj: Function
 conv2: Function
 conv: Function
+convhull: Function
 convn: Function
 cool: Function
 copper: Function
@@ -162,6 +165,7 @@ cumprod: Function
 cumsum: Function
 cumtrapz: Function
 curl: Function
+cylinder: Function
 date: Function
 datenum: Function
 datestr: Function
@@ -195,12 +199,14 @@ do_string_escapes: Function
 dot: Function
 double: Function
 downsample: Function
+dsearchn: Function
 duplication_matrix: Function
 e: Function
 eig: Function
 eigs: Function
 ellipj: Function
 ellipke: Function
+ellipsoid: Function
 empirical_cdf: Function
 empirical_inv: Function
 empirical_pdf: Function
@@ -293,6 +299,7 @@ gampdf: Function
 gamrnd: Function
 gcd: Function
 ge: Function
+genpath: Function
 geocdf: Function
 geoinv: Function
 geomean: Function
@@ -304,6 +311,7 @@ glob: Function
 glpk: Function
 gls: Function
 gradient: Function
+gray2ind: Function
 gray: Function
 griddata: Function
 gt: Function
@@ -342,6 +350,7 @@ imag: Function
 importdata: Function
 imread: Function
 imwrite: Function
+ind2rgb: Function
 ind2sub: Function
 index_in_text: Function
 inf: Function
@@ -370,6 +379,7 @@ invhilb: Function
 ipermute: Function
 iqr: Function
 isKey: Function
+is_absolute_filename: Function
 is_function_handle: Function
 is_leap_year: Function
 isa: Function
@@ -383,9 +393,11 @@ iscell: Function
 iscellstr: Function
 ischar: Function
 iscntrl: Function
+iscolormap: Function
 iscolumn: Function
 iscomplex: Function
 isdefinite: Function
+isdeployed: Function
 isdiag: Function
 isdigit: Function
 isdir: Function
@@ -399,9 +411,11 @@ isfinite: Function
 isfloat: Function
 isfolder: Function
 isgraph: Function
+isguirunning: Function
 ishandle: Function
 ishermitian: Function
 ishghandle: Function
+isieee: Function
 isindex: Function
 isinf: Function
 isinteger: Function
@@ -429,6 +443,7 @@ issquare: Function
 isstring: Function
 isstrprop: Function
 isstruct: Function
+isstudent: Function
 issymmetric: Function
 istril: Function
 istriu: Function
@@ -445,6 +460,7 @@ keys: Function
 kron: Function
 kurtosis: Function
 lasterr: Function
+lasterror: Function
 lastwarn: Function
 lcm: Function
 ldivide: Function
@@ -454,6 +470,7 @@ length: Function
 lgamma: Function
 linsolve: Function
 linspace: Function
+list_primes: Function
 load: Function
 log10: Function
 log1p: Function
@@ -470,11 +487,13 @@ lookup: Function
 lower: Function
 lscov: Function
 lsode: Function
+lsode_options: Function
 lsqnonneg: Function
 lt: Function
 lu: Function
 mad: Function
 magic: Function
+make_absolute_filename: Function
 map_values: Function
 mat2cell: Function
 mat2str: Function
@@ -510,6 +529,7 @@ mtimes: Function
 munlock: Function
 mvnpdf: Function
 mvnrnd: Function
+namedargs2cell: Function
 nan: Function
 nanmax: Function
 nanmin: Function
@@ -574,6 +594,7 @@ pchip: Function
 pdist2: Function
 pdist: Function
 peaks: Function
+periodogram: Function
 perms: Function
 permute: Function
 pi: Function
@@ -590,6 +611,7 @@ poly: Function
 polyaffine: Function
 polyarea: Function
 polyder: Function
+polyeig: Function
 polyfit: Function
 polygcd: Function
 polyint: Function
@@ -647,6 +669,7 @@ realmax: Function
 realmin: Function
 realpow: Function
 realsqrt: Function
+rectint: Function
 rectwin: Function
 regexp: Function
 regexpi: Function
@@ -673,7 +696,11 @@ rng: Function
 roots: Function
 rot90: Function
 rotdim: Function
+rotx: Function
+roty: Function
+rotz: Function
 round: Function
+roundb: Function
 rows: Function
 rref: Function
 run_count: Function
@@ -707,11 +734,13 @@ sort: Function
 sortrows: Function
 spalloc: Function
 sparse: Function
+spconvert: Function
 spdiags: Function
 spearman: Function
 speye: Function
 spfun: Function
 sph2cart: Function
+sphere: Function
 spline: Function
 spones: Function
 sprand: Function
@@ -824,13 +853,16 @@ var: Function
 vec: Function
 vech: Function
 vecnorm: Function
+verLessThan: Function
 version: Function
 vertcat_unpadded: Function
+viridis: Function
 warning: Function
 wblcdf: Function
 wblinv: Function
 wblpdf: Function
 weekday: Function
+white: Function
 wilkinson: Function
 winter: Function
 xcorr: Function

@@ -323,3 +323,10 @@ def nthargout(n: Value, function: Value, *arguments: Value) -> Value:
         count, function, arguments = whole(function), arguments[0], arguments[1:]
     outputs = cell_array(list(outputs_of(function, arguments, count)))
     return content(outputs, n) if shape_of(n) == (1, 1) else index(outputs, n)
+
+
+@builtin(returns="cell row")
+def namedargs2cell(options: Value) -> Array:
+    if not isinstance(options, dict):
+        raise Error("namedargs2cell: S must be a scalar structure")
+    return cell_array([each for pair in copy(options).items() for each in pair])

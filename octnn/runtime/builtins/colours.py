@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from octnn.runtime.arguments import call, in_precision_of
-from octnn.runtime.errors import Error, Unsupported
+from octnn.runtime.arguments import call, given, in_precision_of
+from octnn.runtime.errors import Error, Unsupported, warn
 from octnn.runtime.registry import Function, builtin
-from octnn.runtime.values import Array, Value, matrix, whole
+from octnn.runtime.values import Array, Value, floating, kind_of, matrix, shape_of, whole
 
 
 def _conversion(name: str, of_matplotlib: str) -> None:
@@ -36,6 +36,7 @@ _ramp("cool", lambda t: (t, 1 - t, 1))
 _ramp("copper", lambda t: (np.minimum(1.25 * t, 1), 0.7812 * t, 0.4975 * t))
 _ramp("spring", lambda t: (1, t, 1 - t))
 _ramp("summer", lambda t: (t, 0.5 + t / 2, 0.4))
+_ramp("white", lambda t: (1, 1, 1 + 0 * t))
 _ramp("winter", lambda t: (0, t, 1 - t / 2))
 
 
@@ -48,3 +49,42 @@ def hot(n: Value = 256) -> Array:
     run = 3 * count // 8
     steps = np.arange(1, count + 1)[:, None] - run * np.arange(3)
     return np.clip(steps / [run, run, count - 2 * run], 0, 1)
+
+
+@builtin(returns="double matrix", fresh=True)
+def viridis(n: Value = 256) -> Array:
+    from matplotlib import colormaps
+
+    table, at = colormaps["viridis"](np.arange(256))[:, :3], np.linspace(0, 255, whole(n))
+    return np.column_stack([np.interp(at, np.arange(256), plane) for plane in table.T])
+
+
+@builtin(returns="bool scalar")
+def iscolormap(x: Value) -> bool:
+    return kind_of(x) == "f" and shape_of(x)[1:] == (3,)
+
+
+@builtin(returns="real array; real array; real array", outputs=3, fresh=True)
+def ind2rgb(indexed: Value, table: Value, *, nargout: int = 1) -> Value:
+    if not iscolormap(table) or kind_of(indexed) not in "fu":
+        raise Error("ind2rgb: it needs an indexed image and a colour table")
+    rows, colours = floating(indexed) - (kind_of(indexed) == "f"), matrix(table)
+    if (rows % 1).any():
+        raise Error("ind2rgb: X must be an indexed image")
+    if rows.ndim > 2:
+        raise Unsupported("ind2rgb of several frames")
+    if ((rows < 0) | (rows >= len(colours))).any():
+        warn("ind2rgb: indexed image contains colors outside of colormap", "Octave:ind2rgb:invalid-idx-img")
+    picture = colours.take(rows.astype(int), 0, mode="clip")
+    return tuple(np.moveaxis(picture, 2, 0)) if nargout > 1 else picture
+
+
+@builtin(returns="any like; double matrix", outputs=2, fresh=True)
+def gray2ind(picture: Value, n: Value = None) -> Value:
+    count = whole(given(n, 2 if kind_of(picture) == "b" else 64))
+    if not 1 <= count <= 65536 or kind_of(picture) not in "fiub":
+        raise Error("gray2ind: it needs a grey image, and from 1 to 65536 colours")
+    levels = matrix(call("im2double", picture))
+    if (levels < 0).any() or (levels > 1).any():
+        raise Error("gray2ind: floating point images may only contain values between 0 and 1")
+    return call("uint8" if count <= 256 else "uint16", levels * (count - 1)), call("gray", count)

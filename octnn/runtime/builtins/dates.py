@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from octnn.runtime.arguments import call, given, reals
+from octnn.runtime.arguments import call, choice, given, reals
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.registry import builtin
@@ -209,3 +209,22 @@ def now() -> Value:
 @builtin(returns="char row", effects=True)
 def date() -> Value:
     return datestr(now(), 1)
+
+
+_IN_A_DAY = {"day": 1, "hour": 24, "minute": 1440, "second": 86_400, "millisecond": 86_400_000}
+
+
+@builtin(returns="double array", fresh=True)
+def addtodate(start: Value, amount: Value, unit: Value) -> Array:
+    days, count = reals("addtodate", start), reals("addtodate", amount)
+    name = choice("addtodate", text(unit).removesuffix("s"), "year", "month", *_IN_A_DAY)
+    if name in _IN_A_DAY:
+        return days + count * (1 / _IN_A_DAY[name])
+    if (count % 1).any():
+        raise Unsupported(f"addtodate of a part of a {name}")
+    parts = matrix(datevec(vector(days)))
+    year, month, day = (parts[:, n].reshape(days.shape, order="F") for n in range(3))
+    first = _first_days(year, month + count * (12 if name == "year" else 1))
+    if name == "month":  # it stops at the month's end, where a year runs over
+        day = np.minimum(day, _first_days(year, month + count + 1) - first)
+    return first + (day - 1) + days % 1

@@ -6,9 +6,10 @@ import sys
 import numpy as np
 
 from octnn.runtime import diagonal as diagonals
+from octnn.runtime.arguments import call
 from octnn.runtime.calling import func2str
 from octnn.runtime.classes import type_name
-from octnn.runtime.errors import dimensions
+from octnn.runtime.errors import Error, dimensions
 from octnn.runtime.forms import only_options
 from octnn.runtime.layout import STYLE, gap, matrix_lines, scalar_text
 from octnn.runtime.registry import builtin
@@ -19,17 +20,20 @@ from octnn.runtime.values import (
     Value,
     entries_of,
     field_names,
+    is_cell,
     is_diagonal,
     is_empty,
     is_permutation,
     is_sparse,
     is_structured,
+    is_vector,
     kind_of,
     matrix,
     shape_of,
     text,
     text_rows,
     value,
+    vector,
 )
 
 _STRUCT_LEVELS = 2  # deeper structs show only their fields' sizes
@@ -186,3 +190,20 @@ def format_(*words: Value) -> None:
                 word.startswith("long"),
                 word.removeprefix("long").removeprefix("short"),
             )
+
+
+@builtin(returns="", effects=True, outputs=0)
+def celldisp(cell: Value, name: Value) -> None:
+    """Without `name`, Octave takes that of the caller's variable."""
+    if not is_cell(cell):
+        raise Error("celldisp: C must be a cell array")
+    shape = shape_of(cell)
+    for place, item in enumerate(vector(cell)):
+        subscripts = (place,) if is_vector(shape) else np.unravel_index(place, shape, order="F")
+        label = f"{text(name)}{{{','.join(str(each + 1) for each in subscripts)}}}"
+        if is_cell(item):
+            celldisp(item, label)
+        else:
+            call("printf", "%s = \n\n", label)
+            disp(item)
+            call("printf", "\n")

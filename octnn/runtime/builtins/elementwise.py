@@ -142,6 +142,7 @@ for _name in ("exp", "expm1", "sin", "cos", "tan", "sinh", "cosh", "tanh", "cbrt
 for _name in ("sqrt", "log", "log10"):
     _function(_name, getattr(np, _name), (0, math.inf))
 _function("log1p", _log1p, (-1, math.inf))
+_function("roundb", np.rint)
 _function("atan", np.arctan)
 _function("asinh", np.arcsinh)
 _function("asin", lambda a: np.arcsin(_below_cut(a)), (-1, 1))

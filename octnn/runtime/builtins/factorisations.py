@@ -254,3 +254,14 @@ def normest1(x: Value, _columns: Value = None) -> Value:
 @builtin(returns="real scalar", fresh=True)
 def condest(x: Value) -> Value:
     return call("cond", _explicit("condest", x), 1)
+
+
+@builtin(returns="number column", fresh=True)
+def polyeig(first: Value, *others: Value) -> Value:
+    """Of the companion pencil, whose order of roots LAPACK picks."""
+    *lower, top = (square(each, "polyeig") for each in (first, *others))
+    if not lower or any(each.shape != top.shape for each in lower):
+        raise Error("polyeig: it needs two or more square matrices of one size")
+    size = len(top) * len(lower)
+    shifts = np.eye(size - len(top), size, len(top))
+    return call("eig", np.vstack([shifts, -np.hstack(lower)]), linalg.block_diag(np.eye(len(shifts)), top))

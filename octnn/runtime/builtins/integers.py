@@ -128,3 +128,9 @@ def factor(n: Value, *, nargout: int = 1) -> Value:
             found.append(prime)
             left //= prime
     return convert(np.array([found + [left] * (left > 1 or not found)], float), numeric(n).dtype)
+
+
+@builtin(returns="whole matrix", fresh=True)
+def list_primes(n: Value = 25) -> Array:
+    count = whole(n)
+    return matrix(primes(count * (count.bit_length() + 2)))[:, :count] if count > 0 else np.zeros((0, 0))

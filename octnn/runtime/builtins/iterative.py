@@ -15,7 +15,9 @@ from octnn.runtime.values import (
     Value,
     doubles,
     is_empty,
+    is_sparse,
     is_structured,
+    matrix,
     number,
     shape_of,
     value,
@@ -174,3 +176,13 @@ def svds(a: Value, k: Value = 6) -> Array:
     from scipy.sparse import linalg
 
     return np.sort(linalg.svds(to_sparse(a), whole(k), return_singular_vectors=False))[::-1]
+
+
+@builtin(returns="sparse matrix")
+def spconvert(table: Value) -> Value:
+    if is_sparse(table):
+        return table
+    if shape_of(table)[1:] not in ((3,), (4,)):
+        raise Error("spconvert: argument must be sparse or real matrix with 3 or 4 columns")
+    rows, columns, entries, *imaginary = matrix(table).T
+    return call("sparse", rows, columns, entries + 1j * imaginary[0] if imaginary else entries)

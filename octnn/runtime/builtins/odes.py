@@ -1,5 +1,7 @@
 """Ordinary differential equations."""
 
+import numpy as np
+
 from octnn.runtime.arguments import given, reals
 from octnn.runtime.calling import check_callee, feval
 from octnn.runtime.errors import Error, Unsupported
@@ -93,8 +95,9 @@ def lsode(function: Value, start: Value, times: Value, critical: Value = EMPTY) 
         lambda y, t: vector(reals("lsode", feval(function, value(y.copy()), value(t)))),
         vector(reals("lsode", start)),
         vector(reals("lsode", times)),
-        rtol=1e-11,
-        atol=1e-12,
+        rtol=np.clip(number(_LSODE_OPTIONS["relative tolerance"]), 1e-13, 1e-11),
+        atol=min(vector(_LSODE_OPTIONS["absolute tolerance"]).min(), 1e-12),
+        hmax=max(number(_LSODE_OPTIONS["maximum step size"]), 0),
         tcrit=None if is_empty(critical) else vector(critical),
         mxstep=1_000_000,
         full_output=True,
@@ -102,3 +105,28 @@ def lsode(function: Value, start: Value, times: Value, critical: Value = EMPTY) 
     if "successful" not in report["message"] and len(states) > 1:
         raise Error(f"lsode: {report['message']}")
     return states, 2, "successful exit"
+
+
+_LSODE_OPTIONS: dict[str, Value] = {
+    "absolute tolerance": 2.0**-26,
+    "relative tolerance": 2.0**-26,
+    "integration method": "stiff",
+    "initial step size": -1.0,
+    "maximum order": -1.0,
+    "maximum step size": -1.0,
+    "minimum step size": 0.0,
+    "step limit": 100_000.0,
+}
+
+
+@builtin(returns="any", effects=True)
+def lsode_options(name: Value, setting: Value = None, *, nargout: int = 1) -> Value:
+    """`lsode` keeps within the tolerances and the longest step. The rest only steer how Octave gets there."""
+    words = text(name).lower().split()
+    for option, current in _LSODE_OPTIONS.items():
+        if words and all(map(str.startswith, [*option.split(), "?"], words)):
+            if setting is None:
+                return current
+            _LSODE_OPTIONS[option] = copy(value(setting))
+            return ()
+    raise Unsupported(f"lsode_options with the option '{name}'")

@@ -59,3 +59,22 @@ def fileparts(path: Value) -> tuple[str, str, str]:
     folder, name = os.path.split(text(path))
     stem, dot, ending = name.rpartition(".")
     return (folder, stem, dot + ending) if dot else (folder, name, "")
+
+
+@builtin(returns="char row", effects=True)
+def genpath(folder: Value, *skipped: Value) -> str:
+    root, left_out = text(folder), {*map(text, skipped)} or {"private"}
+    if not os.path.isdir(root):
+        return ""
+    names = (name for name in sorted(os.listdir(root)) if name not in left_out and name[0] not in "@+")
+    return os.pathsep.join(filter(None, [root, *(genpath(root + os.sep + name, *skipped) for name in names)]))
+
+
+@builtin(returns="bool scalar")
+def is_absolute_filename(path: Value) -> bool:
+    return isinstance(path, str) and os.path.isabs(path)
+
+
+@builtin(returns="char row", effects=True)
+def make_absolute_filename(path: Value) -> str:
+    return path if is_absolute_filename(path) or is_empty(path) else os.path.abspath(text(path))

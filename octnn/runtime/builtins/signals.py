@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from octnn.runtime.arguments import call, choice, given, in_precision_of, series, widened
+from octnn.runtime.arguments import call, choice, given, in_precision_of, reals, series, widened
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.registry import Function, builtin
@@ -132,3 +132,21 @@ def interpft(x: Value, n: Value, dim: Value = None) -> Array:
 def sinetone(frequency: Value, rate: Value = 8000, seconds: Value = 1, amplitude: Value = 64) -> Array:
     steps = np.arange(1, round(number(rate) * number(seconds)) + 1)
     return number(amplitude) * np.sin(2 * np.pi * steps / number(rate) * number(frequency))
+
+
+@builtin(returns="double column; double column", outputs=2, fresh=True)
+def periodogram(
+    x: Value, window: Value = None, n: Value = None, rate: Value = None, *, nargout: int = 1
+) -> Value:
+    if not nargout or any(isinstance(each, str) for each in (window, n, rate)):
+        raise Unsupported("periodogram as a plot, or with a range")
+    signal = series("periodogram", reals("periodogram", x))
+    weights = series("periodogram", given(window, np.ones(signal.size)))
+    if weights.size != signal.size:
+        raise Error("periodogram: WIN must be a vector of the same length as X")
+    count = whole(given(n, max(256, 1 << (signal.size - 1).bit_length())))
+    wrapped = np.pad(signal * weights, (0, -signal.size % count)).reshape(-1, count).sum(0)
+    frequency = number(given(rate, 2 * np.pi))
+    density = abs(np.fft.rfft(wrapped)) ** 2 / (weights @ weights) / frequency
+    density[1 : (count + 1) // 2] *= 2
+    return density, np.arange(density.size) / count * frequency

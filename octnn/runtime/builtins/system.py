@@ -27,6 +27,9 @@ def _platform(name: str, holds: bool) -> None:
 _platform("ispc", sys.platform == "win32")
 _platform("isunix", sys.platform != "win32")
 _platform("ismac", sys.platform == "darwin")
+_platform("isieee", True)
+for _name in ("isdeployed", "isguirunning", "isstudent"):
+    _platform(_name, False)
 
 
 @builtin(returns="char row")
@@ -192,3 +195,10 @@ def mlock() -> None:
 @builtin(returns="bool scalar", effects=True)
 def isdir(path: Value) -> Value:
     return call("isfolder", path)
+
+
+@builtin(returns="bool scalar")
+def verLessThan(package: Value, other: Value) -> Value:
+    if text(package) != "Octave":
+        raise Unsupported("verLessThan of a package")
+    return compare_versions(version(), other, "<")
