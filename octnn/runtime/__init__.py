@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from octnn.runtime import algebra, indexed, random, reals
 from octnn.runtime.assignment import assign, delete, put
 from octnn.runtime.builtins.display import show
-from octnn.runtime.calling import handle, named
+from octnn.runtime.calling import handle, named, nargin_of
 from octnn.runtime.concatenation import block, cell_of, vertcat
 from octnn.runtime.conforming import ShapeError, as_octave
 from octnn.runtime.containers import (

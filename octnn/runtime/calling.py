@@ -1,5 +1,7 @@
 """Function handles: plain callables that give one value, a tuple of outputs, or None."""
 
+import inspect
+
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import known_words
 from octnn.runtime.registry import BUILTINS, Function, builtin, takes_nargout
@@ -63,3 +65,17 @@ def feval(function: Value, *arguments: Value, nargout: int = 1) -> Value:
     if nargout > 1:
         return tuple([value(result) for result in results[:nargout]])
     return value(results[0]) if results else None
+
+
+def nargin_of(function: Value) -> Value:
+    """`nargin(function)`: how many parameters it has, negated if the last is `varargin`."""
+    function = inspect.unwrap(function if callable(function) else str2func(function))
+    parameters = inspect.signature(function).parameters.values()
+    rest = [each.name for each in parameters if each.kind is each.VAR_POSITIONAL]
+    if str(getattr(function, "__module__", "")).startswith(f"{__package__}.") or rest not in (
+        [],
+        ["varargin"],
+    ):
+        raise Unsupported("nargin of a builtin")
+    count = sum(each.kind <= each.VAR_POSITIONAL for each in parameters)
+    return value(-count if rest else count)

@@ -152,7 +152,11 @@ def trimmed(shape: Shape) -> Shape:
 
 
 def padded(a: Array, ndim: int) -> Array:
-    return a if a.ndim >= ndim else a.reshape(a.shape + (1,) * (ndim - a.ndim))
+    if a.ndim >= ndim:
+        return a
+    if ndim > 2 * _MOST_DIMENSIONS:
+        raise Unsupported(f"an array of {ndim} dimensions")
+    return a.reshape(a.shape + (1,) * (ndim - a.ndim))
 
 
 def value(x: Value) -> Value:

@@ -57,9 +57,23 @@ _FORMATS = (
     *("mmm.dd,yyyy HH:MM:SS", "mmm.dd,yyyy", "mm/dd/yyyy", "dd/mm/yyyy", "yy/mm/dd", "yyyy/mm/dd", "QQ-YYYY"),
     *("mmmyyyy", "yyyy-mm-dd", "yyyymmddTHHMMSS", "yyyy-mm-dd HH:MM:SS"),
 )
+_GUESSED_FORMATS = (
+    *(_FORMATS[n] for n in (0, 1, 2, 6, 13, 14, 15, 16, 22, 23, 26, 29, 31)),
+    *(
+        f"{first}{gap}{second}{gap}yyyy{time}"
+        for month in ("mmm", "mmmm")
+        for first, second in ((month, "dd"), ("dd", month))
+        for gap in " -"
+        for time in ("", " HH:MM:SS")
+    ),
+    "mm/dd/yyyy HH:MM",
+)
 _FIELD = re.compile("[yY]{4}|[yY]{2}|m{1,4}|[dD]{2,4}|d|HH|MM|SS|FFF|[AP]M|QQ")
 _DIRECTIVES = {
     "yyyy": "%Y",
+    "yy": "%y",
+    "AM": "%p",
+    "PM": "%p",
     "mmmm": "%B",
     "mmm": "%b",
     "mm": "%m",
@@ -83,16 +97,26 @@ def _directive(field: re.Match[str]) -> str:
 
 
 def _read(line: str, form: Value) -> list[float]:
-    forms = [_FORMATS[n] for n in (0, 1, 23, 29, 31, 26, 30)] if form is None else [_form(form)]
-    for each in forms:
-        if not all(field in each for field in ("yyyy", "mm", "dd")):
-            raise Unsupported("reading a date without its year, month and day")
+    for each in _GUESSED_FORMATS if form is None else [_form(form)]:
+        fields = _FIELD.findall(each)
+        pattern = _FIELD.sub(_directive, each)
         try:
-            moment = datetime.datetime.strptime(line.strip(), _FIELD.sub(_directive, each))
-        except ValueError:
+            moment = datetime.datetime.strptime(
+                line.strip(), pattern.replace("%H", "%I") if "%p" in pattern else pattern
+            )
+        except (ValueError, re.error):
             continue
-        return [*moment.timetuple()[:5], moment.second + moment.microsecond / 1e6]
+        year = _year(moment.year, fields)
+        return [year, *moment.timetuple()[1:5], moment.second + moment.microsecond / 1e6]
     raise Unsupported(f"reading the date '{line}'")
+
+
+def _year(read: int, fields: list[str]) -> int:
+    """Two digits mean the year within 50 of this one; none mean this one."""
+    current = datetime.date.today().year
+    if "yy" in fields:
+        return current - 50 + (read - current + 50) % 100
+    return read if "yyyy" in fields else current
 
 
 def _form(form: Value) -> str:
@@ -172,9 +196,9 @@ def datestr(x: Value, form: Value = None) -> Array:
         and (matrix(x)[:, :5] % 1 == 0).all()
         and (matrix(x)[:, 1:] < 100).all()
     )
-    table = matrix(datevec(datenum(x) if is_table else x))
-    if is_table:
-        table[:, 5] = matrix(x)[:, 5] % 60
+    table = matrix(x if is_table else datevec(x))  # a day that its month lacks is written as it is
+    if is_table and ((table[:, 1:] < [1, 0, 0, 0, 0]) | (table[:, 1:] >= [13, 32, 24, 60, 60])).any():
+        raise Unsupported("datestr of a date vector whose fields run over")
     if given(form, None) is None:
         form = 1 if not table[:, 3:].any() else 16 if (table[:, :3] == (-1, 12, 31)).all() else 0
     return char_matrix([_written(fields, _form(form)) for fields in table])

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from octnn.runtime.arguments import in_precision_of, of_one_size, reals, series, widened
-from octnn.runtime.builtins.splines import cubic_spline
+from octnn.runtime.builtins.splines import cubic_spline, evaluated
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.missing import NA
@@ -44,7 +44,7 @@ def _spline(axes: list[Array], table: Array, at: list[Array]) -> Array:
     places = []
     for n, (axis, x) in enumerate(zip(axes, at, strict=True)):
         coordinates, place = np.unique(x, return_inverse=True)
-        table = np.moveaxis(cubic_spline(axis, np.moveaxis(table, n, 0))(coordinates), 0, n)
+        table = np.moveaxis(evaluated(cubic_spline(axis, np.moveaxis(table, n, 0)), coordinates), 0, n)
         places.append(place.reshape(x.shape))
     return table[tuple(places)]
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from octnn.runtime.arguments import in_precision_of, series, widened
+from octnn.runtime.builtins.splines import cubic_spline, evaluated, monotone_cubic
 from octnn.runtime.calling import feval
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
@@ -66,11 +67,10 @@ def interp1(x: Value, y: Value, *options: Value) -> Array:
 
 def _interpolated(points: Array, table: Array, at: Array, method: str, side: Value) -> Array:
     if method in ("spline", "pchip", "cubic"):
-        from scipy.interpolate import CubicSpline, PchipInterpolator
-
         if not np.diff(points).all():
             raise Error(f"interp1: discontinuities not supported for METHOD '{method}'")
-        return (CubicSpline if method == "spline" else PchipInterpolator)(points, table)(at)
+        curve = (cubic_spline if method == "spline" else monotone_cubic)(points, table)
+        return evaluated(curve, at)
     left = np.clip(points.searchsorted(at, side) - 1, 0, points.size - 2)
     low, high = points[left], points[left + 1]
     if method == "linear":

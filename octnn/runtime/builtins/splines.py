@@ -50,6 +50,12 @@ def _horner(table: Array, offsets: Array) -> Array:
     return total
 
 
+def evaluated(curve: Value, at: Array) -> Array:
+    """A piecewise polynomial of SciPy's, by Horner's rule as in `ppval`. The points are its first axis."""
+    pieces = np.clip(curve.x.searchsorted(at, "right") - 1, 0, curve.x.size - 2)
+    return _horner(curve.c[:, pieces].T, at - curve.x[pieces]).T
+
+
 @builtin(returns="any", fresh=True)
 def ppval(pp: Value, x: Value) -> Array:
     (breaks, table), points = _parts(pp), doubles(x, "ppval")
@@ -159,14 +165,36 @@ def spline(x: Value, y: Value, at: Value = None) -> Value:
 
 @builtin(returns="any", fresh=True)
 def pchip(x: Value, y: Value, at: Value = None) -> Value:
-    from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
-
     points, heights, dims = _samples("pchip", x, y)
     if heights.shape[1] != points.size:
         raise Error("pchip: length of X and last dimension of Y must match")
     if points[0] > points[-1]:
         points, heights = points[::-1], heights[:, ::-1]
-    slopes = PchipInterpolator(points, heights.real.T)(points, 1)
+    return _from_scipy(monotone_cubic(points, heights.T), 4, dims, at)
+
+
+def monotone_cubic(points: Array, heights: Array) -> Value:
+    """Along the first axis of a table."""
+    from scipy.interpolate import CubicHermiteSpline
+
+    slopes = _monotone_slopes(points, heights.real)
     if heights.dtype.kind == "c":
-        slopes = slopes + 1j * PchipInterpolator(points, heights.imag.T)(points, 1)
-    return _from_scipy(CubicHermiteSpline(points, heights.T, slopes), 4, dims, at)
+        slopes = slopes + 1j * _monotone_slopes(points, heights.imag)
+    return CubicHermiteSpline(points, heights, slopes)
+
+
+def _monotone_slopes(points: Array, heights: Array) -> Array:
+    """Fritsch and Butland's, in the scaled form that does not overflow."""
+    steps = np.diff(points)[:, None]
+    chords = np.diff(heights, axis=0) / steps
+    if points.size == 2:
+        return chords.repeat(2, 0)
+    before, after, spans = chords[:-1], chords[1:], steps[:-1] + steps[1:]
+    small, large = np.minimum(abs(before), abs(after)), np.maximum(abs(before), abs(after))
+    left, right = (spans + steps[:-1]) / (3 * spans), (spans + steps[1:]) / (3 * spans)
+    inner = np.where(before * after > 0, small / (left * (before / large) + right * (after / large)), 0)
+    outer, next_in, step, span = chords[[0, -1]], chords[[1, -2]], steps[[0, -1]], spans[[0, -1]]
+    ends = (step + span) / span * outer - step / span * next_in
+    ends = np.where((outer * next_in < 0) & (abs(ends) > 3 * abs(outer)), 3 * outer, ends)
+    ends[ends * outer <= 0] = 0
+    return np.concatenate([ends[:1], inner, ends[1:]])

@@ -7,7 +7,7 @@ from octnn.runtime.entry import BY_COLUMNS
 from octnn.runtime.plotting import PLANS
 from octnn.translate import data
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.lower.expanding import UNFORESEEN
+from octnn.translate.lower.expanding import ARITY, UNFORESEEN
 from octnn.translate.lower.routines import COUNTS
 from octnn.translate.names import python_name
 from octnn.translate.represent.conversions import accepted, as_number, helper
@@ -16,7 +16,7 @@ from octnn.translate.terms import Term, call, keyword, make, sequence, statement
 from octnn.translate.translation import DataFile
 from octnn.translate.types.notation import shape_of, type_of
 from octnn.translate.types.sizes import Size
-from octnn.translate.types.values import TRUTH, UNKNOWN, Array, Handle, Type
+from octnn.translate.types.values import NUMBER, TRUTH, UNKNOWN, Array, Handle, Type
 
 rule = Rules()
 READERS = ("load", "fopen", "csvread", "dlmread", "imread", "fileread", "importdata", "textread")
@@ -282,3 +282,8 @@ def save(request: Call) -> Term | None:
 @rule(UNFORESEEN)
 def unforeseen(request: Call) -> Term:
     return statement("rt.unforeseen($0)", *request.args)
+
+
+@rule(ARITY)
+def arity(request: Call) -> Term:
+    return helper("nargin_of", *request.args, type=NUMBER)

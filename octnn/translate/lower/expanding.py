@@ -16,7 +16,8 @@ from octnn.translate.lower.rewriting import N, placed, rewritten
 from octnn.translate.refusal import Refusal
 
 UNFORESEEN = "__unforeseen__"
-_IN_TEXT = {"eval", "inline", "str2func"}
+ARITY = "__nargin_of__"
+_REWRITTEN = {"eval", "inline", "str2func", "nargin"}
 
 
 @dataclass(eq=False)
@@ -146,7 +147,7 @@ class Expander:
     def in_expressions(self, root: N) -> N:
         mentioned = set(variables.names(root)) - self._locals
         has_dots = any(map(self._names.is_package, mentioned))
-        return rewritten(root, self._expression) if has_dots or mentioned & _IN_TEXT else root
+        return rewritten(root, self._expression) if has_dots or mentioned & _REWRITTEN else root
 
     def _expression(self, node: nodes.Node) -> nodes.Node:
         match node:
@@ -166,6 +167,9 @@ class Expander:
                 )
             case nodes.Index(nodes.Name("inline"), [nodes.String(text), *rest]) if self._is_builtin("inline"):
                 return self._inline(node, text, rest)
+            case nodes.Index(nodes.Name("nargin"), [function]) if self._is_builtin("nargin"):
+                handle = nodes.Handle(function.value) if isinstance(function, nodes.String) else function
+                return placed(node, nodes.Index(nodes.Name(ARITY), [handle]))
         return node
 
     def _inline(self, call: nodes.Index, text: str, arguments: list[nodes.Expression]) -> nodes.Node:
