@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from octnn.bridge.opaque import Opaque, replacing_opaque
 from octnn.port.output import Translations, called_by, ports_among
 from octnn.translate import Evidence, translate
 from octnn.translate.evidence import site_of
@@ -35,7 +36,7 @@ def gather(
     evidence = Evidence()
     for file, recorded in calls.items():
         for arguments in recorded:
-            evidence.add_call(site_of(file, file.stem), arguments)
+            evidence.add_call(site_of(file, file.stem), replacing_opaque(tuple(arguments), _stand_in))
     probing = translate(project, scripts, probing=True, through_octave=through_octave)
     ports = ports_among(probing)
     wanted = [
@@ -56,6 +57,11 @@ def gather(
         ):
             evidence.update(found)
     return evidence
+
+
+def _stand_in(value: Opaque) -> Any:
+    """Of a handle, only that it can be called is of account."""
+    return (lambda: None) if value.description.startswith("function handle") else None
 
 
 def _probed(port: Path, seconds: float, draws: bool) -> Evidence:

@@ -10,6 +10,7 @@ from octnn.runtime.builtins.predicates import class_
 from octnn.runtime.calling import outputs_of
 from octnn.runtime.errors import Unsupported
 from octnn.runtime.shapes import ANONYMOUS, STORED, WHOLE, Shape, parse_shape
+from octnn.runtime.sparsity.making import to_sparse
 from octnn.runtime.values import (
     DOUBLE,
     EMPTY,
@@ -20,6 +21,7 @@ from octnn.runtime.values import (
     Value,
     cell_array,
     field_names,
+    is_scipys,
     is_sparse,
     matrix,
     value,
@@ -74,10 +76,10 @@ def _numbers(element: str, x: Value) -> Array:
 
 
 def _dense(x: Value) -> Array:
-    if is_sparse(x) and x.format != "dia":
+    if is_sparse(x):
         raise Misfit("is sparse")
     try:
-        return x.toarray() if is_sparse(x) else np.asarray(x)
+        return matrix(x) if is_scipys(x) else np.asarray(x)
     except ValueError:
         raise Misfit("is not an array of numbers") from None
 
@@ -141,6 +143,12 @@ def _reshaped(shape: Shape, is_lenient: bool, x: Array) -> Array:
     if rank == 1 and (full in admitted or (is_lenient and x.ndim < 2)):
         return x.reshape(-1)
     raise Misfit(f"has shape {full}")
+
+
+def _sparse(_shape: Shape, _is_lenient: bool, x: Value, _sizes: Sizes) -> Value:
+    if not is_sparse(x) or x.dtype.kind not in "fi":
+        raise Misfit("is not a real sparse matrix")
+    return to_sparse(x)
 
 
 def _text(shape: Shape, _is_lenient: bool, x: Value, _sizes: Sizes) -> Value:
@@ -218,6 +226,7 @@ _CONVERTERS: dict[str, Callable[..., Value]] = {
     "scalar": _scalar,
     "any": _any,
     "array": _array,
+    "sparse": _sparse,
     "str": _text,
     "struct": _struct,
     "list": _list,

@@ -12,7 +12,7 @@ _ELEMENTS = {*WHOLE, *STORED, "float", "finite", "bool", "double", "complex"}
 
 
 class Shape(NamedTuple):
-    """`form` is one of: unknown, scalar, array, any, str, struct, list, records, function.
+    """`form` is one of: unknown, scalar, array, any, sparse, str, struct, list, records, function.
 
     A `float` may be given as a logical, and a `double` may not.
     """
@@ -51,7 +51,7 @@ class Shape(NamedTuple):
                 return f"{'column ' * (self.orientation == 'column')}{self.form}[{inside}]"
             case "function":
                 return "function" + f" -> [{', '.join(map(str, self.parts))}]" * bool(self.parts)
-        return "?"
+        return "sparse" if self.form == "sparse" else "?"
 
 
 UNKNOWN = Shape("unknown")
@@ -112,8 +112,8 @@ class _Reader:
                 return Shape(word, sizes=sizes, orientation=orientation, parts=(item,))
             case "function":
                 return Shape(word, parts=self._listed() if self.take("->") else ())
-            case "?":
-                return UNKNOWN
+            case "sparse" | "?":
+                return UNKNOWN if word == "?" else Shape(word)
         if word not in _ELEMENTS:
             raise self.error
         return Shape("scalar", word)

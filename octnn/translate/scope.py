@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from octnn.syntax import nodes
+from octnn.translate.analysis import variables
 from octnn.translate.assumptions import Assumptions
 from octnn.translate.evidence import Evidence, Shapes
 from octnn.translate.lower.routines import Routine
 from octnn.translate.represent.counting import shifted
-from octnn.translate.terms import NOWHERE, Place, Simple, Term, call, is_immutable, make, text
+from octnn.translate.terms import NOWHERE, Path, Place, Simple, Term, call, is_immutable, make, text
 from octnn.translate.translation import DataFile, Gap
 from octnn.translate.types.lattice import loose_join
-from octnn.translate.types.notation import generalised, shape_of, type_of
+from octnn.translate.types.notation import LETTERS, generalised, shape_of, type_of
 from octnn.translate.types.sizes import ERASED, MOST_STEPS, Size, Symbol
 from octnn.translate.types.values import UNKNOWN, Type
 
@@ -155,13 +156,13 @@ class Scope:
         )
 
     def generalised(self, type: Type, place: Place | nodes.Node) -> Type:
-        return generalised(
-            type,
-            lambda path: (
-                self.is_counted(place if isinstance(place, nodes.Node) else (place[0], place[1] + path))
-                or self.is_counted(("", path))
-            ),
-        )
+        def is_counted(path: Path) -> bool:
+            where = place if isinstance(place, tuple) else variables.place_of(place)  # type: ignore[arg-type]
+            if isinstance(place, nodes.Node) and LETTERS not in path:
+                return self.is_counted(place) or self.is_counted(("", path))
+            return self.is_counted((where[0], where[1] + path) if where else ("", path))
+
+        return generalised(type, is_counted)
 
     def expected(self, seen: Type, node: nodes.Node) -> Type:
         """What to check a value for, given what runs have seen. A size that may vary may be 0."""

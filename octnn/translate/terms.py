@@ -13,7 +13,16 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from octnn.syntax import nodes
-from octnn.translate.types.values import UNKNOWN, Array, Text, Type, as_array, text_type, whole_constant
+from octnn.translate.types.values import (
+    UNKNOWN,
+    Array,
+    Sparse,
+    Text,
+    Type,
+    as_array,
+    text_type,
+    whole_constant,
+)
 
 Path: TypeAlias = tuple[str, ...]  # into a container: field names, "*" for any item, and "?" for any part
 Place: TypeAlias = tuple[str, Path]  # a variable, or a part of one
@@ -53,6 +62,10 @@ class Term:
     @property
     def literal(self) -> str | None:
         return self.type.literal if isinstance(self.type, Text) else None
+
+    @property
+    def is_sparse(self) -> bool:
+        return isinstance(self.type, Sparse) and not self.type.diagonal
 
     @property
     def is_name(self) -> bool:

@@ -13,6 +13,7 @@ SCALAR = re.compile(
 FUNCTION = re.compile(
     r"d?[fg]\d?|.*(fun|func|function|fn|fcn|handle|kernel|callback|objective)\d?|df\w*", re.I
 )
+BLIND = set("numel length isempty sum mean max min norm any all prod std var median".split())  # noqa: SIM905
 KEEP_WHOLE = {
     "min",
     "max",

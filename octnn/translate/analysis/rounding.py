@@ -5,6 +5,7 @@ NumPy adds in another order, which shows in the last bit. That is harmless, unle
 - A search that stops short of its goal carries the last bits of its cost function into the first digits. That
   matters where Octave has one result to keep: the search starts from no random draw, or from a seeded one.
 - A loop that draws only where a test of computed values holds shifts all later draws when that test flips.
+- `assert(a, b)` with no tolerance compares the last bit.
 """
 
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ class Rounding:
 
 def rounding_of(routines: list[Routine]) -> Rounding:
     rounding = Rounding({each for each in routines if _draws_on_a_test(each)})
+    asserting = reached(filter(_asserts_equality, routines))
     searches = set(filter(_is_line_search, routines))
     drivers = {each for each in routines if not searches.isdisjoint(each.callees)}
     magnifying = drivers | rounding.exact | {each for each in routines if each.asks_for(*_SEARCHES)}
@@ -38,6 +40,7 @@ def rounding_of(routines: list[Routine]) -> Rounding:
         if not any(each.asks_for(*_DRAWS) for each in reached([driver])):
             rounding.exact |= reached(handled_by(driver))
             rounding.by_columns |= {driver, *(each for each in routines if driver in each.callees)}
+    rounding.exact |= asserting
     return rounding
 
 
@@ -47,6 +50,14 @@ def _seeds(routine: Routine) -> bool:
             case nodes.Index(nodes.Name("rand" | "randn"), [nodes.String("state" | "twister"), _]):
                 return True
             case nodes.Index(nodes.Name("rng"), [seed, *_]) if getattr(seed, "value", "") != "shuffle":
+                return True
+    return False
+
+
+def _asserts_equality(routine: Routine) -> bool:
+    for node in routine.nodes if routine.asks_for("assert") else ():
+        match node:
+            case nodes.Index(nodes.Name("assert"), [_, expected]) if not isinstance(expected, nodes.String):
                 return True
     return False
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from octnn.runtime.shapes import UNKNOWN, Shape
@@ -9,6 +10,8 @@ from octnn.syntax import nodes
 from octnn.translate.analysis import habits, variables
 from octnn.translate.lower.routines import Routine
 from octnn.translate.terms import Place
+from octnn.translate.types.notation import LETTERS
+from octnn.translate.types.values import Handle, Type
 
 _ARITHMETIC = {"+", "-", ".*", "./", ".^", ".\\"}
 _COMPARISONS = {"<", "<=", "==", "!=", ">", ">="}
@@ -74,16 +77,14 @@ class Usage:
                 self._want(subject, "text" if has_text else "scalar")
             case nodes.For(_, values) if self._place(values):
                 self._want(values, "vector", "row")
-            case nodes.Assign(nodes.Name(name), value) if (
-                name in self.routine.parameters and node in self._defaults
-            ):
+            case nodes.Assign(nodes.Name() as target, value) if node in self._defaults:
                 default = {
                     nodes.Number: "default",
                     nodes.String: "text",
                     nodes.Handle: "function",
                     nodes.Lambda: "function",
                 }
-                self.votes[name, ()].update(filter(None, [default.get(type(value))]))
+                self._want(target, *filter(None, [default.get(type(value))]))
             case nodes.Assign(nodes.Index(_, arguments), value) if all(map(self._is_counter, arguments)):
                 self._want(value, "scalar?")
 
@@ -175,14 +176,27 @@ class Usage:
             and all(n in self._counters or habits.COUNT.fullmatch(n) for n in names)
         )
 
+    def _is_function(self, node: nodes.Expression) -> bool:
+        """Whether the code assigns a function to it, or a run has seen one there."""
+        place, routine = self._place(node), self.routine
+        if place and place[0] in routine.parameters:
+            seen = self._usages.seen.get(routine.entry_site(routine.parameters.index(place[0])))
+            if isinstance(getattr(seen, "item", seen) if place[1] == ("*",) else seen, Handle):
+                return True
+        if place and routine.owner and place[0] not in routine.parameters:
+            return self._usages[routine.owner]._is_function(node)
+        sources = self._sources.get(place, ()) if place else ()
+        return any(isinstance(each, nodes.Lambda | nodes.Handle) for each in sources)
+
     def _subscripts(self, base: nodes.Expression, arguments: list[nodes.Expression]) -> None:
         parts = list(nodes.walk(*arguments))
         is_index = any(isinstance(each, nodes.Colon | nodes.Range | nodes.End) for each in parts)
         is_index |= any(name in self._counters for name in variables.names(*arguments)) and all(
             map(self._is_counter, arguments)
         )
-        name = getattr(base, "name", "")
-        if not is_index and (habits.FUNCTION.fullmatch(name) or not all(map(habits.is_whole, arguments))):
+        name = getattr(base.base if isinstance(base, nodes.CellIndex) else base, "name", "")
+        is_named_so = not is_index and habits.FUNCTION.fullmatch(name)
+        if self._is_function(base) or is_named_so or not (is_index or all(map(habits.is_whole, arguments))):
             self._want(base, "function")
             return
         if not (is_index or all(map(self._is_counter, arguments))):
@@ -255,8 +269,12 @@ class Usage:
         """Whether it goes into a size, a range or a subscript, and so is whole and not huge."""
         if isinstance(place, nodes.Node):
             return place in self._counted
+        name, path = place
+        if path[-1:] == (LETTERS,):
+            is_own = not self.votes.get((name, path[:-1]), set()).isdisjoint(("vector", "indexed"))
+            return is_own or bool(set(path) & self._usages.indexed_fields)
         fields = self._usages.counted_fields
-        return not self.votes.get(place, set()).isdisjoint(("count", "index")) or bool(set(place[1]) & fields)
+        return not self.votes.get(place, set()).isdisjoint(("count", "index")) or bool(set(path) & fields)
 
     def has(self, place: Place, vote: str) -> bool:
         return vote in self.votes.get(place, ())
@@ -295,6 +313,29 @@ class Usage:
             form = "list" if "list" in votes else "records"
             return Shape(form, orientation="row", parts=(self.shape(_item(place)),))
         return self._struct(place) if "struct" in votes else self._numeric(name, votes, True)
+
+    def cautious_shape(self, place: Place) -> Shape:
+        """Where a vector may lie either way, and it matters which, it is taken for a matrix."""
+        shape = self.shape(place)
+        is_blind = len(shape.sizes) == 1 and self.is_blind_to_orientation(place[0], self._picks_one)
+        return shape if is_blind else _as_matrices(shape)
+
+    def _picks_one(self, node: nodes.Index) -> bool:
+        return self._is_counter(node.arguments[0])
+
+    def is_blind_to_orientation(self, name: str, picks_one: Callable[[nodes.Index], bool]) -> bool:
+        """Whether a row does as a column does: the code only counts it, sums it, and picks its elements."""
+        routine = self.routine
+        uses = blind = 0
+        for node in routine.nodes:
+            match node:
+                case nodes.Name(used):
+                    uses += used == name
+                case nodes.Index(nodes.Name(used), [subscript]) if used == name:
+                    blind += isinstance(subscript, nodes.Colon) or picks_one(node)
+                case nodes.Index(nodes.Name(function), [nodes.Name(used)]) if used == name:
+                    blind += function in habits.BLIND - routine.visible and not routine.home.defines(function)
+        return uses == blind and name not in routine.outputs and name not in routine.reassigned
 
     def _struct(self, place: Place) -> Shape:
         variable, path = place
@@ -369,6 +410,13 @@ class Usage:
         return False
 
 
+def _as_matrices(shape: Shape) -> Shape:
+    if shape.form == "array" and len(shape.sizes) == 1:
+        return shape._replace(sizes=shape.sizes * 2, orientation="column")
+    fields = tuple((name, _as_matrices(each)) for name, each in shape.fields)
+    return shape._replace(fields=fields, parts=tuple(map(_as_matrices, shape.parts)))
+
+
 def _item(place: Place) -> Place:
     return place[0], (*place[1], "*")
 
@@ -395,9 +443,11 @@ def _rank(name: str, votes: set[str], has_arrays: bool) -> int | None:
 
 
 class Usages:
-    def __init__(self) -> None:
+    def __init__(self, seen: Mapping[str, Type]) -> None:
+        self.seen = seen
         self._found: dict[Routine, Usage] = {}
         self.counted_fields: set[str] = set()  # a field of one name is taken to be one thing in all functions
+        self.indexed_fields: set[str] = set()
 
     def __getitem__(self, routine: Routine) -> Usage:
         if routine not in self._found:
@@ -406,4 +456,6 @@ class Usages:
             for (_, path), votes in usage.votes.items():
                 if votes & {"count", "index"}:
                     self.counted_fields.update([each for each in path if each != "*"][-1:])
+                if votes & {"vector", "indexed"}:
+                    self.indexed_fields.update([each for each in path if each != "*"][-1:])
         return self._found[routine]

@@ -143,7 +143,7 @@ def diag(request: Call) -> Term | None:
     if type.vector:
         entries = as_float(term)
         if request.node in scope.routine.top.factors:  # it may be too large to be held in full
-            return call("scipy.sparse.diags_array", entries, type=Sparse((type.count, type.count))).but(
+            return call("scipy.sparse.diags_array", entries, type=Sparse((type.count, type.count), True)).but(
                 views=term.views, fresh=term.fresh
             )
         square = entries.array.holding(REAL, type.span.hull(UNIT)).shaped(MATRIX, type.count, type.count)

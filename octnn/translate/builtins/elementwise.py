@@ -65,7 +65,7 @@ def real_function(request: Call) -> Term | None:
             request.name == "exp"
             and request.only
             and request.arrays[0].element == COMPLEX
-            and not scope.options.general
+            and not (scope.options.general or scope.exact)
         )
         return call("np.exp", request.args[0], type=request.arrays[0].holding(COMPLEX)) if is_exp else None
     old = x.array.span
@@ -75,10 +75,17 @@ def real_function(request: Call) -> Term | None:
     if domain.low <= old.low and old.high <= domain.high:
         if scope.exact and request.name in ("exp", "log"):
             return call(f"rt.c_{name}", x, type=type)
+        if scope.exact and request.name not in ("sqrt", "sign"):
+            return _elementwise_result(request, x.array, type)
         return call(f"np.{name}", as_float(x) if name == "sign" else x, type=type)
     if as_array(scope.seen(request.node)).real:
         return call(f"rt.reals.{request.name}", x, type=type)
-    if scope.options.general or request.name not in ("sqrt", "log") or (x.array.scalar and scope.loops):
+    if (
+        scope.options.general
+        or scope.exact
+        or request.name not in ("sqrt", "log")
+        or (x.array.scalar and scope.loops)
+    ):
         return _elementwise_result(request, x.array, x.array.holding(COMPLEX))
     return call(f"np.emath.{name}", x, type=x.array.holding(COMPLEX))
 

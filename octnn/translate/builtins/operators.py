@@ -35,6 +35,7 @@ from octnn.translate.types.values import (
     TRUTHS,
     UNKNOWN,
     Array,
+    Sparse,
     Text,
     Type,
 )
@@ -194,7 +195,7 @@ def _arithmetic(scope: Scope, operator: str, operands: Aligned) -> Term | None:
     if a.array.element in (BOOL, MIXED) and b.array.element in (BOOL, MIXED):
         a = as_number(a)
     if not operands.real:
-        is_exact = not (scope.options.general or (symbol == "/" and operands.native))
+        is_exact = not (scope.options.general or scope.exact or (symbol == "/" and operands.native))
         return (
             make(f"$0 {symbol} $1", a, b, type=shape.holding(COMPLEX).but(native=operands.native))
             if is_exact
@@ -316,6 +317,8 @@ def unary(operator: str, term: Term) -> Term:
     type = term.array
     if operator == "!":
         return negation(term)
+    if operator == "-" and term.is_sparse:
+        return make("-$0", term, type=term.type)
     if not type.double or type.diagonal:
         return sharing(helper("uplus", term), term) if operator == "+" else helper("uminus", term)
     term = as_number(term)
@@ -381,6 +384,8 @@ def transposed(term: Term, conjugate: bool = True) -> Term:
         term = call("np.conj", term, type=type.but(native=False))
     if type.scalar or (isinstance(term.type, Text) and term.type.letter):
         return term
+    if isinstance(term.type, Sparse) and not term.type.diagonal:
+        return term.view("$0.T", Sparse(term.type.dims[::-1]))
     if type.layout is MATRIX:
         result = term.view("$0.T", type.but(dims=type.dims[::-1]))
     elif type.vector:

@@ -1,5 +1,6 @@
 """Binary operators: the matrix product, division and power, and the way to the elementwise ones."""
 
+from octnn.translate.builtins import sparse
 from octnn.translate.builtins.operators import FUNCTIONS, elementwise
 from octnn.translate.represent.conversions import (
     accepted,
@@ -33,6 +34,8 @@ from octnn.translate.types.values import (
 
 
 def binary(scope: Scope, operator: str, a: Term, b: Term) -> Term:
+    if found := sparse.arithmetic(operator, a, b):
+        return found
     if operator not in ("*", "/", "\\", "^"):
         return _diagonal_sum(scope, operator, a, b) or elementwise(scope, operator, a, b)
     a, b = _scalar_trusts_sizes(scope, 0, a), _scalar_trusts_sizes(scope, 1, b)
@@ -130,11 +133,7 @@ def _product(scope: Scope, a: Term, b: Term) -> Term | None:
     )
     type = elements.shaped(layout, *{ROW: [t.columns], COLUMN: [s.rows]}.get(layout, [s.rows, t.columns]))
     if is_sparse:
-        return (
-            make("$0 @ $1", a, b, type=type)
-            if (a.array.plain or b.array.plain) and s.layout is not COLUMN and t.layout is not ROW
-            else None
-        )
+        return _sparse_product(a, b, type)
     if s.diagonal or t.diagonal:
         return _scaling(scope, a, b, type)
     if all(each.bits or each.element in (BOOL, MIXED) for each in (s, t)):
@@ -147,6 +146,14 @@ def _product(scope: Scope, a: Term, b: Term) -> Term | None:
     if s.layout is COLUMN or t.layout is ROW:
         return simplest(make("$0 @ $1", as_matrix(a), as_matrix(b), type=type))
     return _exact_product(a, b, type) if scope.exact else make("$0 @ $1", a, b, type=type)
+
+
+def _sparse_product(a: Term, b: Term, type: Array) -> Term | None:
+    if a.is_sparse and b.is_sparse:
+        return make("$0 @ $1", a, b, type=Sparse((type.rows, type.columns)))
+    full = a.array if a.array.plain else b.array
+    is_inner = a.array.layout is not COLUMN and b.array.layout is not ROW
+    return make("$0 @ $1", a, b, type=type) if full.plain and is_inner and not full.diagonal else None
 
 
 def _as_dense(type: Type) -> Array:

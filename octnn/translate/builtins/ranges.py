@@ -32,8 +32,13 @@ def is_counted(start: Term, step: Term, stop: Term) -> bool:
     return start.array.whole and stop.array.whole and step.array.whole and step.array.span.excludes_zero
 
 
+def _bound(term: Term) -> Term:
+    is_negative_zero = term.template == "-$0" and term.array.constant == 0
+    return term if is_negative_zero else as_whole(first_element(term))
+
+
 def colon(scope: Scope, start: Term, step: Term, stop: Term) -> Term:
-    start, step, stop = (as_whole(first_element(each)) for each in (start, step, stop))
+    start, step, stop = map(_bound, (start, step, stop))
     origin = "range", start, step, stop
     bounds = [start, stop] if step.integer == 1 else [start, step, stop]
     if not all(each.array.element in (INT, REAL) for each in bounds):

@@ -118,6 +118,16 @@ def of_a_scalar(request: Call) -> Term | None:
     return term if term and term.array.scalar and term.array.element in (INT, REAL) else None
 
 
+@rule("sum", "mean", "prod")
+def across_a_vector(request: Call) -> Term | None:
+    """Along the axis that has one element."""
+    if len(request.args) != 2 or not request.args[1].is_total:
+        return None
+    type, dimension = request.arrays
+    is_real = type.vector and type.element in (INT, REAL) and not type.blank
+    return request.args[0] if is_real and dimension.constant == (2 if type.layout is COLUMN else 1) else None
+
+
 @rule("sum", "sumsq")
 def total(request: Call) -> Term | None:
     if not request.args or not request.arrays[0].plain:

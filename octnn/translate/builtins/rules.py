@@ -14,6 +14,8 @@ from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, keyword, sharing
 from octnn.translate.types.values import UNKNOWN, Array, Type
 
+_SILENT = ("tic", "toc", "fprintf", "printf")  # they give a value only where one is asked for
+
 
 def _counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
@@ -84,7 +86,7 @@ class Call:
         keywords = [keyword("nargout", self.nargout)] * (self.nargout != usual)
         term = call(f"rt.{builtin.attribute}", *map(accepted, self.args), *keywords, type=type)
         term = term.but(pure=term.pure and not builtin.effects)
-        if builtin.max_outputs == 0:
+        if builtin.max_outputs == 0 or (self.name in _SILENT and not self.nargout):
             return term.but(outputs=(), type=UNKNOWN)
         if is_told and self.nargout > 1:
             term = term.but(outputs=(type, *[UNKNOWN] * (self.nargout - 1)), type=UNKNOWN)

@@ -9,11 +9,11 @@ from octnn.translate.represent.conversions import accepted, helper
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, make, statement, text
 from octnn.translate.types.sizes import Size
-from octnn.translate.types.values import BOOL, NUMBER, TEXT, TRUTH, Handle, Items, Text
+from octnn.translate.types.values import BOOL, NUMBER, TEXT, TRUTH, File, Handle, Items, Text
 
 rule = Rules()
 _CONVERSION = re.compile(r"(%%|%[^a-zA-Z%]*[a-zA-Z%]?)")
-_PLAIN_CONVERSION = re.compile(r"%([1-9]\d*)?(\.\d+)?([difesg])")
+_PLAIN_CONVERSION = re.compile(r"%([-+ ]?0?)([1-9]\d*)?(\.\d+)?([diufeEsg])")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 
 
@@ -25,7 +25,7 @@ def _with_template_protected(request: Call) -> Call:
         return request
     tree = trees[place]
     if not (isinstance(tree, nodes.String) and tree.double_quoted) or (
-        place == 1 and not request.arrays[0].real
+        place == 1 and not (request.arrays[0].real or request.args[0].type == File())
     ):
         return request
     arguments = list(request.args)
@@ -54,47 +54,87 @@ def _formatted(arguments: list[Term]) -> list[Term] | None:
     template, *values = arguments
     words = _resolved(template)
     pieces = _CONVERSION.split(words or "")
-    if words is None or sum(each != "%%" for each in pieces[1::2]) != len(values):
+    count = sum(each != "%%" for each in pieces[1::2])
+    values = [each for each in values if count or not (each.literal == "" and _is_written_out(each))]
+    if words is None or count != len(values):
         return None
     parts, pending = [pieces[0]], iter(values)
     terms: list[Term] = []
     for conversion, after in zip(pieces[1::2], pieces[2::2], strict=True):
-        if conversion == "%%":
-            parts.append("%" + after)
+        value = text("%") if conversion == "%%" else next(pending)
+        if conversion in ("%%", "%s") and value.literal and _is_written_out(value):
+            parts += [value.literal, after]
             continue
-        value = next(pending)
         specification = _specification(conversion, value, len(values) == 1)
         if specification is None:
             return None
         terms += [text("".join(parts)), value, text(specification)]
         parts = [after]
-    return [*terms, text("".join(parts))]
+    terms.append(text("".join(parts)))
+    has_quotes = any('"' in (each.literal or "") for each in terms[::3])
+    return terms if all(_fits_in_braces(each, has_quotes) for each in terms[1::3]) else None
+
+
+def _fits_in_braces(value: Term, beside_quotes: bool) -> bool:
+    """Python 3.11 takes no backslash there, nor the quotes of the text around it."""
+    keys = [each for each in value.walk() if _is_written_out(each) and str(each.literal).isidentifier()]
+    others = (each for each in value.walk() if beside_quotes or each not in keys)
+    return not any(
+        set(each.template) & set("'\"\\#{:!") or each.closure or each.template == "f-string"
+        for each in others
+    )
 
 
 def _specification(conversion: str, value: Term, is_alone: bool) -> str | None:
     """Python spells Inf and NaN otherwise, and Octave changes %d for a fraction: both must be ruled out."""
     match, type = _PLAIN_CONVERSION.fullmatch(conversion), value.array
-    if match is None or any(set(each.template) & set("'\"\\#{:!") or each.closure for each in value.walk()):
+    if match is None or match[1] == "-0":
         return None
-    width, precision, letter = match.groups("")
-    if letter in "di" and type.number and type.element in ("int", BOOL) and not precision:
+    flags, width, precision, letter = match.groups("")
+    width = flags.replace("-", "<") + width
+    is_whole = type.number and type.element in ("int", BOOL)
+    if (
+        is_whole
+        and not precision
+        and (letter in "di" or (letter == "u" and type.never_below(0) and not flags))
+    ):
         return f"{width}d" if width or type.element == BOOL else ""
-    if letter in "feg" and type.number and type.span.finite:
+    if letter in "feEg" and type.number and type.span.finite:
         return f"{width}{precision}{letter}"
     is_filled = isinstance(value.type, Text) and (is_alone or bool(value.literal) or value.type.letter)
     return "" if conversion == "%s" and is_filled else None
 
 
 def _text_of(operands: list[Term]) -> Term:
+    if [each.literal for each in (*operands[::3], *operands[2::3])] == [""] * 3 and isinstance(
+        operands[1].type, Text
+    ):
+        return operands[1]
     return operands[0] if len(operands) == 1 else make("f-string", *operands, type=TEXT)
 
 
 @rule("fprintf", "printf", "sprintf")
 def formatted(request: Call) -> Term | None:
     request = _with_template_protected(request)
-    operands = (
-        _formatted(request.args) if request.args and request.nargout <= (request.name == "sprintf") else None
-    )
+    if request.name == "fprintf" and request.args[1:] and request.args[0].type == File():
+        return statement(
+            "$0.write($1)",
+            request.args[0],
+            _printed(replace(request, name="sprintf", args=request.args[1:], nargout=1)),
+        )
+    if (
+        request.name == "fprintf"
+        and request.args[1:]
+        and request.args[0].integer == 1
+        and request.args[1].literal
+    ):
+        request = replace(request, args=request.args[1:])
+    return _printed(request)
+
+
+def _printed(request: Call) -> Term:
+    is_plain = request.args and request.nargout <= (request.name == "sprintf")
+    operands = _formatted(request.args) if is_plain else None
     if operands is None:
         words = _resolved(request.args[0]) if request.args else None
         if words is not None and "\\" not in words:
@@ -141,6 +181,19 @@ def error(request: Call) -> Term | None:
         if is_plain and request.node is request.scope.command
         else None
     )
+
+
+@rule("assert")
+def assertion(request: Call) -> Term | None:
+    """Of one logical, with no message or a constant one."""
+    test, *message = request.args or [text("")]
+    is_plain = test.array.scalar and test.array.element == BOOL and request.node is request.scope.command
+    is_constant = not message or (
+        len(message) == 1 and re.fullmatch(r"[^%\\]* [^%\\]*", message[0].literal or "")
+    )
+    if not (is_plain and is_constant and test.pure) or request.scope.is_guarded:
+        return None
+    return statement("assert $0, $1" if message else "assert $0", test, *message)
 
 
 @rule("strcmp", "strcmpi")

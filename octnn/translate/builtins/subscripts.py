@@ -87,14 +87,16 @@ def _one(scope: Scope, term: Term, extent: Size, reading: bool) -> Subscript:
 
 
 def _list(scope: Scope, term: Term, extent: Size, reading: bool) -> Subscript:
-    steps, type = term.made_by("range"), term.array
+    steps, type, parts = term.made_by("range"), term.array, parts_of(term)
+    if parts and all(each.array.whole for each in parts):
+        ones = [_one(scope, each, extent, reading) for each in parts]
+        index = listed(*(each.term for each in ones))
+        return Subscript(index, Picks.LIST, type.count, all(each.inside for each in ones), type.layout, False)
     if not is_positive(scope, term):
         index = call("rt.positions", term)
     elif steps:
         start, step, stop = steps
         index = call("np.arange", *range_arguments(shifted(start, -1), step, shifted(stop, -1)))
-    elif (parts := parts_of(term)) and all(each.array.whole for each in parts):
-        index = listed(*(shifted(each, -1) for each in parts))
     else:
         index = shifted(term, -1)
     is_distinct = bool(steps) or index.template == "np.flatnonzero($*)"

@@ -10,10 +10,12 @@ from octnn.translate.builtins import (
     containers,
     declared,
     elementwise,
+    files,
     idioms,
     measuring,
     plots,
     reductions,
+    sparse,
     strings,
     workspace,
 )
@@ -22,6 +24,7 @@ from octnn.translate.terms import Term
 
 ORDER = (
     workspace,
+    files,
     plots,
     strings,
     containers,
@@ -31,6 +34,7 @@ ORDER = (
     reductions,
     elementwise,
     algebra,
+    sparse,
 )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Container
 from octnn.runtime.entry import EVERY_CALL, EXACT_SIZES
 from octnn.runtime.shapes import UNKNOWN as NO_SHAPE
 from octnn.runtime.shapes import Shape
-from octnn.syntax import nodes
 from octnn.translate.evidence import HIGHEST, VALUE
 from octnn.translate.infer.signatures import nullable
 from octnn.translate.infer.units import Unit
@@ -14,24 +13,6 @@ from octnn.translate.terms import Term, keyword, text
 from octnn.translate.types.notation import anonymous, shape_of
 from octnn.translate.types.sizes import ZERO, Size, Symbol
 from octnn.translate.types.values import REAL, Array, Handle, Items, Struct, Type, as_array
-
-_BLIND = {
-    "numel",
-    "length",
-    "isempty",
-    "sum",
-    "mean",
-    "max",
-    "min",
-    "norm",
-    "any",
-    "all",
-    "prod",
-    "std",
-    "var",
-    "median",
-    "dot",
-}
 
 
 def _least_of_one(limit: Size) -> tuple[Symbol, int] | None:
@@ -123,7 +104,11 @@ class EntryCheck:
             shape = shape._replace(element="finite")
         if type.value and type.value.symbol in self._positive:
             shape = shape._replace(element="index")
-        if type.vector and not type.blank and self._is_blind_to_orientation(name):
+        if (
+            type.vector
+            and not type.blank
+            and unit.usage.is_blind_to_orientation(name, unit.findings.single_picks.__contains__)
+        ):
             shape = shape._replace(orientation="either")
         return (
             shape._replace(may_be_empty=True)
@@ -142,22 +127,6 @@ class EntryCheck:
         return shape._replace(
             highest=tuple(self._polynomial(self.assumptions.normal(each)) for each in bounds)
         )
-
-    def _is_blind_to_orientation(self, name: str) -> bool:
-        """Whether a row does as a column does: the code only counts it, sums it, and picks its elements."""
-        routine = self.routine
-        uses = blind = 0
-        for node in routine.nodes:
-            match node:
-                case nodes.Name(used):
-                    uses += used == name
-                case nodes.Index(nodes.Name(used), [subscript]) if used == name:
-                    blind += isinstance(subscript, nodes.Colon) or node in self.unit.findings.single_picks
-                case nodes.Index(nodes.Name(function), [nodes.Name(used)]) if (
-                    function in _BLIND - routine.visible
-                ):
-                    blind += used == name and not routine.home.defines(function)
-        return uses == blind and name not in routine.outputs and name not in routine.reassigned
 
     def shapes(self) -> dict[str, Shape]:
         """By the parameters' Octave names."""

@@ -77,8 +77,11 @@ def _shown(context: Context, targets: list[nodes.Expression]) -> list[Term]:
 
 def multiple(context: Context, node: nodes.MultiAssign) -> list[Term]:
     count = len(node.targets)
-    if count == 1 and (steps := _to_comma_list(context, node.targets[0], node.value)):
+    if count == 1 and _may_be_several(context, node.targets[0]):
+        steps = _to_comma_list(context, node.targets[0], node.value)
         return [*steps, *_shown(context, node.targets * node.prints)]
+    if listed := next(filter(_is_written_as_several, node.targets), None):
+        raise Refusal("octnn can port a list of places only as the one target in its brackets", listed)
     term = _outputs(context, node, count)
     if term.outputs is None and count == 1:
         return [*store(context, node.targets[0], term), *_shown(context, node.targets * node.prints)]
@@ -146,20 +149,40 @@ def _received(
     return holder, steps
 
 
+def _is_written_as_several(target: nodes.Expression) -> bool:
+    picking = target.base if isinstance(target, nodes.Field) else target
+    if not isinstance(picking, nodes.CellIndex if picking is target else nodes.Index | nodes.CellIndex):
+        return False
+    return any(
+        isinstance(variables.bare(each), nodes.Colon | nodes.Range | nodes.Matrix)
+        for each in picking.arguments
+    )
+
+
+def _may_be_several(context: Context, target: nodes.Expression) -> bool:
+    """Whether a target may stand for other than one place, as `c{1:n}` and `s(1:2).a` do."""
+    if not isinstance(target, nodes.CellIndex | nodes.Field):
+        return False
+    picking = target if isinstance(target, nodes.CellIndex) else target.base
+    if isinstance(picking, nodes.Index | nodes.CellIndex):
+        held = (context.state.variables.get(name) for name in variables.names(*picking.arguments))
+        return _is_written_as_several(target) or any(each and not as_array(each.type).scalar for each in held)
+    variable = context.state.variables.get(getattr(picking, "name", ""))
+    return isinstance(picking, nodes.Name) and variable is not None and not isinstance(variable.type, Struct)
+
+
 def _to_comma_list(context: Context, target: nodes.Expression, source: nodes.Expression) -> list[Term]:
     """`[c{1:n}] = f(x)` and `[s.a] = f(x)` want as many outputs as they have places."""
-    match target:
-        case nodes.CellIndex(nodes.Name(name)) | nodes.Field(nodes.Name(name)) if expressions.has(
-            context, name
-        ):
-            base, exists = _target_variable(context, name)
-            base = accepted(base) if exists else base
-            [step] = writes.path_of(context, _steps(context, base.typed(UNKNOWN), target))
-            with context.uncertain():
-                result = any_outputs(context, source)[0]
-            new = call("rt.assign_each", base, make("lambda *, nargout=1: $0", result), step)
-            return store(context, target.base, sharing(new, result).but(fresh=False))
-    return []
+    root = variables.root(target)
+    if not isinstance(root, nodes.Name):
+        raise Refusal("only a variable, or a part of one, can be assigned to", target)
+    base, exists = _target_variable(context, root.name)
+    base = accepted(base) if exists else base
+    path = writes.path_of(context, _steps(context, base.typed(UNKNOWN), target))
+    with context.uncertain():
+        result = any_outputs(context, source)[0]
+    new = call("rt.assign_each", base, make("lambda *, nargout=1: $0", result), *path)
+    return store(context, root, sharing(new, result).but(fresh=False))
 
 
 def any_outputs(context: Context, node: nodes.Expression) -> tuple[Term, bool]:
@@ -401,6 +424,7 @@ def _store_part(context: Context, name: str, target: nodes.Expression, new: Term
         )
     else:
         found = _written(context, context.name(name, base.type), steps, new, exists)
+    calls.escape_if_lost(context, new, found.type)
     borrowed = not as_array(found.type).element
     context.bind(name, found.type, borrowed)
     context.pin(name)

@@ -1,5 +1,6 @@
 """Calls of the project's own functions, of builtins and of handles."""
 
+from collections.abc import Hashable
 from keyword import iskeyword
 
 from octnn.runtime import BUILTINS
@@ -17,7 +18,7 @@ from octnn.translate.represent.conversions import accepted, as_matrix, full, sim
 from octnn.translate.represent.ownership import copied, is_changed_later
 from octnn.translate.terms import Term, call, keyword, make, sharing, tupled, whole
 from octnn.translate.translation import DataFile
-from octnn.translate.types.lattice import join, join_all
+from octnn.translate.types.lattice import is_readable, join, join_all
 from octnn.translate.types.notation import shape_of, type_of
 from octnn.translate.types.sizes import Size, Symbol, erased, relaxed
 from octnn.translate.types.values import (
@@ -29,6 +30,8 @@ from octnn.translate.types.values import (
     UNKNOWN,
     Array,
     Handle,
+    Items,
+    Struct,
     Text,
     Type,
     as_array,
@@ -105,6 +108,16 @@ def escape(context: Context, term: Term) -> None:
         context.program.take_handle(target, escapes=True)
 
 
+def escape_if_lost(context: Context, term: Term, holder: Type) -> None:
+    """It has gone into a value of this type, which may say nothing of its handles."""
+    if not _targets(term.type) <= _targets(holder):
+        escape(context, term)
+
+
+def _targets(type: Type) -> set[Hashable]:
+    return {each for part in type.parts() for each in getattr(part, "targets", ())}
+
+
 def _callable_by_name(context: Context, node: nodes.Node, term: Term) -> Term:
     if not term.literal or not term.literal.isidentifier() or not context.routine.home.function(term.literal):
         return term
@@ -147,7 +160,7 @@ def unit_call(
             if "varargout" in routine.outputs or routine.owner
             else min(max(nargout, 1), count)
         )
-    if routine.asks_for("isargout"):
+    if summary.takes_ignored:
         passed += _ignored(context, node, routine)
     sizes = _actual_sizes(unit, arguments)
     outputs = (*(_output(each, sizes, like) for each in summary.outputs), *[UNKNOWN] * count)[:count]
@@ -164,7 +177,7 @@ def unit_call(
 
 
 def _ignored(context: Context, node: nodes.Node, routine: Routine) -> list[Term]:
-    if context.routine.owner:
+    if context.routine.owner and routine.asks_for("isargout"):
         raise Refusal(
             f"'{routine.name}' uses isargout, so octnn can port only direct calls of it", node, "isargout"
         )
@@ -229,10 +242,24 @@ def _passed(
     return passed, like if is_as_is else {}
 
 
+def _is_held_as(parameter: Type, argument: Type) -> bool:
+    """Whether the entry check reads the argument rightly as the port holds it."""
+    match parameter, argument:
+        case Array(), Array() if parameter.layout is argument.layout and argument.plain:
+            return parameter.blank or not argument.blank
+        case Struct(), Struct():
+            fields = ((parameter.field(name) or UNKNOWN, each) for name, each in argument.fields)
+            return all(_is_held_as(wanted, given) or is_readable(given) for wanted, given in fields)
+        case Items(item=wanted), Items(item=given) if wanted and given:
+            is_alike = (parameter.records, parameter.layout) == (argument.records, argument.layout)
+            return is_alike and (_is_held_as(wanted, given) or is_readable(given))
+    return False
+
+
 def _for_the_check(term: Term, parameter: Type) -> Term:
     """The entry check may take a 1-D array for a row, so one that is a column must say so."""
     wanted, given = as_array(parameter), term.array
-    if wanted.layout is given.layout and given.plain and not given.blank:
+    if _is_held_as(parameter, term.type):
         return full(term)
     if wanted.layout in (ROW, MATRIX) and given.layout is COLUMN:
         return as_matrix(term)

@@ -392,10 +392,13 @@ def _range(context: Context, node: nodes.Range) -> Term:
     return idioms.colon(context, *bounds) or ranges.colon(context, *bounds)
 
 
-def _matrix(context: Context, node: nodes.Matrix) -> Term:
+def _brackets(context: Context, node: nodes.Matrix | nodes.Cell) -> Term:
     rows = [items(context, row) for row in node.rows]
     context.node = node
-    return concatenation.matrix(context, rows)
+    term = concatenation.cell(rows) if isinstance(node, nodes.Cell) else concatenation.matrix(context, rows)
+    for item in (each for row in rows for each in row):
+        calls.escape_if_lost(context, item, term.type)
+    return term
 
 
 def _end(context: Context, node: nodes.End) -> Term:
@@ -485,8 +488,8 @@ _RULES: dict[type, Callable[[Context, Any], Term]] = {
     nodes.Transpose: lambda context, node: operators.transposed(value(context, node.operand), node.conjugate),
     nodes.Binary: _binary,
     nodes.Range: _range,
-    nodes.Matrix: _matrix,
-    nodes.Cell: lambda context, node: concatenation.cell([items(context, row) for row in node.rows]),
+    nodes.Matrix: _brackets,
+    nodes.Cell: _brackets,
     nodes.Handle: _handle,
     nodes.Lambda: closures.closure,
     nodes.AssignExpression: _inner_assignment,

@@ -118,7 +118,7 @@ def _opening(context: Context, types: list[Type | None]) -> Block:
         if hints.is_forwarded(routine, name):
             context.forwarded[name] = (
                 UNKNOWN
-                if unit.demands.escapes
+                if unit.demands.escapes or place in unit.demands.opaque
                 else unit.demands.certain.get(place) or unit.demands.guessed.get(place)
             )
     context.is_checked = any(each != UNKNOWN for each in unit.parameters)
@@ -202,7 +202,10 @@ def _exits(context: Context, widens: bool) -> Summary | None:
     )
     wanted = 0 if context.options.general or unit.demands.by_handle else unit.demands.fewest_outputs
     takes_nargout = routine.counts_outputs or (may_want_fewer and any(each.unset for each in held[wanted:]))
-    takes_nargout |= bool(unit.summary and unit.summary.takes_nargout)
+    may_lack = "varargout" in routine.outputs or any(each.unset for each in held)
+    takes_ignored = routine.asks_for("isargout") or (unit.demands.ignores_outputs and may_lack)
+    takes_ignored |= bool(unit.summary and unit.summary.takes_ignored)
+    takes_nargout |= takes_ignored or bool(unit.summary and unit.summary.takes_nargout)
     types = [_output_type(context, place, each.type, widens) for place, each in enumerate(held)]
     for name, variable, type in zip(routine.outputs, held, types, strict=True):
         for edge in edges:
@@ -212,7 +215,11 @@ def _exits(context: Context, widens: bool) -> Summary | None:
         context.passes_on(Term("", type=variable.type))
     for edge, last, tables in context.exits:
         context.state, context.shared = edge.state, tables
-        last.terms[:] = [] if edge not in edges and not last.source else [_returned(context, takes_nargout)]
+        last.terms[:] = (
+            []
+            if edge not in edges and not last.source
+            else [_returned(context, takes_nargout, takes_ignored)]
+        )
     is_fresh = all(
         is_immutable(each.type) or (isinstance(each.type, Array) and not each.borrowed) for each in held
     )
@@ -228,6 +235,7 @@ def _exits(context: Context, widens: bool) -> Summary | None:
         is_fresh and (not was or was.fresh),
         keeps,
         context.is_pure and (not was or was.pure),
+        takes_ignored,
     )
 
 
@@ -271,7 +279,7 @@ def _for_callers(context: Context, type: Type, is_outermost: bool = True) -> Typ
     )
 
 
-def _returned(context: Context, takes_nargout: bool) -> Term:
+def _returned(context: Context, takes_nargout: bool, takes_ignored: bool) -> Term:
     routine = context.routine
     if not takes_nargout:
         values = [expressions.read(context, name) for name in routine.outputs]
@@ -280,14 +288,9 @@ def _returned(context: Context, takes_nargout: bool) -> Term:
         expressions.read(context, name) if name in context.shared else context.name(name)
         for name in routine.outputs
     ]
-    if routine.asks_for("isargout"):
-        ignored = context.own("ignored")
-        values = [
-            make("rt.EMPTY if $0 in $1 else $2", whole(place), ignored, each)
-            for place, each in enumerate(values, 1)
-        ]
     if routine.outputs[-1:] == ["varargout"]:
         values[-1] = keyword("varargout", context.name("varargout"))
+    values += [keyword("ignored", context.own("ignored"))] * takes_ignored
     return statement("return $0", call("rt.outputs", Term("nargout"), *values))
 
 

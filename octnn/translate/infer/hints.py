@@ -8,7 +8,7 @@ from octnn.translate.assumptions import Assumptions
 from octnn.translate.evidence import HIGHEST, VALUE, Key
 from octnn.translate.infer.units import Program, Unit
 from octnn.translate.lower.routines import Routine
-from octnn.translate.types.lattice import join
+from octnn.translate.types.lattice import join, join_all
 from octnn.translate.types.notation import generalised, type_of
 from octnn.translate.types.sizes import ERASED, ONE, Size, Symbol, floor_of
 from octnn.translate.types.values import (
@@ -25,7 +25,6 @@ from octnn.translate.types.values import (
     Handle,
     Items,
     Struct,
-    Text,
     Type,
     as_array,
     is_precise,
@@ -83,10 +82,20 @@ def _catalogue(program: Program, unit: Unit, place: int) -> Type | None:
 
 
 def _callers(program: Program, unit: Unit, place: int) -> Type | None:
-    certain, guessed = unit.demands.certain.get(place), unit.demands.guessed.get(place)
-    if unit.demands.escapes and unit.demands.is_certain:
-        return UNKNOWN
-    return join(certain, guessed) if certain and guessed else certain or guessed
+    demands = unit.demands
+    passed = [demands.certain.get(place), demands.guessed.get(place)]
+    if opaque := UNKNOWN if demands.escapes and demands.is_certain else demands.opaque.get(place):
+        passed.append(_cautious_guess(program, unit, place, opaque))
+    return join_all(filter(None, passed)) if any(passed) else None
+
+
+def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> Type:
+    """For what a program passes that inference cannot see into."""
+    if opaque == UNKNOWN and (unit.demands.is_exotic or unit.routine.top in program.exotic):
+        return opaque
+    shape = program.usages[unit.routine].cautious_shape((unit.routine.parameters[place], ()))
+    guess = type_of(shape)
+    return guess if opaque == UNKNOWN or as_array(guess).plain else opaque
 
 
 def _use(program: Program, unit: Unit, place: int) -> Type:
@@ -103,18 +112,15 @@ def parameter_type(program: Program, unit: Unit, place: int) -> Type | None:
     if program.options.general or not routine.read.at_entry(name) or is_forwarded(routine, name):
         return UNKNOWN
     if program.options.probing:
-        found = UNKNOWN if demands.by_handle or not demands.is_certain else demands.certain.get(place)
-        if found is None:
+        passed = list(filter(None, [demands.certain.get(place), demands.opaque.get(place)]))
+        if not (passed or demands.by_handle or not demands.is_certain):
             return None
+        found = UNKNOWN if demands.by_handle or not demands.is_certain else join_all(passed)
     elif name in usage.asked:
         return UNKNOWN
     else:
         found = next(each for provider in PROVIDERS if (each := provider(program, unit, place)) is not None)
     type = generalised(found, lambda path: usage.is_counted((name, path)))
-    if isinstance(type, Text) and isinstance(found, Text):
-        return Text(
-            ascii=found.ascii and (usage.has((name, ()), "vector") or usage.has((name, ()), "indexed"))
-        )
     if isinstance(type, Array):
         return _array(program, unit, name, as_array(found), type)
     return _as_held(type, demands.certain.get(place) or demands.guessed.get(place))

@@ -5,6 +5,7 @@ from functools import reduce
 
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
+from octnn.translate.infer.calls import escape_if_lost
 from octnn.translate.infer.units import Context
 from octnn.translate.represent.conversions import convert
 from octnn.translate.scope import Edge, Variable
@@ -44,6 +45,8 @@ def joined(edges: list[Edge], name: str) -> Variable | None:
 def convert_at(context: Context, edge: Edge, name: str, target: Type) -> None:
     """Put at the edge's end what it takes to hold the variable as a `target`."""
     old = edge.state.variables.get(name)
+    if old is not None:
+        escape_if_lost(context, context.name(name, old.type), target)
     if old is None or old.absent or fits(old.type, target):
         return
     held = context.name(name, old.type)

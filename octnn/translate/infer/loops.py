@@ -11,7 +11,7 @@ from octnn.translate.infer import conditions, expressions, joins
 from octnn.translate.infer.induction import appends_in
 from octnn.translate.infer.units import Context
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import EMPTY, helper
+from octnn.translate.represent.conversions import EMPTY, accepted, helper
 from octnn.translate.represent.counting import counts_from_zero, range_arguments, shifted
 from octnn.translate.represent.layout import by_columns
 from octnn.translate.represent.ownership import copied
@@ -77,10 +77,10 @@ def for_loop(context: Context, node: nodes.For, block: Infer) -> Block:
             raise Refusal("octnn can port a `for` only with a local variable as its counter", node.target)
     before: list[Term] = []
     for name in turns.variables:
-        if not turns.at_least_once and context.routine.read.after(node, name):  # no turn leaves it empty
-            rows = ONE if values.made_by("range") or values.array.layout is ROW else ZERO
-            before.append(assignment(context.name(name), Term(f"np.empty(({rows.constant}, 0))")))
-            context.bind(name, BRACKETS.but(dims=(rows, ZERO)))
+        if not turns.at_least_once and context.routine.read.after(node, name):
+            left = _left_by_no_turn(values)
+            before.append(assignment(context.name(name), left))
+            context.bind(name, left.type)
     source = turns.values
     is_changed = {context.routine.spelling(name) for name in (turns.variables if before else ())}
     held = context.own("turns")
@@ -106,6 +106,13 @@ def for_loop(context: Context, node: nodes.For, block: Infer) -> Block:
         header = loop.clauses[0].header
         loop.clauses[0].header = header.but(operands=(held, *header.operands[1:]))
     return [Simple(before), *steps]
+
+
+def _left_by_no_turn(values: Term) -> Term:
+    """The counter is then the empty value itself."""
+    if values.made_by("range") or (values.array.layout is ROW and not values.array.blank):
+        return Term("np.empty((1, 0))", type=BRACKETS.but(dims=(ONE, ZERO)))
+    return copied(accepted(values)).typed(UNKNOWN) if values.pure else EMPTY
 
 
 def _turns(context: Context, node: nodes.For, name: str, values: Term) -> Turns:

@@ -18,6 +18,7 @@ from octnn.translate.types.values import (
     Array,
     Handle,
     Items,
+    Sparse,
     Struct,
     Text,
     Type,
@@ -125,6 +126,8 @@ def covers(parameter: Type, argument: Type, is_strict: bool, is_outermost: bool 
             return is_alike and (
                 not argument.item or _covers_item(parameter.item or UNKNOWN, argument.item, is_strict)
             )
+        case Sparse(), Sparse(diagonal=False):
+            return True
         case Handle(), Handle():
             return not is_outermost
     return parameter == UNKNOWN and is_readable(argument)

@@ -14,19 +14,21 @@ from collections.abc import Iterable
 from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
 from octnn.translate import catalogue
+from octnn.translate.analysis import variables
+from octnn.translate.analysis.classes import exotic_among
 from octnn.translate.analysis.rounding import rounding_of
 from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usages
 from octnn.translate.evidence import HIGHEST, Sample
 from octnn.translate.infer import functions
 from octnn.translate.infer.signatures import nullable, sizes_in
-from octnn.translate.infer.units import Context, Pending, Summary, Unit
+from octnn.translate.infer.units import Context, Demands, Pending, Summary, Unit
 from octnn.translate.lower.routines import Routine
 from octnn.translate.scope import Options, Variable
 from octnn.translate.terms import Term
 from octnn.translate.types.lattice import join
 from octnn.translate.types.sizes import relaxed
-from octnn.translate.types.values import ANY, LIKE, UNKNOWN, Array, Struct, Text, Type, is_precise
+from octnn.translate.types.values import ANY, LIKE, REAL, UNKNOWN, Array, Struct, Text, Type, is_precise
 
 FREE_PASSES = 8
 MOST_SAMPLES = 8
@@ -37,11 +39,12 @@ class Solver:
     def __init__(self, routines: list[Routine], options: Options) -> None:
         """`routines` are all that may be called, with callers before their callees."""
         self.routines, self.options = routines, options
-        self.usages = Usages()
+        self.usages = Usages(options.evidence.types)
         for routine in reversed(routines):
             self.usages[routine]
         self.rounding = rounding_of(routines)
         self.sharing = Sharing(routines)
+        self.exotic = exotic_among(routines)
         self.wants_several = options.general or any(map(_wants_several, routines))
         self.units: dict[object, Unit] = {}
         self._queue: deque[Unit] = deque()
@@ -68,13 +71,14 @@ class Solver:
 
     def unit(self, routine: Routine) -> Unit:
         if routine not in self.units:
-            self.units[routine] = Unit(routine)
+            self.units[routine] = Unit(routine, self.usages[routine])
         return self.units[routine]
 
     def closure(self, context: Context, node: nodes.Lambda, captures: dict[str, Variable]) -> Unit:
         if node not in self.units:
             body: nodes.Block = [nodes.ExpressionStatement(node.body, line=node.line, column=node.column)]
-            self.units[node] = Unit(Routine(context.routine.home, "<lambda>", node, body, context.routine))
+            routine = Routine(context.routine.home, "<lambda>", node, body, context.routine)
+            self.units[node] = Unit(routine, self.usages[routine])
             self._closures.append(self.units[node])  # if nothing calls it before, it is inferred from its use
         unit = self.units[node]
         unit.captures = captures
@@ -108,20 +112,28 @@ class Solver:
     def _absorb(self, context: Context, unit: Unit, arguments: list[Term], nargout: int) -> bool:
         """Whether the call shows anything new."""
         demands, is_certain = unit.demands, context.is_certain_caller
-        before = dict(demands.certain), dict(demands.guessed), demands.is_certain, demands.is_guarded
+        before = _shown_so_far(demands)
         count = len(unit.routine.fixed_parameters)
         known = next((place for place, each in enumerate(arguments) if each.spread), None)
         types = [(each.made_by("forwarded") or (each.type,))[0] for each in arguments[:known]]
         types += [UNKNOWN] * count * (known is not None)
-        table = demands.certain if is_certain else demands.guessed
         for place, type in enumerate(types[:count]):
-            is_left_out = type is None or (
-                arguments[place:] and arguments[place].array.is_brackets and nullable(unit.routine, place)
-            )
-            if not is_left_out and (is_certain or is_precise(type)):
-                table[place] = (
-                    join(table[place], _shown(type), widens=True) if place in table else _shown(type)
+            is_empty = arguments[place:] and arguments[place].array.is_brackets
+            if type is None or (is_empty and nullable(unit.routine, place)):
+                continue
+            if is_certain or is_precise(type):
+                table = (
+                    demands.guessed
+                    if not is_certain
+                    else demands.opaque
+                    if _is_opaque(type)
+                    else demands.certain
                 )
+                table[place] = join(table.get(place, _shown(type)), _shown(type), widens=True)
+        demands.is_exotic |= context.routine.top in self.exotic
+        demands.ignores_outputs |= any(
+            isinstance(each, nodes.Ignored) for each in variables.targets(context.statement)
+        )
         demands.is_certain |= is_certain
         demands.is_guarded |= context.is_guarded
         fewest = len(arguments) if known is None else known
@@ -131,11 +143,7 @@ class Solver:
         demands.fewest_arguments = min(demands.fewest_arguments, fewest)
         demands.fewest_outputs = min(demands.fewest_outputs, nargout)
         refutes = self._add_samples(context, unit, types[:count])
-        return (
-            asks_less
-            or refutes
-            or before != (demands.certain, demands.guessed, demands.is_certain, demands.is_guarded)
-        )
+        return asks_less or refutes or before != _shown_so_far(demands)
 
     def _add_samples(self, context: Context, unit: Unit, types: Iterable[Type | None]) -> bool:
         """Sizes that the call may have. One that depends on data or on a counter is taken at its least."""
@@ -179,6 +187,16 @@ class Solver:
                 for reader in readers:
                     self._mark(reader)
         unit.is_active = False
+
+
+def _shown_so_far(demands: Demands) -> object:
+    tables = dict(demands.certain), dict(demands.opaque), dict(demands.guessed)
+    return tables, demands.is_certain, demands.is_guarded, demands.is_exotic, demands.ignores_outputs
+
+
+def _is_opaque(type: Type) -> bool:
+    """Whether it leaves open what the value is like, and speaks against nothing."""
+    return type == UNKNOWN or (isinstance(type, Array) and type.element == REAL and not type.plain)
 
 
 def _interface(unit: Unit) -> object:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
 from octnn.translate.analysis.sharing import Sharing
-from octnn.translate.analysis.usage import Usages
+from octnn.translate.analysis.usage import Usage, Usages
 from octnn.translate.assumptions import Assumptions
 from octnn.translate.evidence import Key, Sample
 from octnn.translate.lower.routines import Routine
@@ -28,6 +28,7 @@ class Summary(NamedTuple):
     fresh: bool = False  # no output shares memory with an argument, or with another
     keeps_arguments: bool = False
     pure: bool = False
+    takes_ignored: bool = False  # the places for which the caller wrote `~`
 
 
 @dataclass
@@ -36,11 +37,14 @@ class Demands:
 
     certain: dict[int, Type] = field(default_factory=dict)  # for each place, the join of what programs pass
     guessed: dict[int, Type] = field(default_factory=dict)  # what callers pass whose own types are guesses
+    opaque: dict[int, Type] = field(default_factory=dict)  # what programs pass of no known shape
     samples: list[Sample] = field(default_factory=list)
     fewest_arguments: int = 1000
     fewest_outputs: int = 1000
     is_certain: bool = False  # a program calls it
     is_guarded: bool = False
+    ignores_outputs: bool = False
+    is_exotic: bool = False  # what inference cannot see may well be no real double
     by_handle: bool = False  # so its outputs must be in forms that the runtime reads
     escapes: bool = False  # the runtime may call it, with anything
 
@@ -48,6 +52,7 @@ class Demands:
 @dataclass(eq=False)
 class Unit:
     routine: Routine
+    usage: Usage
     demands: Demands = field(default_factory=Demands)
     feedback: Feedback = field(default_factory=Feedback)
     captures: dict[str, Variable] = field(default_factory=dict)
@@ -75,6 +80,7 @@ class Program(Protocol):
     options: Options
     usages: Usages
     sharing: Sharing
+    exotic: set[Routine]  # those that work with other classes than real doubles, or beside code that does
     wants_several: bool  # some code asks a handle for more than one output
 
     def unit(self, routine: Routine) -> Unit: ...

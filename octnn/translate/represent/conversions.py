@@ -202,11 +202,11 @@ def convert(term: Term, target: Type) -> Term:
         if isinstance(type, Items) and type.item:
             each = convert(Term("each_", type=type.item.named()), target.item)
             return sharing(make("[$1 for each_ in $0]", term, each, type=target), term).but(fresh=False)
-    return (
-        accepted(term).but(type=target)
-        if fits(readable(type), target)
-        else checked(term, target).but(type=target)
-    )
+    return _by_the_runtime(term, target).but(type=target)
+
+
+def _by_the_runtime(term: Term, target: Type) -> Term:
+    return accepted(term) if fits(readable(term.type), target) else checked(term, target)
 
 
 def _convert_array(term: Term, target: Array) -> Term:
@@ -226,7 +226,9 @@ def _convert_array(term: Term, target: Array) -> Term:
 def _convert_fields(term: Term, type: Struct, target: Struct) -> Term:
     changed = [(name, each) for name, each in type.fields if not fits(each, target.field(name) or UNKNOWN)]
     if any(name in type.optional for name, _ in changed):
-        return checked(term, target).but(type=target)
+        given = Struct(tuple(changed), type.optional, is_open=True)
+        wanted = given.but(fields=tuple((name, target.field(name) or UNKNOWN) for name, _ in changed))
+        return _by_the_runtime(term.typed(given), wanted).but(type=target)
     entries = [
         make(
             "$0: $1",

@@ -58,8 +58,8 @@ def join(a: Type, b: Type, widens: bool = False, depth: int = 0) -> Type:
             return _structs(a, b, widens, depth)
         case Handle(), Handle():
             return Handle(a.targets | b.targets, a.exact and b.exact)
-        case Sparse(), Sparse():
-            return Sparse()
+        case Sparse(), Sparse() if a.diagonal == b.diagonal:
+            return a.but(dims=tuple(map(_size, a.dims, b.dims)))
     first, second = _as_items(a, b), _as_items(b, a)
     return _lists(first, second, widens, depth) if first and second else UNKNOWN
 

@@ -20,17 +20,20 @@ from octnn.translate.types.values import (
     SCALAR,
     SIZE_BITS,
     TENSOR,
-    TEXT,
     TRUTHS,
     UNKNOWN,
     Array,
     Handle,
     Items,
+    Sparse,
     Struct,
     Text,
     Type,
     as_array,
 )
+
+Path = tuple[str, ...]
+LETTERS = "'"  # the last step of a path into a text
 
 
 def anonymous(size: Size) -> str:
@@ -64,6 +67,8 @@ def shape_of(
             return Shape(form, sizes=sizes, orientation=lying, may_be_empty=type.blank, parts=(item,))
         case Handle():
             return Shape("function")
+        case Sparse(diagonal=False):
+            return Shape("sparse")
     return NO_SHAPE
 
 
@@ -104,6 +109,8 @@ def type_of(shape: Shape, size: Callable[[str], Size | None] = lambda name: None
             )
         case "function":
             return HANDLE
+        case "sparse":
+            return Sparse()
     return UNKNOWN
 
 
@@ -132,10 +139,11 @@ def _array_type(shape: Shape, size: Callable[[str], Size | None]) -> Array:
     return elements.shaped(layout, *dims).but(blank=shape.may_be_empty)
 
 
-def generalised(
-    type: Type, is_counted: Callable[[tuple[str, ...]], bool], path: tuple[str, ...] = ()
-) -> Type:
-    """What it is fair to assume of all values, given some: whole numbers only where they count something."""
+def generalised(type: Type, is_counted: Callable[[Path], bool], path: Path = ()) -> Type:
+    """What it is fair to assume of all values, given some.
+
+    Numbers are whole only where they count something, and a text is ASCII only where its letters are counted.
+    """
     match type:
         case Array() if type.real and type.element != BOOL:
             is_whole = type.element == INT and type.plain and not type.is_brackets and is_counted(path)
@@ -148,7 +156,7 @@ def generalised(
                 span=TRUTHS.span if type.element == BOOL else EVERYTHING, given=frozenset(), native=False
             )
         case Text():
-            return TEXT
+            return Text(ascii=type.ascii and is_counted((*path, LETTERS)))
         case Struct():
             return type.but(
                 fields=tuple(

@@ -6,7 +6,7 @@ import numpy as np
 
 from octnn import runtime
 from octnn.runtime.shapes import STORED
-from octnn.runtime.values import Value, field_names, is_sparse, matrix, value, vector
+from octnn.runtime.values import Value, field_names, is_diagonal, is_scipys, is_sparse, matrix, value, vector
 from octnn.translate.types.intervals import Interval
 from octnn.translate.types.lattice import MOST_DEPTH, MOST_FIELDS, join_all
 from octnn.translate.types.sizes import Size
@@ -25,21 +25,25 @@ from octnn.translate.types.values import (
     UNKNOWN,
     Array,
     Items,
+    Sparse,
     Struct,
     Text,
     Type,
 )
 
 LARGEST_WHOLE = 2**31
+LARGEST_FILLED = 2000  # rows, of a diagonal matrix that a port may hold in full
 
 
 def type_of_value(x: Value, depth: int = 0) -> Type:
     """Whole numbers are INT, and their span tells only whether they reach 0 or 1."""
-    if x is None or depth > MOST_DEPTH or (is_sparse(x) and (x.format != "dia" or x.shape[0] > 2000)):
+    if x is None or depth > MOST_DEPTH or (is_diagonal(x) and x.shape[0] > LARGEST_FILLED):
         return UNKNOWN
     if callable(x):
         return HANDLE
-    x = value(matrix(x) if is_sparse(x) else x)
+    if is_sparse(x):
+        return Sparse() if x.dtype == float else UNKNOWN
+    x = value(matrix(x) if is_scipys(x) else x)
     if isinstance(x, str):
         return Text(ascii=x.isascii())
     if isinstance(x, dict):

@@ -300,12 +300,18 @@ class Sparse(Type):
     """A real matrix of `scipy.sparse`."""
 
     dims: tuple[Size, Size] = (ERASED[0], ERASED[0])
+    diagonal: bool = False  # it is a diagonal matrix in Octave, and only ever a factor
 
     def mapped(self, change: Callable[[Size], Size], bound: Bound) -> Self:
         return self.but(dims=tuple(map(change, self.dims)))
 
     def named(self) -> Self:
         return self.but(dims=tuple(map(renewed, self.dims)))
+
+
+@dataclass(frozen=True)
+class File(Type):
+    """A text file of Python's, open for writing."""
 
 
 UNKNOWN = Type()
