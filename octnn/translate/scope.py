@@ -124,6 +124,7 @@ class Scope:
         self.exact = False  # sums, products and powers must round as Octave's do
         self.by_columns = False
         self.trusts_habits = False
+        self.may_see_objects = True
         self.is_counted: Callable[[Place | nodes.Node], bool] = lambda place: False
 
     # Variables

@@ -8,7 +8,7 @@ from octnn.translate.lower.routines import Routine
 _PICTURES = ("imread", "im2uint8", "im2single", "rgb2gray", "fread", "typecast", "cast")
 _SPARSE = ("sparse", "speye", "spdiags", "spalloc", "sprand", "sprandn")
 _COMPLEX = ("complex", "fft", "ifft", "fft2", "ifft2", "fftn", "roots", "i", "j", "I", "J")
-_MAKERS = (*_PICTURES, *_SPARSE, *_COMPLEX, *STORED, "inline", "containers.Map")
+_MAKERS = (*_PICTURES, *_SPARSE, *_COMPLEX, *STORED, "inline", "inputParser", "MException", "containers.Map")
 
 
 def exotic_among(routines: list[Routine]) -> set[Routine]:

@@ -188,16 +188,25 @@ class Usage:
         sources = self._sources.get(place, ()) if place else ()
         return any(isinstance(each, nodes.Lambda | nodes.Handle) for each in sources)
 
+    def _is_captured_unseen(self, node: nodes.Expression) -> bool:
+        """Whether it is a variable of the outer function, which does nothing to show that it is an array."""
+        place, owner = self._place(node), self.routine.owner
+        if not (place and owner) or place[0] in self.routine.parameters:
+            return False
+        return self._usages[owner].votes.get(place, set()).isdisjoint(("vector", "matrix", "array", "number"))
+
     def _subscripts(self, base: nodes.Expression, arguments: list[nodes.Expression]) -> None:
         parts = list(nodes.walk(*arguments))
         is_index = any(isinstance(each, nodes.Colon | nodes.Range | nodes.End) for each in parts)
         is_index |= any(name in self._counters for name in variables.names(*arguments)) and all(
             map(self._is_counter, arguments)
         )
-        name = getattr(base.base if isinstance(base, nodes.CellIndex) else base, "name", "")
+        name = variables.last_name(base)
         is_named_so = not is_index and habits.FUNCTION.fullmatch(name)
         if self._is_function(base) or is_named_so or not (is_index or all(map(habits.is_whole, arguments))):
             self._want(base, "function")
+            return
+        if not is_index and self._is_captured_unseen(base):
             return
         if not (is_index or all(map(self._is_counter, arguments))):
             self._want(base, "indexed")
@@ -317,7 +326,11 @@ class Usage:
     def cautious_shape(self, place: Place) -> Shape:
         """Where a vector may lie either way, and it matters which, it is taken for a matrix."""
         shape = self.shape(place)
-        is_blind = len(shape.sizes) == 1 and self.is_blind_to_orientation(place[0], self._picks_one)
+        is_blind = (
+            len(shape.sizes) == 1
+            and self.has(place, "vector")
+            and self.is_blind_to_orientation(place[0], self._picks_one)
+        )
         return shape if is_blind else _as_matrices(shape)
 
     def _picks_one(self, node: nodes.Index) -> bool:

@@ -24,6 +24,13 @@ def root(target: nodes.Expression) -> nodes.Expression:
     return target
 
 
+def last_name(node: nodes.Expression) -> str:
+    """The `b` of `b`, `a.b` and `a.b{k}`, or ""."""
+    while isinstance(node, nodes.CellIndex):
+        node = node.base
+    return node.name if isinstance(node, nodes.Name | nodes.Field) else ""
+
+
 def place_of(node: nodes.Expression) -> Place | None:
     """`s.a{k}` is ("s", ("a", "*"))."""
     if isinstance(node, nodes.Name):

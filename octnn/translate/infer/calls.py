@@ -81,9 +81,8 @@ def _builtin(context: Context, node: nodes.Node, name: str, arguments: list[Term
         told = [keyword("nargout", nargout)] * (nargout != 1)
         term = call(_in_octave(name), *map(accepted, arguments), *told).but(pure=False, fresh=False)
         return term if nargout == 1 else term.but(outputs=(UNKNOWN,) * nargout)
-    if name not in ("struct", "func2str", "disp", "isfield", "is_function_handle", "isa", "deal"):
-        for each in arguments:
-            escape(context, each)
+    for each in arguments if name not in ("func2str", "disp", "isfield", "is_function_handle", "isa") else ():
+        escape_if_lost(context, each, Struct(tuple(("", one) for one in term.outputs or [term.type])))
     return term
 
 
@@ -105,6 +104,7 @@ def escape(context: Context, term: Term) -> None:
     for target in (each for part in term.type.parts() for each in getattr(part, "targets", ())):
         assert isinstance(target, Unit)
         target.demands.is_certain |= context.is_certain_caller
+        target.demands.is_exotic |= context.routine.top in context.program.exotic
         context.program.take_handle(target, escapes=True)
 
 
@@ -136,7 +136,7 @@ def named_handle(context: Context, node: nodes.Node, name: str) -> Term:
             how = "only where it is called" if is_builtin(name) else "nowhere: it is not defined"
             raise Refusal(f"octnn can port '{name}' {how}", node, name)
         return Term(f"rt.{BUILTINS[name].attribute}", type=Handle(name=name))
-    if routine.asks_for("isargout"):
+    if routine.asks_for("isargout") and context.program.ignores_through_handles:
         raise Refusal(f"'{name}' uses isargout, so octnn can port only direct calls of it", node, "isargout")
     unit = context.program.unit(routine)
     context.program.take_handle(unit)
@@ -177,7 +177,7 @@ def unit_call(
 
 
 def _ignored(context: Context, node: nodes.Node, routine: Routine) -> list[Term]:
-    if context.routine.owner and routine.asks_for("isargout"):
+    if context.routine.owner and routine.asks_for("isargout") and context.program.ignores_through_handles:
         raise Refusal(
             f"'{routine.name}' uses isargout, so octnn can port only direct calls of it", node, "isargout"
         )

@@ -84,7 +84,7 @@ def _catalogue(program: Program, unit: Unit, place: int) -> Type | None:
 def _callers(program: Program, unit: Unit, place: int) -> Type | None:
     demands = unit.demands
     passed = [demands.certain.get(place), demands.guessed.get(place)]
-    if opaque := UNKNOWN if demands.escapes and demands.is_certain else demands.opaque.get(place):
+    if opaque := UNKNOWN if demands.escapes else demands.opaque.get(place):
         passed.append(_cautious_guess(program, unit, place, opaque))
     return join_all(filter(None, passed)) if any(passed) else None
 

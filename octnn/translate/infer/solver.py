@@ -9,7 +9,7 @@ routine's outputs are joined with those it had before, and so only grow too.
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
@@ -32,7 +32,8 @@ from octnn.translate.types.values import ANY, LIKE, REAL, UNKNOWN, Array, Struct
 
 FREE_PASSES = 8
 MOST_SAMPLES = 8
-_MAY_WANT_SEVERAL = ("fminunc", "fsolve", "sqp", "nthargout", "ode45", "ode23", "cellfun", "arrayfun")
+_WANT_SEVERAL = ("fminunc", "fsolve", "sqp", "nthargout", "ode45", "ode23")
+_CALLING = ("feval", "cellfun", "arrayfun", *_WANT_SEVERAL)
 
 
 class Solver:
@@ -45,7 +46,11 @@ class Solver:
         self.rounding = rounding_of(routines)
         self.sharing = Sharing(routines)
         self.exotic = exotic_among(routines)
-        self.wants_several = options.general or any(map(_wants_several, routines))
+        indirect = [node for each in routines for node in _through_handles(each)]
+        self.wants_several = (
+            options.general or bool(indirect) or any(each.asks_for(*_WANT_SEVERAL) for each in routines)
+        )
+        self.ignores_through_handles = any(map(_ignores, indirect))
         self.units: dict[object, Unit] = {}
         self._queue: deque[Unit] = deque()
         self._closures: deque[Unit] = deque()
@@ -131,9 +136,7 @@ class Solver:
                 )
                 table[place] = join(table.get(place, _shown(type)), _shown(type), widens=True)
         demands.is_exotic |= context.routine.top in self.exotic
-        demands.ignores_outputs |= any(
-            isinstance(each, nodes.Ignored) for each in variables.targets(context.statement)
-        )
+        demands.ignores_outputs |= _ignores(context.statement)
         demands.is_certain |= is_certain
         demands.is_guarded |= context.is_guarded
         fewest = len(arguments) if known is None else known
@@ -194,6 +197,10 @@ def _shown_so_far(demands: Demands) -> object:
     return tables, demands.is_certain, demands.is_guarded, demands.is_exotic, demands.ignores_outputs
 
 
+def _ignores(statement: nodes.Statement) -> bool:
+    return any(isinstance(each, nodes.Ignored) for each in variables.targets(statement))
+
+
 def _is_opaque(type: Type) -> bool:
     """Whether it leaves open what the value is like, and speaks against nothing."""
     return type == UNKNOWN or (isinstance(type, Array) and type.element == REAL and not type.plain)
@@ -218,10 +225,10 @@ def _shown(type: Type) -> Type:
     return Text(ascii=type.ascii) if isinstance(type, Text) else type.erased()
 
 
-def _wants_several(routine: Routine) -> bool:
+def _through_handles(routine: Routine) -> Iterator[nodes.MultiAssign]:
+    """Its assignments of several outputs that may be a handle's."""
     for node in routine.nodes:
         if isinstance(node, nodes.MultiAssign):
             name = getattr(getattr(node.value, "base", node.value), "name", None)
-            if name is None or name in routine.visible or name in ("feval", *_MAY_WANT_SEVERAL):
-                return True
-    return routine.asks_for(*_MAY_WANT_SEVERAL[:-2])
+            if not isinstance(name, str) or name in routine.visible or name in _CALLING:
+                yield node

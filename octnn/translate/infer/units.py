@@ -81,6 +81,7 @@ class Program(Protocol):
     usages: Usages
     sharing: Sharing
     exotic: set[Routine]  # those that work with other classes than real doubles, or beside code that does
+    ignores_through_handles: bool  # some code writes `~` for an output of a handle
     wants_several: bool  # some code asks a handle for more than one output
 
     def unit(self, routine: Routine) -> Unit: ...
@@ -106,6 +107,7 @@ class Context(Scope):
         self.is_counted = program.usages[unit.routine.top].is_counted
         self.is_guarded = unit.demands.is_guarded
         self.trusts_habits = not unit.demands.is_certain
+        self.may_see_objects = program.options.general or unit.routine.top in program.exotic
         self.is_pure = True
         self.hoisted: list[Term] | None = None  # what must come before the simple statement at hand
         self.is_pending = False
