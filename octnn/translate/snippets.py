@@ -63,7 +63,7 @@ def snippet(text: str, examples: Mapping[str, Any] | None = None, *, idiomatic: 
     source += "".join(_stand_in(name, *counts) for name, counts in calls.items())
     with _module(source) as module:
         lines = _Lines(module, [examples[name] for name in known], {*known, *free}, idiomatic)
-        result = lines.plainest(free_names.readings(Usages()[module.main], free))
+        result = lines.plainest(free_names.readings(Usages({})[module.main], free))
     elementwise = [f"{name} keeps its argument's shape" for name, counts in calls.items() if counts == (1, 1)]
     return result._replace(provisos=[*elementwise, *result.provisos])
 
