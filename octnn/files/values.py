@@ -15,7 +15,7 @@ or by `np.longlong`: on Windows that is the default integer.
 
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Number
 from typing import Any
 
@@ -170,7 +170,12 @@ def _normalise(value: Any, int64_is_double: bool, depth: int) -> Any:
     if type(value) is not np.ndarray and np.any(getattr(value, "_mask", False)):
         raise InputError("Octave has no masked arrays; fill the masked entries with NaN")
     array: np.ndarray = np.asarray(value).view(INT64) if isinstance(value, Int64) else np.asarray(value)
-    array = array.reshape(_octave_shape(array.shape))
+    return _normalise_array(array.reshape(_octave_shape(array.shape)), each, int64_is_double)
+
+
+def _normalise_array(
+    array: np.ndarray, each: Callable[[Iterable[Any]], list[Any]], int64_is_double: bool
+) -> Any:
     if array.dtype.names is not None:
         fields = {name: each(array.ravel("F")[name]) for name in array.dtype.names}
         return struct_value(fields, array.shape)

@@ -289,6 +289,17 @@ def test_damage_gives_no_other_error(saved, options):
     assert refused
 
 
+@pytest.mark.parametrize("option", ["-v6", "-v7"])
+def test_a_line_end_after_the_last_variable_is_no_damage(saved, option):
+    path = saved("v1 = [1 2]; v2 = 3", option)
+    whole = path.read_bytes()
+    path.write_bytes(whole + b"\r\n")
+    assert_same(octnn.load(path), {"v1": matrix([1, 2]), "v2": np.float64(3)})
+    path.write_bytes(whole + b"\x0f\0")
+    with pytest.raises(InputError, match="cut short"):
+        octnn.load(path)
+
+
 def test_a_bad_number_is_named_with_its_line(tmp_path):
     path = tmp_path / "x.mat"
     path.write_text("# name: x\n# type: matrix\n# rows: 2\n# columns: 1\n 1\n 2x\n")

@@ -35,7 +35,7 @@ def parse_mat(data: memoryview) -> dict[str, Any]:
     file = _Reader(data, _BYTE_ORDERS[_mark(data)], codes.HEADER_SIZE)
     variables = {}
     unpacked_size = 0
-    while file.remaining:
+    while not file.is_at_end:
         kind, size = file.unpack("II")
         if kind == codes.COMPRESSED:
             unpacked = inflate(file.take(size), unpacked_size)
@@ -63,6 +63,11 @@ class _Reader(Cursor):
     def __init__(self, data: memoryview, byte_order: str, position: int = 0) -> None:
         super().__init__(data, byte_order, position)
         self.obstacles = Obstacles()
+
+    @property
+    def is_at_end(self) -> bool:
+        """An editor or a web server may have put a line end after the last variable."""
+        return self.remaining < 8 and not bytes(self.data[self.position :]).strip(b" \t\r\n\x1a")
 
     def variable(self) -> tuple[str, Any]:
         name, value = self.matrix(0)

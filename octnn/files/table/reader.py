@@ -44,44 +44,52 @@ def _find_header(lines: list[str], numbers: list[int], layout: Layout) -> tuple[
     for lines_read, row in split(lines, layout.separator):
         row = layout.fit(row)
         if len(row) == layout.width and not header and numbers_the_columns(row, lines, lines_read):
-            words = [cell for cell, numeric in zip(row, layout.numeric, strict=True) if not numeric]
-            if len(words) == sum(not cells.is_number(cell) for cell in row) and not all(
-                map(_LABEL.fullmatch, words)
-            ):
-                cause = "this row may be a header or an example; give the table a header of words"
-                raise InputError(cause, line=numbers[lines_read - 1])
+            _require_header(row, layout, numbers[lines_read - 1])
             return row, lines_read
-        if header and (
-            set(row) == {"-"} or (len(row) == layout.width and all(cell[:1].isdigit() for cell in row))
-        ):
-            break  # Data with missing or faulty numbers, such as 12kg.
+        if header and _is_faulty_data(row, layout):
+            break
         if header and all(map(_UNIT.fullmatch, row)):
             start = lines_read
-        elif layout.is_data(row):
+        elif layout.is_data(row) or (header and not layout.is_prose(row)):
             break
         elif not layout.is_prose(row):
-            if header:
-                break
+            continue
         elif header and len(row) == layout.width and not layout.is_header(row):
             if not all(cell for cell, numeric in zip(row, layout.numeric, strict=True) if numeric):
                 break  # A row of data that lacks its numbers.
             start = lines_read  # Units.
+        elif layout.is_header(row):
+            start, header = lines_read, row + [""] * (layout.width - len(row))
         else:
-            start, misfit = lines_read, None
-            if layout.is_header(row):
-                header = row + [""] * (layout.width - len(row))
-            else:
-                misfit = row if sum(map(bool, row)) > 1 else None
-    if header or not misfit or start >= len(lines):
-        return header, start
-    if len(misfit) == layout.width:  # Some columns have no name.
-        return misfit if 2 * sum(map(bool, misfit)) > layout.width else None, start
-    if len(misfit) + 1 == layout.width and lines[start].startswith('"1"'):
-        return ["", *misfit], start  # R leaves out the name of its column of row names.
-    if layout.separator == BLANKS or any(map(cells.is_number, misfit)):
-        return None, start
-    cause = f"this header has {len(misfit)} names, but the rows have {layout.width} cells"
-    raise InputError(f"{cause}; if it is a title, put # before it", line=numbers[start - 1])
+            start, misfit = lines_read, row if sum(map(bool, row)) > 1 else None
+    if misfit and not header and start < len(lines):
+        header = _header_from(misfit, lines[start], layout, numbers[start - 1])
+    return header, start
+
+
+def _require_header(row: list[str], layout: Layout, line: int) -> None:
+    """A row that numbers the columns may as well be an example."""
+    words = [cell for cell, numeric in zip(row, layout.numeric, strict=True) if not numeric]
+    if len(words) == sum(not cells.is_number(cell) for cell in row) and not all(map(_LABEL.fullmatch, words)):
+        cause = "this row may be a header or an example; give the table a header of words"
+        raise InputError(cause, line=line)
+
+
+def _is_faulty_data(row: list[str], layout: Layout) -> bool:
+    """With missing or faulty numbers, such as 12kg."""
+    return set(row) == {"-"} or (len(row) == layout.width and all(cell[:1].isdigit() for cell in row))
+
+
+def _header_from(words: list[str], next_line: str, layout: Layout, line: int) -> list[str] | None:
+    """The columns' names from a row that does not name each of them, or None if it is a title."""
+    if len(words) == layout.width:  # Some columns have no name.
+        return words if 2 * sum(map(bool, words)) > layout.width else None
+    if len(words) + 1 == layout.width and next_line.startswith('"1"'):
+        return ["", *words]  # R leaves out the name of its column of row names.
+    if layout.separator == BLANKS or any(map(cells.is_number, words)):
+        return None
+    cause = f"this header has {len(words)} names, but the rows have {layout.width} cells"
+    raise InputError(f"{cause}; if it is a title, put # before it", line=line)
 
 
 def _find_end(lines: list[str], layout: Layout) -> int:
