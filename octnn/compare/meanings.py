@@ -31,7 +31,9 @@ def with_same_choices(
 ) -> Trial:
     """The trial against a rerun of Octave that made Python's free choices, if that is what they were."""
     ends = [note for note in notes if note["hook"] == "end point"]
-    complaint = next(filter(None, map(_end_point_complaint, ends)), None)
+    complaint = None
+    if apart := next(filter(_end_point_complaint, ends), None):
+        complaint, trial = _end_point_complaint(apart), replace(trial, cost_at_end=float(apart["python"]))
     if rerun.failure or not notes:
         return replace(trial, end_point=complaint)
     allowances = dict(standard.allowances.get(index, {}))

@@ -160,6 +160,7 @@ class Trial:
     is_empty: bool = False  # the run left nothing that could be compared
     end_point: str | None = None  # how the two optimisers' end points differ, where they do
     followed: "Trial | None" = None  # then, the trial in which Octave went on from Python's all the same
+    cost_at_end: float | None = None  # then, Octave's objective at Python's
     end_distance: float | None = None  # how far apart they are, if Octave went on from Python's
     # How far Python's decompositions are from Octave's, apart from signs, if Octave went on from them.
     decomposition_distance: float | None = None
@@ -189,6 +190,21 @@ class Trial:
         return not (self.mismatches or self.actual.changed)
 
 
+class PortedLine(NamedTuple):
+    """A line of Octave, the user's line for it, and that line as the translator would have it."""
+
+    place: str
+    octave: str
+    python: str
+    port: str
+    assumptions: str  # what the port takes for granted
+
+    def __str__(self) -> str:
+        port = f"{self.port}  # for {self.assumptions}" if self.assumptions else self.port
+        rows = {"Octave": f"{self.octave}  % {self.place}", "yours": self.python, "ported": port}
+        return "\n".join(f"  {title:8}" + code.replace("\n", "\n" + " " * 10) for title, code in rows.items())
+
+
 @dataclass(frozen=True)
 class Finding:
     kind: str
@@ -196,6 +212,7 @@ class Finding:
     line: int | None = None  # in the candidate's text
     patch: str | None = None  # a unified diff, which mends all the findings of its result together
     convention: str | None = None  # the name that --allow takes
+    ported: PortedLine | None = None
 
 
 class Assignment(NamedTuple):

@@ -92,7 +92,8 @@ def test_a_constant_outside_the_function(check):
     ],
 )
 def test_without_a_patch_the_numbers_speak(check, body, kind):
-    result = check("function y = f(x)\n  y = sin(x);\nend", f"def f(x):\n    return {body}", "x=rand(4, 1)")
+    octave = "function y = f(x)\n  for k = 1:4, y(k, 1) = sin(x(k)); end\nend"  # No one line gives y.
+    result = check(octave, f"def f(x):\n    return {body}", "x=rand(4, 1)")
     assert (named(result), result.mended) == ([(kind, 3)], None)
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from octnn.compare.diagnosis.observe import Fact, Observation, place_of
+from octnn.compare.model import PortedLine
 
 Replacement = tuple[int, int, str]
 """The start and end of a stretch of UTF-8 text, and what takes its place."""
@@ -35,6 +36,8 @@ class Edit:
     replacements: tuple[Replacement, ...]
     tier: int = 0  # lower tiers are likelier, and are tried first
     places: int = 1  # more, where it mends one mistake that is made in several
+    imports: tuple[str, ...] = ()
+    ported: PortedLine | None = None  # where it is the translator's
 
     def applied_to(self, text: str) -> str:
         data = text.encode()
@@ -166,8 +169,14 @@ class Code:
 
     def line_before(self, statement: ast.stmt, new: str) -> Replacement:
         start = self.span(statement)[0]
-        indent = self._data[self._line_starts[statement.lineno - 1] : start].decode()
-        return start, start, f"{new}; " if indent.strip() else f"{new}\n{indent}"
+        return start, start, self._indented(statement, f"{new}\n")
+
+    def lines_instead(self, statement: ast.stmt, new: str) -> Replacement:
+        return *self.span(statement), self._indented(statement, new)
+
+    def _indented(self, statement: ast.stmt, lines: str) -> str:
+        indent = self._data[self._line_starts[statement.lineno - 1] : self.span(statement)[0]].decode()
+        return lines.replace("\n", "; " if indent.strip() else f"\n{indent}")
 
     def line_after(self, statement: ast.stmt, new: str) -> Replacement:
         indent = self._data[self._line_starts[statement.lineno - 1] : self.span(statement)[0]].decode()
@@ -252,6 +261,5 @@ def together(edits: list[Edit]) -> Edit | None:
     if any(one.overlaps(other) for one, other in itertools.combinations(edits, 2)):
         return None
     first = min(edits, key=lambda edit: edit.line)
-    return replace(
-        first, replacements=tuple(each for edit in edits for each in edit.replacements), places=len(edits)
-    )
+    replacements = tuple(each for edit in edits for each in edit.replacements)
+    return replace(first, replacements=replacements, places=len(edits))

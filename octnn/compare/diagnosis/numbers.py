@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from octnn.compare.describe import number, size
+from octnn.compare.diagnosis.advice import advice_on
 from octnn.compare.differences import Mismatch, dense, relative_gap
 from octnn.compare.model import Case, Finding, Result, Trial
 from octnn.course import CourseFunction
@@ -41,11 +42,10 @@ def findings_from_numbers(result: Result, entry: CourseFunction | None) -> list[
 def _about_the_calls(result: Result, trials: list[Trial]) -> Iterator[Finding]:
     if failure := next((trial.actual.failure for trial in trials if trial.actual.failure), None):
         in_candidate = result.candidate and failure.file and failure.file.name == result.candidate.path.name
-        yield Finding(
-            "raises",
-            f"It raises where the reference does not: {failure}",
-            failure.line if in_candidate else None,
-        )
+        line = failure.line if in_candidate else None
+        code = result.candidate.text.split("\n")[line - 1] if result.candidate and line else ""
+        message = f"It raises where the reference does not: {failure}\n{advice_on(failure.message, code)}"
+        yield Finding("raises", message.rstrip(), line)
     if failure := next((trial.expected.failure for trial in trials if trial.expected.failure), None):
         yield Finding(
             "octave-raises", f"It returns a value on an input where the reference raises: {failure}"

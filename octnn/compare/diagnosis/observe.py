@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from octnn.compare.diagnosis.objective import Minimisation, minimisation_of
 from octnn.compare.diagnosis.symptoms import Symptom, called_name, symptom_of
 from octnn.compare.model import Assignment, Outcome
 from octnn.compare.python.calling import Calling, from_python
@@ -19,6 +20,7 @@ from octnn.compare.python.screen import Screen
 RETURNED = "return"
 _VALUES_A_LINE = 6
 _LOOKS_AT_AN_EXPRESSION = 30
+_MOST_COPIED = 100_000
 _WATCHED = (
     ast.Name,
     ast.Attribute,
@@ -29,6 +31,8 @@ _WATCHED = (
     ast.Compare,
     ast.List,
     ast.IfExp,
+    ast.Lambda,
+    ast.Tuple,
 )
 
 Place = tuple[int, int, int | None, int | None]
@@ -53,7 +57,13 @@ class Observation:
     assignments: list[Assignment] = field(default_factory=list)
     facts: dict[Place, Fact] = field(default_factory=dict)
     symptoms: list[Symptom] = field(default_factory=list)
+    minimisations: list[Minimisation] = field(default_factory=list)
     changes_argument_at: int | None = None
+    values: dict[Place, Any] = field(default_factory=dict)  # each expression's first
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The user's own objects stay in the sandbox."""
+        return vars(self) | {"values": {}}
 
 
 def place_of(node: Any) -> Place:
@@ -63,7 +73,9 @@ def place_of(node: Any) -> Place:
 def observe(program: Program, text: str, screen: Screen, calling: Calling, expressions: bool) -> Observation:
     """Run the first differing case. Watching the `expressions` too is several times slower."""
     case = screen.standard.cases[screen.order[0]]
-    watcher = _Watcher(calling.arguments(case.arguments), calling.arguments(case.arguments), expressions)
+    watcher = _Watcher(
+        calling.arguments(case.arguments), calling.arguments(case.arguments), expressions, str(program.file)
+    )
     vars(builtins).update(__octnn_assigned__=watcher.assigned, __octnn_value__=watcher.value)
     with program.edited(text, partial(watcher.watch, text)):
         watcher.seen.outcome = screen.run(program, calling, screen.order[0], watcher.arguments)
@@ -73,7 +85,8 @@ def observe(program: Program, text: str, screen: Screen, calling: Calling, expre
 class _Watcher(ast.NodeTransformer):
     """Puts calls of its own two hooks into a tree."""
 
-    def __init__(self, arguments: list[Any], originals: list[Any], expressions: bool) -> None:
+    def __init__(self, arguments: list[Any], originals: list[Any], expressions: bool, file: str) -> None:
+        self._file = file
         self.arguments, self.seen = arguments, Observation()
         self._originals, self._expressions = originals, expressions
         self._counts: Counter[object] = Counter()
@@ -103,6 +116,10 @@ class _Watcher(ast.NodeTransformer):
                 self._svd_vs.append(value[2])
             is_svd_v = any(value is each for each in self._svd_vs)
             self.seen.facts[place_of(node)] = _fact(value)._replace(is_svd_v=is_svd_v)
+            is_small = isinstance(value, np.ndarray) and value.size <= _MOST_COPIED
+            self.seen.values[place_of(node)] = value.copy() if is_small else value
+            if found := minimisation_of(node, value, self._value_of, self._file):
+                self.seen.minimisations.append(found)
         if self._counts[number] <= _LOOKS_AT_AN_EXPRESSION and (
             symptom := symptom_of(node, value, self._value_of)
         ):
@@ -137,8 +154,11 @@ class _Watcher(ast.NodeTransformer):
         return node
 
     def _watched_expression(self, node: ast.expr) -> ast.expr:
+        has_slice = isinstance(node, ast.Tuple) and any(isinstance(each, ast.Slice) for each in node.elts)
         self.generic_visit(node)
-        if not (isinstance(node, _WATCHED) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)):
+        if has_slice or not (
+            isinstance(node, _WATCHED) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+        ):
             return node
         self._nodes.append(self._plain[type(node), place_of(node)])
         return _hook(node, "__octnn_value__", ast.Constant(len(self._nodes) - 1), node)

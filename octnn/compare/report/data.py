@@ -58,7 +58,8 @@ def position(source: Source | None, line: int | None) -> dict[str, int | None]:
 
 
 def _finding(finding: Finding, source: Source | None) -> dict[str, Any]:
-    optional = {"patch": finding.patch, "convention": finding.convention}
+    lines = finding.ported and finding.ported._asdict()
+    optional = {"patch": finding.patch, "convention": finding.convention, "lines": lines}
     described = {"kind": finding.kind, **position(source, finding.line), "message": finding.message}
     return described | {key: value for key, value in optional.items() if value}
 

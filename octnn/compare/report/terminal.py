@@ -57,6 +57,8 @@ def _parts(result: Result, in_full: bool) -> Iterator[RenderableType]:
     for finding in result.findings:
         place = view.where(result.candidate, finding.line)
         yield _text(finding.kind, "bold red") + _text(f"{place and f' ({place})'}: {finding.message}")
+        if finding.ported:
+            yield _text(str(finding.ported))
     if patch := next((finding.patch for finding in result.findings if finding.patch), None):
         advice = "; `--fix` applies it" * (result.policy.options == "command" and result.policy.can_fix)
         yield _text(f"\nWith this patch every input agrees{advice}.", "bold")

@@ -149,7 +149,12 @@ def linspace(start: Value, stop: Value, n: Value = 100) -> Array:
     return convert(points, joined_class([first.dtype, last.dtype]))
 
 
-@builtin(returns="real matrix", fresh=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    differs="Octave's logspace takes exponents, but ends at pi itself if given pi; `np.logspace` ends"
+    " at 10 ** pi, and `geomspace` takes the ends themselves.",
+)
 def logspace(start: Value, stop: Value, n: Value = 50) -> Array:
     return 10 ** matrix(linspace(start, math.log10(math.pi) if number(stop) == math.pi else stop, n))
 
@@ -219,7 +224,12 @@ def toeplitz(column: Value, row: Value = None) -> Array:
     return vector(joined((across[:0:-1], down), 0))[offsets + across.size - 1]
 
 
-@builtin(returns="closed matrix", fresh=True)
+@builtin(
+    returns="closed matrix",
+    fresh=True,
+    differs="Octave's vander has the highest power first; `polyvander` has the lowest, as has "
+    "`np.vander` with increasing=True.",
+)
 def vander(x: Value, n: Value = None) -> Array:
     return convert(np.vander(vector(floating(x)), None if n is None else whole(n)), numeric(x).dtype)
 

@@ -101,7 +101,13 @@ def _interpolated(name: str, arguments: tuple[Value, ...], order: list[int]) -> 
     return np.where(is_inside, found, missing if outside is None else widened(outside).item())
 
 
-@builtin(returns="real array", fresh=True, check=_METHODS)
+@builtin(
+    returns="real array",
+    fresh=True,
+    check=_METHODS,
+    differs="Octave's interp2 has x along the columns and gives NaN outside; `RegularGridInterpolator` "
+    "and `interpn` take the rows' coordinate first.",
+)
 def interp2(first: Value, *others: Value) -> Array:
     return _interpolated("interp2", (first, *others), [1, 0])
 

@@ -177,7 +177,12 @@ def _replacement(template: str) -> list[str | int]:
     return [int(group[1]) if group else unescaped(literal) for group, literal in pieces]
 
 
-@builtin(returns="text array", bare=True, check=_check_pattern)
+@builtin(
+    returns="text array",
+    bare=True,
+    check=_check_pattern,
+    differs="Octave's regexprep writes a group as $1; `re.sub` writes it as \\1, and takes the text last.",
+)
 def regexprep(x: Value, patterns: Value, replacements: Value, *options: Value) -> Value:
     if is_cell(x):
         return over_cells(regexprep, x, patterns, replacements, *options)

@@ -101,7 +101,12 @@ def polyfit(x: Value, y: Value, n: Value, *, nargout: int = 1) -> Value:
     return spread(coefficients[None]), {name: value(each) for name, each in fit.items()}, scaling
 
 
-@builtin(returns="real row", fresh=True)
+@builtin(
+    returns="real row",
+    fresh=True,
+    differs="Octave's polyder has the highest power first; numpy.polynomial's `polyder` and `deriv` "
+    "have the lowest.",
+)
 def polyder(p: Value, other: Value = None) -> Value:
     coefficients = _series(p) if other is None else np.convolve(_series(p), _series(other))
     return in_precision_of(np.polyder(coefficients)[None] if coefficients.size > 1 else 0, p)

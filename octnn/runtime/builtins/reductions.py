@@ -204,7 +204,13 @@ def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function
         best, positions = _best(a, axis, choose, locate) if a.shape[axis] else (a.copy(), np.zeros(a.shape))
         return (value(best), value(positions)) if nargout > 1 else value(best)
 
-    @builtin(f"cum{name}", returns="closed like; whole like", outputs=2, fresh=True)
+    @builtin(
+        f"cum{name}",
+        returns="closed like; whole like",
+        outputs=2,
+        fresh=True,
+        differs=f"Octave's cum{name} skips NaN; `np.{name}imum.accumulate` passes it on.",
+    )
     def running(x: Value, dim: Value = None) -> Value:
         a, axis = along(_comparable(x), dim)
         best = choose.accumulate(abs(a) if a.dtype.kind == "c" else a, axis)

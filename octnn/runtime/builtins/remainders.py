@@ -79,7 +79,11 @@ def rem(x: Value, y: Value) -> Value:
     )
 
 
-@builtin(returns="any", fresh=True)
+@builtin(
+    returns="any",
+    fresh=True,
+    differs="Octave's idivide rounds towards zero; `//` and `np.floor_divide` round down.",
+)
 def idivide(x: Value, y: Value, rounding: Value = "fix") -> Value:
     if kind_of(x) not in "iu" and kind_of(y) not in "iu":
         raise Error("idivide: neither side is of an integer class")

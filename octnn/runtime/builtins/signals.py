@@ -53,7 +53,12 @@ def convn(x: Value, y: Value, shape: Value = "full") -> Array:
     return in_precision_of(convolve(a, b, "full", "direct")[tuple(cuts)], x, y)
 
 
-@builtin(returns="real matrix", fresh=True)
+@builtin(
+    returns="real matrix",
+    fresh=True,
+    differs="Octave's filter2 takes the kernel first and does not flip it; `convolve2d` and "
+    "`convolve` do, and `correlate2d` gives the full size.",
+)
 def filter2(kernel: Value, x: Value, shape: Value = "same") -> Value:
     return call("conv2", x, matrix(kernel)[::-1, ::-1], shape)
 

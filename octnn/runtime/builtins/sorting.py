@@ -140,8 +140,8 @@ def _representatives(groups: Array, options: set[str]) -> Array:
     outputs=3,
     fresh=True,
     check=only_options("rows", "first", "last", "sorted", "stable", "legacy", after=1),
-    differs="Octave's unique counts positions from 1, down the columns; `np.unique` counts them from 0, "
-    "along the rows.",
+    differs="Octave's unique counts positions from 1, down the columns, and can keep rows whole; "
+    "`np.unique` counts them from 0, along the rows, and needs axis=0 for that.",
 )
 def unique(x: Value, *words: Value, nargout: int = 1) -> Value:
     options = {text(each).lower() for each in words}

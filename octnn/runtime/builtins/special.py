@@ -91,7 +91,11 @@ def _incomplete_gamma(x: Array, a: Array, tail: str) -> Array:
     return found
 
 
-@builtin(returns="number array", fresh=True)
+@builtin(
+    returns="number array",
+    fresh=True,
+    differs="Octave's gammainc takes (x, a); `scipy.special.gammainc` and `gammaincc` take (a, x).",
+)
 def gammainc(x: Value, a: Value, tail: Value = "lower") -> Array:
     at, order = _all_real("gammainc", x, a)
     if (order < 0).any():

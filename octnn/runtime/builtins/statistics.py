@@ -157,7 +157,12 @@ def std(x: Value, normalisation: Value = 0, dim: Value = None) -> Array:
     return np.sqrt(var(x, normalisation, dim))
 
 
-@builtin(returns="closed array", fresh=True)
+@builtin(
+    returns="closed array",
+    fresh=True,
+    differs="Octave's range is the largest value less the least, down the columns; `np.ptp` takes the "
+    "whole array.",
+)
 def range_(x: Value, dim: Value = None) -> Value:
     least, most = bounds(x, dim, nargout=2)
     return minus(most, least)
@@ -198,7 +203,12 @@ def _quantiles(ordered: Array, p: Array, method: int) -> Array:
     return np.where(counts == 1, at(below), (1 - share) * at(below) + share * at(below + 1))
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's quantile puts the k-th of n values at (k - 0.5) / n; `np.quantile` and `percentile`"
+    ' do that only with method="hazen".',
+)
 def quantile(x: Value, fractions: Value = EMPTY, dim: Value = None, method: Value = 5) -> Array:
     a, axis = along(floating(x), given(dim, None))
     asked = floating(given(fractions, _QUARTERS))
@@ -264,7 +274,12 @@ def _standardised_moment(x: Value, order: int, flag: Value, dim: Value) -> tuple
     return moment, None if number(given(flag, 1)) else a.shape[axis]
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's skewness(x, 0) corrects for the sample's bias; `scipy.stats.skew` does that "
+    "only with bias=False.",
+)
 def skewness(x: Value, flag: Value = 1, dim: Value = None) -> Array:
     moment, n = _standardised_moment(x, 3, flag, dim)
     return moment if n is None else moment * (math.sqrt(n * (n - 1)) / (n - 2) if n > 2 else math.nan)

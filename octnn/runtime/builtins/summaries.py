@@ -33,7 +33,13 @@ def _dim(x: Value, dim: Value) -> int:
     return axis_of(matrix(x), given(dim, None)) + 1
 
 
-@builtin(returns="closed array", fresh=True, check=only_options("all", after=1))
+@builtin(
+    returns="closed array",
+    fresh=True,
+    check=only_options("all", after=1),
+    differs="Octave's iqr has its own rule for the quartiles; `scipy.stats.iqr` and `np.percentile` "
+    "interpolate in another way.",
+)
 def iqr(x: Value, dim: Value = None) -> Array:
     a = reals("iqr", x)
     if not a.size or matrix(x).dtype.kind != "f":
@@ -55,7 +61,12 @@ def iqr(x: Value, dim: Value = None) -> Array:
     )
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(
+    returns="real array",
+    fresh=True,
+    differs="Octave's mad is the mean distance from the mean, unless asked for medians; "
+    "`median_abs_deviation` takes medians.",
+)
 def mad(x: Value, of_medians: Value = 0, dim: Value = None) -> Value:
     if whole(given(of_medians, 0)) not in (0, 1):
         raise Error("mad: OPT must be 0 or 1")

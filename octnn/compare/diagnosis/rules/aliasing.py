@@ -49,6 +49,27 @@ def new_array(code: Code, statement: ast.AugAssign) -> Iterator[Proposal]:
         yield _edit(code, statement.lineno, change, tier=int(not _is_parameter(code, statement, name)))
 
 
+@rule(ast.Assign, "shared-array", _SHARED, repeats=True)
+def unchain(code: Code, statement: ast.Assign) -> Iterator[Proposal]:
+    """`a = b = np.zeros(n)`"""
+    if len(statement.targets) > 1 and code.fact(statement.value).ndim > 0:
+        first, *others = map(code.source, statement.targets)
+        lines = [
+            f"{first} = {code.source(statement.value)}",
+            *(f"{name} = {first}.copy()" for name in others),
+        ]
+        yield Edit(
+            "shared-array", _SHARED, statement.lineno, (code.lines_instead(statement, "\n".join(lines)),)
+        )
+
+
+@rule(ast.Assign, "shared-array", _SHARED, repeats=True)
+def copy_each_alias(code: Code, statement: ast.Assign) -> Iterator[Proposal]:
+    """`b = a`, which people write for several arrays at once."""
+    if isinstance(statement.value, ast.Name) and code.fact(statement.value).ndim > 0:
+        yield _edit(code, statement.lineno, code.swap(statement.value, f"{statement.value.id}.copy()"))
+
+
 @rule(ast.Assign, "argument-mutated", _ARGUMENT)
 def copy_on_assignment(code: Code, statement: ast.Assign) -> Iterator[Proposal]:
     for value in getattr(statement.value, "elts", [statement.value]):

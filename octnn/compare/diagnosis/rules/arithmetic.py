@@ -18,7 +18,9 @@ from octnn.compare.diagnosis.rules.calls import (
 from octnn.compare.diagnosis.symptoms import called_name
 
 _PRODUCT = "Octave's * is the matrix product, which is @ in NumPy; NumPy's * is Octave's .*"
+_POWER = "Octave's ^ is a power of the matrix; NumPy's ** is Octave's .^"
 _FACTOR = "A term is off by a constant factor."
+OTHER_CONSTANT = "A constant differs from Octave's."
 _MOST_PRODUCTS = 4
 _LOOK_ALIKES = [
     ("max", "nanmax"), ("min", "nanmin"), ("argmax", "nanargmax"), ("argmin", "nanargmin"),
@@ -29,7 +31,7 @@ _LOOK_ALIKES = [
 ]  # fmt: skip
 
 
-@rule(ast.stmt, "elementwise-product", _PRODUCT)
+@rule(ast.stmt, "elementwise-product", _PRODUCT, repeats=True)
 def other_product(code: Code, statement: ast.stmt) -> Iterator[Proposal]:
     products = [
         code.operator(node.left, node.right, "@" if isinstance(node.op, ast.Mult) else "*")
@@ -59,7 +61,8 @@ def matrix_operation(code: Code, node: ast.AST) -> Iterator[Proposal]:
         if isinstance(node.op, ast.Mult | ast.MatMult) and dimensions == (1, 1):
             yield code.swap(node, f"np.outer({left}, {right})")
         elif isinstance(node.op, ast.Pow) and dimensions == (2, 0):
-            yield code.swap(node, f"np.linalg.matrix_power({left}, int({right}))")
+            power = code.swap(node, f"np.linalg.matrix_power({left}, int({right}))")
+            yield Edit("elementwise-product", _POWER, node.lineno, (power,), tier=1)
         elif isinstance(node.op, ast.Div) and dimensions[1] == 2:
             yield code.swap(node, f"{code.term(node.left)} @ np.linalg.inv({right})")
     elif isinstance(node, ast.Call) and len(operands(node)) == 2:
@@ -152,7 +155,7 @@ def other_sized_array(code: Code, node: ast.Name) -> Iterator[Proposal]:
         )
 
 
-@rule(ast.Constant, "constant-factor", "A constant differs from Octave's.", tier=2)
+@rule(ast.Constant, "constant-factor", OTHER_CONSTANT, tier=2)
 def other_constant(code: Code, node: ast.Constant) -> Iterator[Proposal]:
     if type(node.value) in (int, float) and (
         is_operand(code, node) or is_result(code, node) or is_argument(code, node)
@@ -170,7 +173,7 @@ def other_constant(code: Code, node: ast.Constant) -> Iterator[Proposal]:
         )[:8]:
             yield Edit(
                 kind,
-                "A constant differs from Octave's.",
+                OTHER_CONSTANT,
                 node.lineno,
                 (code.swap(node, text),),
                 2,

@@ -110,4 +110,6 @@ def _is_squared(code: Code, node: ast.expr) -> bool:
         parent = code.parents[parent]
     if isinstance(parent, ast.Call) and called_name(parent) in ("dot", "vdot", "inner"):
         return len({code.source(each) for each in operands(parent)}) == 1
-    return called_name(parent) in ("abs", "square", "norm", "power") or is_result(code, node)
+    return called_name(parent) in ("abs", "square", "norm", "power") or (
+        is_result(code, node) and is_penalised(code, node)
+    )

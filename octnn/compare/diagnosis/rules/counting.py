@@ -58,7 +58,7 @@ def range_bounds(code: Code, call: ast.Call) -> Iterator[Proposal]:
         return
     start, stop = (None, call.args[0]) if len(call.args) == 1 else call.args[:2]
     if len(call.args) == 3 and not code.fact(call.args[2]).is_whole:
-        yield code.swap(stop, f"{code.atom(stop, 1)} + {code.term(call.args[2])} / 2")
+        yield code.swap(stop, f"{code.atom(stop, 1)} + {code.term(call.args[2])} * 1e-9")
     yield from by_one(code, stop)
     from_one = code.swap(start, "1") if start else (code.span(stop)[0], code.span(stop)[0], "1, ")
     if start is None or code.source(start) == "0":
@@ -123,7 +123,7 @@ def whole_number_by_one(code: Code, node: ast.expr) -> Iterator[Proposal]:
         0
         if is_position or (is_index and not isinstance(node, ast.Constant))
         else 1
-        if kind != "constant-factor"
+        if kind != "constant-factor" and not isinstance(getattr(parent, "value", None), ast.Call)
         else 2
     )
     yield from (Edit(kind, why, node.lineno, (each,), tier) for each in by_one(code, node))

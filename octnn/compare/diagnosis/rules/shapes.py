@@ -1,6 +1,7 @@
 """Mistakes of order, orientation and axis."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from octnn.compare.diagnosis.edits import Code, Edit, Proposal, rule
@@ -23,10 +24,11 @@ _REDUCTIONS = {
 }  # fmt: skip
 _ALONG_AN_AXIS = {
     "cumsum", "cumprod", "sort", "argsort", "diff", "flip", "roll", "concatenate", "stack", "softmax",
-    "repeat", "delete", "trapezoid", "accumulate", "append", "fft", "ifft",
+    "repeat", "delete", "trapezoid", "accumulate", "append", "fft", "ifft", "unwrap", "detrend", "lfilter",
 }  # fmt: skip
 
 _BY_COLUMNS = "Octave reshapes and unrolls column by column; NumPy goes row by row unless told otherwise."
+_COLON = 'In NumPy, `A[:]` is the matrix as it is. Octave\'s `A(:)` is `A.ravel(order="F")`.'
 _BROADCAST = "A column and a 1-D vector broadcast against each other, which Octave's two columns do not."
 _AS_A_ROW = "A 1-D vector broadcasts as a row, where Octave has a column."
 _AXIS = "It works along another axis than Octave, whose default is down the columns."
@@ -51,6 +53,12 @@ def column_major(code: Code, call: ast.Call) -> Iterator[Proposal]:
         yield code.keywords(call, order='"F"')
     else:
         yield code.swap(order, '"C"' if getattr(order, "value", None) == "F" else '"F"')
+
+
+@rule(ast.Subscript, "reshape-order", _COLON, repeats=True)
+def colon_unrolls(code: Code, node: ast.Subscript) -> Iterator[Proposal]:
+    if code.source(node.slice) == ":" and code.fact(node).ndim > 1:
+        yield code.swap(node, f'{code.atom(node.value)}.ravel(order="F")')
 
 
 def all_column_major(text: str) -> str:
@@ -87,10 +95,9 @@ def linear_order(code: Code, node: ast.expr) -> Iterator[Proposal]:
             each for each in operands(node)[:1] if code.fact(each).ndim == 2 and code.fact(node).ndim < 2
         ):
             yield code.swap(operand, f"{code.atom(operand)}.T")
-    elif isinstance(node, ast.Call) and (
-        other := {"tile": "repeat", "repeat": "tile"}.get(called_name(node) or "")
-    ):
-        yield renamed(code, node, other)
+    elif isinstance(node, ast.Call) and not re.search(r"\brep(mat|elem)\b", code.octave_text):
+        others = {"tile": ["repeat"], "repeat": ["tile"]}.get(called_name(node) or "", [])
+        yield from (renamed(code, node, other) for other in others)
 
 
 @rule(ast.expr, "vector-broadcast", _BROADCAST, tier=1)
