@@ -1,15 +1,18 @@
 """Why a check failed, in the learner's terms, and without the solution."""
 
 import re
+from collections.abc import Callable
 from itertools import chain, combinations
 from typing import Any
 
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.describe import count
+from octnn.compare.diagnosis.advice import advice_on
 from octnn.compare.diagnosis.numbers import findings_from_numbers
 from octnn.compare.differences import dense, is_numeric
 from octnn.compare.judge import Judge
-from octnn.compare.model import Failure, Result, Trial
+from octnn.compare.model import Failure, Finding, Result, Trial
+from octnn.compare.python_side import read_python
 from octnn.compare.standard import Standard
 from octnn.exercises.reference import Reference
 from octnn.exercises.tasks import Exercise
@@ -21,13 +24,14 @@ _SIZES = "Write each size beside its variable, and see which is turned the wrong
 _ABOUT_ERRORS = {
     r"matmul|not aligned|operator \*:": f"A matrix product needs its inner sizes to match. {_SIZES}",
     r"broadcast.*\(\d+,\d+\) \(\d+,\)|broadcast.*\(\d+,\) \(\d+,\d+\)": (
-        "NumPy lines a 1-D array up with a matrix's last axis, so its length must be the number of columns."
+        "NumPy lines a 1-D array up with a matrix's last axis, so its length must be the number of "
+        "columns. `v[:, None]` makes it a column."
     ),
     r"broadcast": "`*` and `+` work entry by entry, on matching shapes. A matrix product is `@`.",
     r"operator /:|square matrix": "Without a dot, `/` and `^` are matrix operations. Is a dot missing?",
     r"(horizontal|vertical) dimensions": "In brackets, a comma joins across, and a semicolon downwards.",
     r"nonconformant|concatenation axis|number of dimensions": f"Two sizes don't fit. {_SIZES}",
-    r"reshape": "The piece has more or fewer entries than the shape. Check both of its ends.",
+    r"(not|n't) reshape": "The piece has more or fewer entries than the shape. Check both of its ends.",
     r"index \(.*0.*\): out of bound; value 0|index \((_,)?0(,_)?\)": "Octave counts from 1.",
     r"out of bound": "An index runs past the end. Check where counting starts, and where sizes come from.",
     r"slice indices|cannot be interpreted as an integer|as indices must be|valid indices": (
@@ -36,12 +40,13 @@ _ABOUT_ERRORS = {
     r"only integer scalar arrays": "An array stands where one number belongs. Should several be in a list?",
     r"values to unpack": "Count the names before the `=`, and the values that the other side gives.",
     r"NameError|' undefined": "Check the name's spelling, and that it has a value before this line.",
-    r"bitwise_xor|for \^": "A power is `**` in Python.",
     r"NoneType": "Something is still None: a result never set, or a helper not yet written.",
     r"to Python scalars|truth value of an array": "This takes one number, and was given a whole array.",
     r"belongs to the \w+ package": "That function is in an Octave package that is not loaded here.",
     r"called with too many|positional argument": "Keep the function's parameters and outputs as they were.",
 }
+_PRODUCT = "`*` works entry by entry. A matrix product is `@`."
+_UNROLL = '`{0}[:]` is the matrix as it is. Octave\'s `{0}(:)` is `{0}.ravel(order="F")` in NumPy.'
 _ABOUT_FINDINGS = {
     "bias-regularised": "Is the bias regularised?",
     "first-entry": "Should the first be treated like the rest?",
@@ -53,19 +58,27 @@ _ABOUT_FINDINGS = {
 }
 
 
-def likely_causes(exercise: Exercise, result: Result, helpers: dict[str, Any] | None = None) -> list[str]:
+def likely_causes(
+    exercise: Exercise,
+    result: Result,
+    helpers: dict[str, Any] | None = None,
+    diagnose: Callable[[], list[Finding]] = list,
+) -> list[str]:
+    """`diagnose` looks for the usual mistakes of NumPy code. It takes a moment, so it comes last."""
     wrong = [trial for trial in result.trials if not trial.agrees]
+    failure = next(filter(None, (trial.actual.failure for trial in wrong)), None)
     if result.error:
-        failure = next(filter(None, (trial.actual.failure for trial in wrong)), None)
         return [result.error + (_about_stop(failure) if failure else "")]
-    conventions = [finding.convention for finding in result.findings]
-    habits = [
-        f"It would be right if {CONVENTIONS[name][1]}, but here that is not so."
-        for name in conventions
-        if name and all(conventions) and "fewer-outputs" not in conventions and not exercise.planted
-    ]
-    if failure := next((trial.actual.failure for trial in wrong if trial.actual.failure), None):
-        return [_about_failure(failure), *habits]
+    if failure:
+        first_paragraph = str(failure).partition("\n\n")[0]
+        advice = _certain_advice(failure) or "\n".join(_proven(result, diagnose, failure.line))
+        # Swapped operands are right with swapped arguments, which is no habit.
+        habits = [] if advice else [each for each in _habits(exercise, result) if "another order" not in each]
+        advice = advice or _about_colons(exercise, result) or _likely_advice(failure)
+        return [
+            f"It stops with an error: {first_paragraph}{_quoted_line(failure)}\n{advice}".rstrip(),
+            *habits,
+        ]
     given, wanted = len(wrong[0].actual.outputs), result.outputs
     if given != len(wanted):
         returned = count(given, "value") if given else "None: is the result assigned, and returned?"
@@ -79,27 +92,67 @@ def likely_causes(exercise: Exercise, result: Result, helpers: dict[str, Any] | 
         if all(is_unset(trial.actual.outputs[wanted.index(name)]) for trial in result.trials)
     ]
     if unset:
-        causes.append(
-            f"{', '.join(unset)} {'are' if unset[1:] else 'is'} still empty or zero: is the result assigned?"
-        )
+        verb = "are" if unset[1:] else "is"
+        causes.append(f"{', '.join(unset)} {verb} still empty or zero: is the result assigned?")
     names = [name for name in names if name not in unset]
     if exercise.function.properties:
         complaints = [each.difference.summary for each in wrong[0].mismatches if names]
         return causes + [f"{complaint}{'.' * (complaint[-1] != '?')}" for complaint in complaints]
+    causes += _about_values(exercise, result, names, helpers, diagnose) if names else []
+    return causes or [finding.message for finding in result.findings]
+
+
+def _about_values(
+    exercise: Exercise,
+    result: Result,
+    names: list[str],
+    helpers: dict[str, Any] | None,
+    diagnose: Callable[[], list[Finding]],
+) -> list[str]:
+    """Why these outputs are wrong: a typical mistake, a proven one, a habit, or what the numbers show."""
     known = _known_mistakes(exercise, result, names, helpers)
-    causes += dict.fromkeys(chain.from_iterable(known.values()))
-    if habits and not known:
-        return causes + habits
+    causes = list(dict.fromkeys(chain.from_iterable(known.values())))
+    unexplained = [name for name in names if name not in known]
+    if not unexplained:
+        return causes
     failed = [step for step, trial in enumerate(result.trials) if not trial.agrees]
     if exercise.corner and failed == [exercise.corner.case] and not known:
-        return [*causes, exercise.corner.remark]
-    unexplained = [name for name in names if name not in known]
+        return [exercise.corner.remark]
+    if found := _proven(result, diagnose) or ([] if known else _habits(exercise, result)):
+        return found
     for finding in findings_from_numbers(result, exercise.function):
         # Later outputs mostly follow from the first wrong one.
-        if unexplained and re.match(rf"{unexplained[0]}\b", finding.message):
-            advice = "" if exercise.planted else _ABOUT_FINDINGS.get(finding.kind, "")
-            causes.append(f"{finding.message} {advice}".rstrip())
-    return causes or [finding.message for finding in result.findings]
+        if re.match(rf"{unexplained[0]}\b", finding.message):
+            advice = _about_colons(exercise, result) or _ABOUT_FINDINGS.get(finding.kind, "")
+            causes.append(f"{finding.message} {'' if exercise.planted else advice}".rstrip())
+    return causes
+
+
+def _proven(
+    result: Result, diagnose: Callable[[], list[Finding]], shown_line: int | None = None
+) -> list[str]:
+    """The mistakes whose mending makes it right, each with its line, and without the patch."""
+    lines = result.candidate.text.split("\n") if result.candidate else []
+    return [
+        each.message if each.line == shown_line else f"{each.message}{_quoted(lines[each.line - 1])}"
+        for each in diagnose()
+        if each.patch and each.line
+    ]
+
+
+def _habits(exercise: Exercise, result: Result) -> list[str]:
+    conventions = [finding.convention for finding in result.findings]
+    return [
+        f"It would be right if {CONVENTIONS[name][1]}, but here that is not so."
+        for name in conventions
+        if name and all(conventions) and "fewer-outputs" not in conventions and not exercise.planted
+    ]
+
+
+def _about_colons(exercise: Exercise, result: Result) -> str:
+    matrices = [each.name for each in exercise.function.parameters if each.shape and 1 not in each.shape]
+    code = re.sub(r'(?s)""".*?"""|#[^\n]*', "", result.candidate.text if result.candidate else "")
+    return next((_UNROLL.format(name) for name in matrices if re.search(rf"\b{name}\[:\](?! *=)", code)), "")
 
 
 def is_unset(value: Any) -> bool:
@@ -107,26 +160,40 @@ def is_unset(value: Any) -> bool:
     return not dense(value).any() if is_numeric(value) else getattr(value, "description", "") == "None"
 
 
-def _about_failure(failure: Failure) -> str:
-    advice = (text for pattern, text in _ABOUT_ERRORS.items() if re.search(pattern, failure.message))
-    first_paragraph = str(failure).partition("\n\n")[0]
-    return f"It stops with an error: {first_paragraph}{_quoted_line(failure)}\n{next(advice, '')}".rstrip()
+def _certain_advice(failure: Failure) -> str:
+    is_python = failure.file and failure.file.suffix != ".m"
+    return advice_on(failure.message, _code_at(failure)) if is_python else ""
+
+
+def _likely_advice(failure: Failure) -> str:
+    code = _code_at(failure)
+    if "broadcast" in failure.message and re.search(r"\b[A-Z]\w*(\.T)? *\*[^*]", code) and "@" not in code:
+        return _PRODUCT
+    return next((text for pattern, text in _ABOUT_ERRORS.items() if re.search(pattern, failure.message)), "")
 
 
 def _about_stop(failure: Failure) -> str:
     if failure.kind == "timeout":
         return "\nIs there a loop that never ends? If the code is just slow, raise --timeout."
-    return _quoted_line(failure)
+    return f"{_quoted_line(failure)}\n{_certain_advice(failure)}".rstrip()
+
+
+def _code_at(failure: Failure) -> str:
+    file, line = failure.file, failure.line
+    if not (file and line and file.is_file()):
+        return ""
+    text = read_source(file) if file.suffix == ".m" else read_python(file).text
+    return "".join(text.split("\n")[line - 1 : line]).strip()
 
 
 def _quoted_line(failure: Failure) -> str:
     """The line of code that failed, unless the message has it."""
-    file, line = failure.file, failure.line
-    if not (file and line and file.suffix != ".ipynb" and file.is_file()):
-        return ""
-    code = "".join(read_source(file).split("\n")[line - 1 : line]).strip()
-    if code in failure.message:
-        return ""
+    code = _code_at(failure)
+    return "" if f"\n{code}" in re.sub(r"\n[> ]+", "\n", failure.message) or not code else _quoted(code)
+
+
+def _quoted(code: str) -> str:
+    code = code.strip()
     return f"\n    {code[:_MOST_QUOTED]}{'...' * (len(code) > _MOST_QUOTED)}"
 
 
@@ -142,7 +209,7 @@ def _known_mistakes(
     pairs = [pair for pair in combinations(exercise.mistakes, 2) if pair[0].old != pair[1].old]
     known: dict[str, list[str]] = {}
     for mistakes in [*zip(exercise.mistakes), *pairs]:
-        if len(known) == len(outputs):
+        if len(known) == len(outputs) and len(mistakes) > 1:
             break
         variant = Reference(exercise, mistakes, helpers)
         outcomes = variant.run(cases, len(result.outputs))
@@ -151,7 +218,9 @@ def _known_mistakes(
         standard = Standard(cases, outcomes, result.outputs, allowances=variant.known_allowances())
         judge = Judge(variant, standard, exercise.function)
         trials = [judge.trial(index, trial.actual) for index, trial in enumerate(result.trials)]
-        for name in outputs:
-            if not any(name in _wrong_outputs(trial) for trial in trials):
-                known.setdefault(name, [mistake.message for mistake in mistakes])
+        explained = [name for name in outputs if not any(name in _wrong_outputs(trial) for trial in trials)]
+        found = {name: [mistake.message for mistake in mistakes] for name in explained}
+        if explained == outputs and (len(mistakes) == 1 or not known):
+            return found
+        known = found | known
     return {name: known[name] for name in outputs if name in known}

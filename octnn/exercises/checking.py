@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 
 from octnn.compare.engine import compare
-from octnn.compare.model import Case, Result, Trial
+from octnn.compare.model import Case, Finding, Result, Trial
 from octnn.compare.python_side import PythonFunction
 from octnn.compare.side import Side
 from octnn.compare.workbench import Workbench
@@ -97,7 +97,13 @@ def check(
         from octnn.exercises.causes import likely_causes
         from octnn.exercises.example import small_example
 
-        report.reasons = likely_causes(exercise, result, helpers)
+        def diagnose() -> list[Finding]:
+            if exercise.planted or not isinstance(candidate, PythonFunction):
+                return []  # In a porting exercise, finding the mistake is the task.
+            habits = set(allow) - {"2d-vectors", "np-matrix"}
+            return compare(Reference(exercise, helpers=helpers), candidate, cases, allow=habits).findings
+
+        report.reasons = likely_causes(exercise, result, helpers, diagnose)
         report.example = small_example(exercise.function, result)
     return report, result.trials
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from octnn.exercises import sources
 from octnn.exercises.signatures import for_practice
 from octnn.exercises.tasks import exercise
 
@@ -119,6 +120,26 @@ def test_a_failure_gives_its_cause(attempt, name, code, cause):
     report = attempt(name, code)
     assert report.verdict == "fail"
     assert cause in report.reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "advice"),
+    [
+        ("forwardLoop", "W1 @ X[:, i]", "W1 * X[:, i]", "which is @ in NumPy"),
+        ("sliceQuiz", 'order="F"', '"F"', "given by name"),
+        ("unrollThetas", 'Theta.ravel(order="F")', "Theta[:]", "is the matrix as it is"),
+        ("forwardLoop", "np.zeros((len(b1), m))", "np.zeros(len(b1), m)", "as one tuple"),
+        ("forwardLoop", "    for i", "    A1 = Z1\n    A2 = Z2\n    for i", "share one array"),
+        ("forwardVectorised", "sigmoid(Z1)", "Z1", "A1 is still Z1"),
+        ("forwardLoop", "X[:, i]", "X(:, i)", "square brackets"),
+        ("forwardLoop", "for i in range(m):", "for i = 1:m", "in range(m)"),
+        ("forwardLoop", "X.shape[1]", "size(X, 2)", "X.shape[1]"),
+        ("forwardVectorised", "W1 @ X", "W1' .* X", "`.T`"),
+    ],
+)
+def test_octaves_habits_get_the_advice_that_fits(attempt, name, right, wrong, advice):
+    code = sources.solution(exercise(f"lectures/{name}"), "python")
+    assert advice in attempt(f"lectures/{name}", code.replace(right, wrong, 1)).reasons[0]
 
 
 @pytest.mark.parametrize("sigma", [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30])
