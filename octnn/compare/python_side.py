@@ -184,7 +184,7 @@ def defined_functions(source: Source) -> list[str]:
 
 
 def find_function(name: str, defined: list[str]) -> str | None:
-    """`nnCostFunction` finds `nn_cost_function`."""
+    """`meanSquare` finds `mean_square`."""
     return (
         name
         if name in defined

@@ -2,20 +2,28 @@
 
 from itertools import groupby
 from pathlib import Path
+from typing import Any, Protocol
 
 from jinja2 import Environment, PackageLoader
 
 from octnn.errors import InputError
 from octnn.files.atomic import write_atomically
 from octnn.files.source import read_source
-from octnn.port.report import Report
 
 SIGNATURE = '<meta name="generator" content="octnn port">'
 MAX_LINES = 2000  # of each listing
 MAX_COLUMNS = 400
 
 
-def html(report: Report, is_whole_page: bool = True) -> str:
+class Listed(Protocol):
+    """What the page needs to know of a `Report`, beside the fields that its template reads."""
+
+    results: list[Any]
+
+    def within(self, result: Any) -> Path: ...
+
+
+def html(report: Listed, is_whole_page: bool = True) -> str:
     environment = Environment(
         loader=PackageLoader("octnn.port", "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
@@ -35,7 +43,7 @@ def check_place(path: Path, force: bool) -> None:
         raise InputError("this is not a page that `octnn port` wrote: name another file for --html", path)
 
 
-def write(report: Report, path: Path) -> None:
+def write(report: Listed, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, html(report).encode())
 

@@ -124,6 +124,7 @@ class Scope:
         self.exact = False  # sums, products and powers must round as Octave's do
         self.by_columns = False
         self.trusts_habits = False
+        self.may_limit_sizes = True
         self.may_see_objects = True
         self.is_counted: Callable[[Place | nodes.Node], bool] = lambda place: False
 
@@ -241,9 +242,8 @@ class Scope:
     @property
     def _may_assume(self) -> bool:
         is_always_run = self.is_certain and not self.branch_depth and not self.may_have_returned
-        return (
-            self.options.assumes and not self.is_guarded and (is_always_run or self.assumptions.is_recorded)
-        )
+        is_free = self.options.assumes and self.may_limit_sizes and not self.is_guarded
+        return is_free and (is_always_run or self.assumptions.is_recorded)
 
     def require(self, a: Size | int | None, b: Size | int | None) -> bool:
         """Whether a >= b is proven, or can be checked on entry."""

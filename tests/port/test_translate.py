@@ -306,3 +306,17 @@ def test_structs_cells_handles_and_more_axes_are_plain_python(tmp_path, name):
     assert [each.verdict for each in report.results] == ["verified"] * 2
     assert "rt." not in (tmp_path / "py" / f"{name}.py").read_text().partition("\ndef ")[2]
     assert run_script(tmp_path / "py" / "main.py").stdout.split() == list(map(str, expected))
+
+
+def test_a_recursion_on_ever_smaller_matrices_ends(port):
+    text = """function d = laplace(M)
+      n = size(M, 1); d = 0;
+      if n == 2
+        d = M(1, 1) * M(2, 2) - M(1, 2) * M(2, 1);
+      else
+        for j = 1:n, d += (-1) ^ (j + 1) * M(1, j) * laplace(M(2:n, [1:j - 1, j + 1:n])); end
+      end
+    end"""
+    square = np.array([[2.0, 0, 1, 4], [1, 3, 2, 0], [0, 1, 1, 1], [5, 0, 0, 2]])
+    laplace = port({"laplace": [(square,)]}, laplace=text).laplace
+    assert laplace(square) == pytest.approx(np.linalg.det(square))

@@ -284,8 +284,12 @@ def _sizes_fit(context: Context, unit: Unit, arguments: list[Term]) -> bool:
     pairs = [(Size.of(symbol), size) for symbol, size in assumptions.equal.items()]
     if not all(each.symbols <= sizes.keys() for each in (*gaps, *(size for pair in pairs for size in pair))):
         return False
-    return all(context.require(each.substituted(sizes), 0) for each in gaps) and all(
-        context.require_same(a.substituted(sizes), b.substituted(sizes)) for a, b in pairs
+    # In a recursion, each wish would ask for more than the last.
+    holds, are_same = (
+        (context.at_least, context.same) if unit.is_active else (context.require, context.require_same)
+    )
+    return all(holds(each.substituted(sizes), 0) for each in gaps) and all(
+        are_same(a.substituted(sizes), b.substituted(sizes)) for a, b in pairs
     )
 
 

@@ -5,12 +5,14 @@
 3. If a summary changes, the routines that have read it are inferred again.
 
 It ends because the lattice has finite height (see `types.lattice`), and because after `FREE_PASSES` a
-routine's outputs are joined with those it had before, and so only grow too.
+routine's outputs are joined with those it had before, and so only grow too. Its assumptions about sizes
+need not grow, so after `MOST_REVISIONS` of them it may make none.
 """
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from octnn.errors import InputError
 from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
 from octnn.translate import catalogue
@@ -31,6 +33,7 @@ from octnn.translate.types.sizes import relaxed
 from octnn.translate.types.values import ANY, LIKE, REAL, UNKNOWN, Array, Struct, Text, Type, is_precise
 
 FREE_PASSES = 8
+MOST_PASSES = 2000  # an error is better than a hang
 MOST_SAMPLES = 8
 _WANT_SEVERAL = ("fminunc", "fsolve", "sqp", "nthargout", "ode45", "ode23")
 _CALLING = ("feval", "cellfun", "arrayfun", *_WANT_SEVERAL)
@@ -181,10 +184,13 @@ class Solver:
         while unit.is_stale:
             unit.is_stale = False
             unit.passes += 1
-            before = unit.summary, _interface(unit)
+            if unit.passes > MOST_PASSES:
+                raise InputError("octnn has a bug here: the types do not settle", unit.routine.home.path)
+            before, assumed = (unit.summary, _interface(unit)), unit.assumptions.snapshot()
             routine = unit.routine.top
             exact, by_columns = routine in self.rounding.exact, routine in self.rounding.by_columns
             functions.infer(self, unit, unit.passes > FREE_PASSES, exact, by_columns)
+            unit.revisions += unit.assumptions.snapshot() != assumed
             if (unit.summary, _interface(unit)) != before:
                 readers, unit.readers = unit.readers, {}
                 for reader in readers:

@@ -17,6 +17,8 @@ from octnn.translate.terms import Block, Simple, Term
 from octnn.translate.types.sizes import Symbol
 from octnn.translate.types.values import Type
 
+MOST_REVISIONS = 24
+
 
 class Pending(Exception):
     """A call of a routine that is being inferred, and has no summary yet. The path is taken up later."""
@@ -72,6 +74,7 @@ class Unit:
     # The solver's own.
     readers: dict[Unit, None] = field(default_factory=dict)
     passes: int = 0
+    revisions: int = 0  # how many passes have changed its assumptions
     is_active: bool = False
     is_stale: bool = False
 
@@ -108,6 +111,7 @@ class Context(Scope):
         self.is_guarded = unit.demands.is_guarded
         self.trusts_habits = not unit.demands.is_certain
         self.may_see_objects = program.options.general or unit.routine.top in program.exotic
+        self.may_limit_sizes = unit.revisions < MOST_REVISIONS
         self.is_pure = True
         self.hoisted: list[Term] | None = None  # what must come before the simple statement at hand
         self.is_pending = False
