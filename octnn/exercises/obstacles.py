@@ -7,7 +7,7 @@ from octnn.compare.model import Failure
 from octnn.files.source import read_source
 
 _PYTHON_2 = "It was written for Python 2."
-_OLDER_LIBRARY = "It may have been written for an older NumPy or SciPy."
+_OLDER_LIBRARY = "It may have been written for an older NumPy, SciPy or pandas."
 _OBSTACLES = {
     r"^(ModuleNotFound|Import)Error": "Install that where octnn runs, and grade again.",
     r"belongs to the \w+ package": "",
@@ -15,6 +15,8 @@ _OBSTACLES = {
     r"NameError: name '(xrange|raw_input|unicode|long|reduce|basestring)'": _PYTHON_2,
     r"only concatenate list \(not \"range\"\)|no attribute '(iteritems|has_key)'": _PYTHON_2,
     r"module 'numpy' has no attribute '(float|int|bool|object|asscalar)'|was removed in": _OLDER_LIBRARY,
+    r"module 'numpy' has no attribute '(product|cumproduct|alltrue|sometrue|trapz|in1d)'": _OLDER_LIBRARY,
+    r"'(DataFrame|Series)' object has no attribute '(as_matrix|ix|append|reshape)'": _OLDER_LIBRARY,
     r"module 'scipy[\w.]*' has no attribute|'x0' must only have one dimension": _OLDER_LIBRARY,
 }
 

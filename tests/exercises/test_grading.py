@@ -160,8 +160,11 @@ def test_code_that_cannot_be_run_is_an_error_and_no_failure(cli, tmp_path):
     write(tmp_path / "b", sigmoid_py="def sigmoid(z):\n    print z")
     write(tmp_path / "c", sigmoid_py="def sigmoid(z): return [each for each in xrange(3)]")
     write(tmp_path / "d", sigmoid_m="function g = sigmoid(z)\n  g = (1;\nend")
+    write(
+        tmp_path / "old", sigmoid_py="class DataFrame: pass\ndef sigmoid(z): return DataFrame().as_matrix()"
+    )
     result = cli("exercise", "grade", tmp_path, "--json")
-    assert [each["verdict"] for each in json.loads(result.stdout)["results"]] == ["error"] * 4
+    assert [each["verdict"] for each in json.loads(result.stdout)["results"]] == ["error"] * 5
     assert result.exit_code == 2
     write(tmp_path / "e", sigmoid_py="def sigmoid(z): return z[99]")
     assert verdicts(grade(tmp_path / "e", 60)) == {"ex2/sigmoid": "fail"}
