@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from octnn.compare.diagnosis.advice import advice_on
-from octnn.compare.diagnosis.fresh import fresh_cases
+from octnn.compare.inputs.redrawing import fresh_cases
 from octnn.compare.model import Case
 from octnn.compare.report.data import result_as_json
 from octnn.compare.report.terminal import plain_text
@@ -125,6 +125,11 @@ def test_an_edit_that_fresh_inputs_refute_is_never_applied(pair):
     assert result.mended is None and not any(finding.patch for finding in result.findings)
 
 
+def test_code_that_starts_programs_gets_no_fresh_inputs_and_so_no_patch(pair):
+    result = pair("system('exit 0'); y = std(a);", "y = np.std(a)", "a=rand(5,1)")
+    assert result.mended is None and "No others could be tried" in result.findings[0].message
+
+
 def fresh(value):
     return [case.arguments[0] for case in fresh_cases(Case((value,)), 6)]
 
@@ -156,3 +161,11 @@ def test_fresh_inputs_have_other_values_and_sizes_and_all_the_labels():
 )
 def test_faulty_python_is_not_taken_for_octave(line):
     assert advice_on("SyntaxError: invalid syntax", line) == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("for i in 1:m:", "range(m)"), ("J = s / m  % the mean", "`#`"), ("J = a .* b; % J(1:2)", "`#`")],
+)
+def test_pasted_octave_is_named(line, advice):
+    assert advice in advice_on("SyntaxError: invalid syntax", line)

@@ -14,12 +14,12 @@ _TRANSPOSE = "A transpose is `.T` in NumPy: in Python, `'` starts a string."
 
 # In a line that is not Python. All that are found are named.
 _OCTAVE_SYNTAX = {
-    r"^\s*%": "A comment starts with `#` in Python.",
+    r"^\s*%|[\s;]% *[A-Za-z]+ +(?!(if|else|for|and|or|in)\b)[A-Za-z]": "A comment starts with `#` in Python.",
     r"\.\*|\./": "Drop the dot: `*` and `/` work entry by entry in NumPy, and a matrix product is `@`.",
     r"\.\^": _POWER,
     r"^[^'\"]*[\w)\].]'(?!\w)": _TRANSPOSE,
     r"^\s*function\b": "A function starts with `def name(arguments):`, and ends with `return results`.",
-    r"^\s*for +\(?\w+ *=": "Octave's `for i = 1:m` is `for i in range(m):`, which counts from 0 to m - 1.",
+    r"^\s*for +\(?\w+ *(=|in \w+ *: *\w+ *:)": "Octave's `for i = 1:m` is `for i in range(m):`, which counts from 0 to m - 1.",
     r"^\s*(?:(?:if|while)\b[^:]*|else\s*)$": "A line that opens a block ends with a colon.",
     r"^\s*elseif\b": "`elseif` is `elif`.",
     r"\w\((?!:\))(?:(?!lambda)[^()\[\]{}]|\([^()]*\))*:": _INDEX,
@@ -59,7 +59,7 @@ def advice_on(error: str, line: str) -> str:
     """What to write instead, or nothing."""
     if re.match("(Syntax|Indentation)Error", error):
         code = re.sub(r'"[^"]*"|(?<![\w)\].])\'[^\']*\'', '""', line).partition("#")[0]
-        code = code if code.lstrip().startswith("%") else re.sub(r"; *%.*", "", code)
+        code = re.sub(r"(?<=\S); *%.*", "; % a comment", code)
         found = [text for pattern, text in _OCTAVE_SYNTAX.items() if re.search(pattern, code)]
         return " ".join(["This looks like Octave.", *dict.fromkeys(found)]) if found else ""
     for in_error, in_line, text in _HABITS:

@@ -9,11 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from octnn.compare.diagnosis.fresh import fresh_cases, reshaped_case
 from octnn.compare.diagnosis.search import Patch
 from octnn.compare.differences import mismatches, numeric_parts
+from octnn.compare.inputs.changes import leaves_of
+from octnn.compare.inputs.redrawing import fresh_cases, reshaped_case
+from octnn.compare.inputs.search import hazard_of
 from octnn.compare.judge import Judge
 from octnn.compare.model import Case, Finding, Outcome, Trial
+from octnn.compare.octave_side import OctaveFunction
 from octnn.compare.python.screen import Screen
 from octnn.compare.python_side import PythonSide
 
@@ -47,11 +50,15 @@ class Fresh:
 
     def _trials(self, cases: list[Case]) -> list[Trial]:
         """Without those on which either side breaks down in a new way."""
-        if self._judge.reference.is_recorded:
+        reference = self._judge.reference
+        if reference.is_recorded or (
+            isinstance(reference, OctaveFunction)
+            and hazard_of(reference, self._candidate, self._given.standard.policy)
+        ):
             return []
         standard, first = self._given.standard, self._given.order[0]
         cases, nout = [standard.cases[first], *cases], len(standard.outputs)
-        expected = [standard.expected[first], *self._judge.reference.run(cases[1:], nout)]
+        expected = [standard.expected[first], *reference.run(cases[1:], nout)]
         actual = self._candidate.run(cases, nout, [each.cues for each in expected])
         given, *fresh = (Trial(*row, []) for row in zip(cases, expected, actual, strict=True))
         return [
@@ -68,7 +75,7 @@ class Fresh:
 
 
 def _is_same(case: Case, other: Case) -> bool:
-    pairs = zip(case.arguments, other.arguments, strict=True)
+    pairs = zip(leaves_of(case), leaves_of(other), strict=True)
     return all(mine is theirs or not any(mismatches("", mine, theirs, {})) for mine, theirs in pairs)
 
 

@@ -7,5 +7,6 @@ layouts    the likeliest choices of a form for each input
 invention  which layout is the ordinary one, and its cases (`values`)
 examples   cases from callers, tests and help text
 search     `changes` to cases, tried on both sides (`trying`) and kept if they run new lines
+redrawing  cases like a given one, with other values and sizes, for the proof of a patch
 shrinking  a smaller input that shows a difference
 """

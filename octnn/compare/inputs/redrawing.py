@@ -1,15 +1,15 @@
-"""Fresh inputs of the same kind as a given one. They tell a right patch from one that fits by luck.
+"""A case with all its values drawn anew. Such cases tell a right patch from one that fits by luck.
 
 Code may take for granted what its inputs happen to be: sorted, symmetric, labels, shares of 1. Two right
 programs differ where that is broken, so it is kept, and the rest is drawn anew.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from octnn.bridge.opaque import with_parts
+from octnn.compare.inputs.changes import leaves_of, with_leaves
 from octnn.compare.model import Case
 
 _GRIDS = 1, 0.5, 0.25, 0.1, 0.05, 0.01
@@ -21,21 +21,21 @@ _MOST_ENTRIES_GROWN = 10**5
 def fresh_cases(case: Case, count: int) -> list[Case]:
     """Every other one has round numbers, which meet bounds exactly. Two in three have other sizes."""
     rng = np.random.default_rng(0)
-    arrays = [each for each in case.arguments if isinstance(each, np.ndarray)]
+    arrays = [each for each in leaves_of(case) if isinstance(each, np.ndarray)]
     lengths = {length for each in arrays for length in each.shape if length >= _LEAST_FREE_LENGTH}
     may_grow = all(each.size <= _MOST_ENTRIES_GROWN for each in arrays)
     draws = (_Draw(rng, dict.fromkeys(lengths, turn % 3 * may_grow), turn % 2 == 1) for turn in range(count))
-    return [replace(case, arguments=tuple(map(draw.like, case.arguments))) for draw in draws]
+    return [with_leaves(case, draw.like) for draw in draws]
 
 
 def reshaped_case(case: Case) -> Case | None:
     """One in which the shortest side of the matrices has become the longest. Not all code takes that."""
-    shapes = [each.shape for each in case.arguments if isinstance(each, np.ndarray) and each.size <= 1000]
+    shapes = [each.shape for each in leaves_of(case) if isinstance(each, np.ndarray) and each.size <= 1000]
     lengths = {length for shape in shapes if 1 not in shape for length in shape}
     if len(lengths) < 2:
         return None
     draw = _Draw(np.random.default_rng(0), {min(lengths): max(lengths) - min(lengths) + 1}, False)
-    return replace(case, arguments=tuple(map(draw.like, case.arguments)))
+    return with_leaves(case, draw.like)
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,7 @@ class _Draw:
     growth: dict[int, int]  # by length
     is_round: bool
 
-    def like(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: self.like(field) for name, field in value.items()}
+    def like(self, place: int, value: Any) -> Any:
         if isinstance(value, str):
             return self._text(value)
         if (
@@ -54,7 +52,7 @@ class _Draw:
             or value.dtype.kind not in "biufc"
             or not value.size
         ):
-            return with_parts(value, self.like)
+            return value
         with np.errstate(all="ignore"):
             if isinstance(value, np.generic):
                 return type(value)(self._number(value.item()))

@@ -47,7 +47,7 @@ def find_cases(
         seeds = catalogue_cases(function.entry) if function.entry else [Case(label="no arguments")]
     if seeds and not (has_inputs and (function.has_branches or function.reach.globals)):
         return seeds
-    if hazard := _hazard(function, candidate, policy):
+    if hazard := hazard_of(function, candidate, policy):
         if seeds:
             return seeds
         raise InputError(f"it is not run on invented inputs, as {hazard}", function.source.path)
@@ -70,7 +70,7 @@ def find_cases(
     return found or seeds
 
 
-def _hazard(function: OctaveFunction, candidate: PythonSide, policy: Policy) -> str | None:
+def hazard_of(function: OctaveFunction, candidate: PythonSide, policy: Policy) -> str | None:
     """How the code may reach beyond its scratch copy, if so."""
     path, words = function.source.path, function.reach.called
     is_suspect = not SUSPECTS.isdisjoint(function.reach.words)
