@@ -9,12 +9,13 @@ _SIZE = "Octave's `size(X, 1)` and `size(X, 2)` are `X.shape[0]` and `X.shape[1]
 _END = (
     "Python has no `end`. Indentation closes a block; the last entry is `x[-1]`, and `x(2:end)` is `x[1:]`."
 )
+_COMMENT = "A comment starts with `#` in Python."
 _POWER = "A power is `**` in Python."
 _TRANSPOSE = "A transpose is `.T` in NumPy: in Python, `'` starts a string."
 
 # In a line that is not Python. All that are found are named.
 _OCTAVE_SYNTAX = {
-    r"^\s*%|[\s;]% *[A-Za-z]+ +(?!(if|else|for|and|or|in)\b)[A-Za-z]": "A comment starts with `#` in Python.",
+    r"^\s*%|[\s;]% *[A-Za-z]+ +(?!(if|else|for|and|or|in)\b)[A-Za-z]": _COMMENT,
     r"\.\*|\./": "Drop the dot: `*` and `/` work entry by entry in NumPy, and a matrix product is `@`.",
     r"\.\^": _POWER,
     r"^[^'\"]*[\w)\].]'(?!\w)": _TRANSPOSE,
