@@ -5,7 +5,7 @@ NumPy adds in another order, which shows in the last bit. That is harmless, unle
 - A search that stops short of its goal carries the last bits of its cost function into the first digits. That
   matters where Octave has one result to keep: the search starts from no random draw, or from a seeded one.
 - A loop that draws only where a test of computed values holds shifts all later draws when that test flips.
-- `assert(a, b)` with no tolerance compares the last bit.
+- `assert(a, b)` with no tolerance, or one of a few `eps`, compares the last bit.
 """
 
 from dataclasses import dataclass, field
@@ -58,6 +58,8 @@ def _asserts_equality(routine: Routine) -> bool:
     for node in routine.nodes if routine.asks_for("assert") else ():
         match node:
             case nodes.Index(nodes.Name("assert"), [_, expected]) if not isinstance(expected, nodes.String):
+                return True
+            case nodes.Index(nodes.Name("assert"), [_, _, tolerance]) if "eps" in variables.names(tolerance):
                 return True
     return False
 

@@ -176,7 +176,7 @@ class Routine:
 
     @cached_property
     def factors(self) -> set[nodes.Node]:
-        """The values that are assigned to a variable which is only ever a factor of matrix products."""
+        """Slices that are factors of matrix products, and values of variables that are only ever that."""
         sides = {
             side
             for node in self.nodes
@@ -187,7 +187,12 @@ class Routine:
         sides.update(each.target for each in assignments)
         others = {each.name for each in self.nodes if isinstance(each, nodes.Name) and each not in sides}
         others.update(self.outputs)
-        return {
+        slices = {
+            side
+            for side in sides
+            if isinstance(side, nodes.Index) and any(isinstance(each, nodes.Colon) for each in side.arguments)
+        }
+        return slices | {
             each.value
             for each in assignments
             if isinstance(each.target, nodes.Name) and each.target.name not in others
