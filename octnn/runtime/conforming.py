@@ -108,15 +108,20 @@ def _scalar(shape: Shape, _is_lenient: bool, x: Value, _sizes: Sizes) -> Value:
     return a.item() if element in WHOLE else a.flat[0]
 
 
-def _any(shape: Shape, _is_lenient: bool, x: Value, _sizes: Sizes) -> Value:
+def _element(shape: Shape, is_lenient: bool) -> str:
+    """Within a port, a logical array may go on to be a mask."""
+    return "double" if shape.element == "float" and not is_lenient else shape.element
+
+
+def _any(shape: Shape, is_lenient: bool, x: Value, _sizes: Sizes) -> Value:
     if type(x) is Double and shape.element in ("float", "double"):
         return x
-    return _numbers(shape.element, x)[()]
+    return _numbers(_element(shape, is_lenient), x)[()]
 
 
 def _array(shape: Shape, is_lenient: bool, x: Value, sizes: Sizes) -> Value:
     if type(x) is not Dense or x.dtype is not DOUBLE or shape.element not in ("float", "double"):
-        x = _numbers(shape.element, x)
+        x = _numbers(_element(shape, is_lenient), x)
     if x.size == 0 and shape.may_be_empty and (x.shape == (0, 0) or (is_lenient and x.ndim == 1)):
         return x.reshape((0,) * len(shape.sizes))
     if x.ndim != len(shape.sizes) or (shape.orientation == "row" and not is_lenient):

@@ -124,8 +124,9 @@ class Scope:
         self.exact = False  # sums, products and powers must round as Octave's do
         self.by_columns = False
         self.trusts_habits = False
+        self.expects_reals = False  # it assumes real arguments, and nothing in it works with complex numbers
         self.may_limit_sizes = True
-        self.may_see_objects = True
+        self.has_exotic_values = True
         self.is_counted: Callable[[Place | nodes.Node], bool] = lambda place: False
 
     # Variables

@@ -41,7 +41,7 @@ def reached(starts: Iterable[Routine]) -> set[Routine]:
 
 def reaching(goals: Iterable[Routine], routines: list[Routine]) -> set[Routine]:
     """They, and all that may call them."""
-    return set(_postorder(goals, _reversed({each: each.callees for each in routines}), set()))
+    return set(_postorder(goals, reversed_edges({each: each.callees for each in routines}), set()))
 
 
 def handled_by(routine: Routine) -> Iterator[Routine]:
@@ -54,7 +54,7 @@ def handled_by(routine: Routine) -> Iterator[Routine]:
     )
 
 
-def _reversed(edges: Mapping[Node, Iterable[Node]]) -> dict[Node, list[Node]]:
+def reversed_edges(edges: Mapping[Node, Iterable[Node]]) -> dict[Node, list[Node]]:
     reverse: dict[Node, list[Node]] = {}
     for node, targets in edges.items():
         for each in targets:
@@ -64,7 +64,7 @@ def _reversed(edges: Mapping[Node, Iterable[Node]]) -> dict[Node, list[Node]]:
 
 def components(edges: Mapping[Node, set[Node]]) -> dict[Node, Node]:
     """For each node, one member of the ring that it is in. Kosaraju's method."""
-    reverse = _reversed(edges)
+    reverse = reversed_edges(edges)
     seen: set[Node] = set()
     order = _postorder(edges, edges, set())
     return {member: node for node in reversed(order) for member in _postorder([node], reverse, seen)}

@@ -209,3 +209,12 @@ def looks_like_array(node: nodes.Node, depth: int = 0) -> bool:
         case nodes.Paren() | nodes.Unary() | nodes.Binary() if depth < 8:
             return any(looks_like_array(each, depth + 1) for each in nodes.children(node))
     return False
+
+
+def looks_logical(node: nodes.Node) -> bool:
+    match node:
+        case nodes.Binary(operator) | nodes.Unary(operator):
+            return operator[0] in "<=>!&|"
+        case nodes.Index(nodes.Name(name)) | nodes.Name(name):
+            return name in BUILTINS and any(each.kind == "bool" for each in BUILTINS[name].returns[:1])
+    return False

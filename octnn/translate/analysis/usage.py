@@ -326,12 +326,34 @@ class Usage:
     def cautious_shape(self, place: Place) -> Shape:
         """Where a vector may lie either way, and it matters which, it is taken for a matrix."""
         shape = self.shape(place)
-        is_blind = (
-            len(shape.sizes) == 1
-            and self.has(place, "vector")
-            and self.is_blind_to_orientation(place[0], self._picks_one)
+        if shape.form == "array" and len(shape.sizes) == 1 and self.has(place, "vector"):
+            is_blind = self.is_blind_to_orientation(place[0], self._picks_one)
+            return (
+                shape
+                if is_blind and not place[1] and self._is_numeric(place)
+                else self._cautious(place, shape)
+            )
+        return self._cautious(place, shape)
+
+    def _cautious(self, place: Place, shape: Shape) -> Shape:
+        if shape.form in ("scalar", "array", "any") and not self._is_numeric(place):
+            return UNKNOWN
+        if shape.form == "array" and len(shape.sizes) == 1:
+            return shape._replace(sizes=shape.sizes * 2, orientation="column")
+        inner = (
+            (name, self._cautious((place[0], (*place[1], name[:-1])), each)) for name, each in shape.fields
         )
-        return shape if is_blind else _as_matrices(shape)
+        parts = tuple(self._cautious(_item(place), each) for each in shape.parts)
+        return shape._replace(fields=tuple(each for each in inner if each[1] != UNKNOWN), parts=parts)
+
+    def _is_numeric(self, place: Place) -> bool:
+        """Texts and cells are counted and indexed too."""
+        votes = self.votes.get(place, set()) | self.votes.get(_item(place), set())
+        return not votes.isdisjoint(("number", "count", "index", "default", "dotted", "array", "scalar"))
+
+    def may_be_logical(self, name: str) -> bool:
+        sources = map(variables.bare, self._sources.get((name, ()), ()))
+        return self.has((name, ()), "index") or any(map(habits.looks_logical, sources))
 
     def _picks_one(self, node: nodes.Index) -> bool:
         return self._is_counter(node.arguments[0])
@@ -421,13 +443,6 @@ class Usage:
                 )
                 return fits and all(map(self._is_elementwise, arguments))
         return False
-
-
-def _as_matrices(shape: Shape) -> Shape:
-    if shape.form == "array" and len(shape.sizes) == 1:
-        return shape._replace(sizes=shape.sizes * 2, orientation="column")
-    fields = tuple((name, _as_matrices(each)) for name, each in shape.fields)
-    return shape._replace(fields=fields, parts=tuple(map(_as_matrices, shape.parts)))
 
 
 def _item(place: Place) -> Place:

@@ -78,7 +78,10 @@ def real_function(request: Call) -> Term | None:
         if scope.exact and request.name not in ("sqrt", "sign"):
             return _elementwise_result(request, x.array, type)
         return call(f"np.{name}", as_float(x) if name == "sign" else x, type=type)
-    if as_array(scope.seen(request.node)).real:
+    seen = scope.seen(request.node)
+    if as_array(seen).real or (
+        seen is None and request.name != "sqrt" and old.low == -math.inf and scope.expects_reals
+    ):
         return call(f"rt.reals.{request.name}", x, type=type)
     if (
         scope.options.general

@@ -414,7 +414,7 @@ def by_runtime(scope: Scope, place: Term, old: Term, steps: list[Step], value: T
     scope.needs_class(old)
     if len(steps) > 1 or kind == ".":
         term = call("rt.put_deep", accepted(old), new, *path_of(scope, steps))
-        if len(steps) == 1 and kind == "." and value is not DELETE and not scope.may_see_objects:
+        if len(steps) == 1 and kind == "." and value is not DELETE and not scope.has_exotic_values:
             term = term.typed(Struct(is_open=True))
     elif kind == "{":
         term = call("rt.put_content", accepted(old), new, *indexing.runtime_subscripts(scope, arguments))

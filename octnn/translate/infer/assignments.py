@@ -12,11 +12,11 @@ from octnn.translate.infer import calls, expressions
 from octnn.translate.infer.units import Context
 from octnn.translate.lower.expanding import Loaded
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, helper, simplest
+from octnn.translate.represent.conversions import accepted, checked, helper, simplest
 from octnn.translate.represent.ownership import copied, owned
 from octnn.translate.terms import COLON, Term, call, keyword, make, sharing, statement, text, whole
 from octnn.translate.types.lattice import is_readable
-from octnn.translate.types.notation import shape_of
+from octnn.translate.types.notation import shape_of, type_of
 from octnn.translate.types.values import (
     COLUMN,
     INT,
@@ -29,6 +29,7 @@ from octnn.translate.types.values import (
     Struct,
     Type,
     as_array,
+    is_opaque,
 )
 
 
@@ -281,7 +282,7 @@ def store(context: Context, target: nodes.Expression, new: Term) -> list[Term]:
         return _store_shared(context, name, target, new)
     if not isinstance(target, nodes.Name):
         return _store_part(context, name, target, new if new is DELETE else _part_value(context, target, new))
-    new = owned(context, _as_counted(context, target, new), place)
+    new = owned(context, _as_counted(context, target, _as_used(context, target, new)), place)
     if name in context.pinned:
         new = accepted(new)
     context.bind(name, new.type, borrowed=not new.fresh)
@@ -299,6 +300,36 @@ def store(context: Context, target: nodes.Expression, new: Term) -> list[Term]:
 def _part_value(context: Context, target: nodes.Expression, new: Term) -> Term:
     is_element = isinstance(target, nodes.Index) and new.array.element
     return new if is_element else owned(context, new, variables.place_of(target) or ("", ()))
+
+
+def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
+    """In a function that assumes real doubles, a value that no run has shown is typed by its use."""
+    name, routine = target.name, context.routine
+    is_open = context.options.assumes and context.is_checked and not context.is_guarded
+    if (
+        not is_open
+        or not is_opaque(new.type)
+        or new.made_by("gap")
+        or context.statement in context.findings.gaps
+    ):
+        return new
+    if (new.type == UNKNOWN and name in context.program.exotic[routine]) or name in context.usage.asked:
+        return new
+    if not routine.read.after(context.statement, name) or _was_seen(context):
+        return new
+    if context.usage.may_be_logical(name):
+        return new
+    shape = context.usage.cautious_shape((name, ()))
+    if shape.form == "array":  # nothing is known of its sizes
+        shape = shape._replace(sizes=("0+",) * max(len(shape.sizes), 2))
+    guess = type_of(shape)
+    is_helpful = as_array(guess).plain or (new.type == UNKNOWN and shape.form in ("any", "struct"))
+    return checked(new, guess) if is_helpful else new
+
+
+def _was_seen(context: Context) -> bool:
+    value = getattr(context.statement, "value", None)
+    return value is not None and context.seen(variables.bare(value)) is not None
 
 
 def _as_counted(context: Context, target: nodes.Name, new: Term) -> Term:

@@ -104,7 +104,7 @@ def escape(context: Context, term: Term) -> None:
     for target in (each for part in term.type.parts() for each in getattr(part, "targets", ())):
         assert isinstance(target, Unit)
         target.demands.is_certain |= context.is_certain_caller
-        target.demands.is_exotic |= context.routine.top in context.program.exotic
+        target.demands.is_exotic |= bool(context.program.exotic[context.routine.top])
         context.program.take_handle(target, escapes=True)
 
 

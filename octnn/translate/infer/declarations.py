@@ -8,11 +8,9 @@ from octnn.translate.infer import assignments, expressions
 from octnn.translate.infer.units import Context
 from octnn.translate.names import function_name
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, checked
+from octnn.translate.represent.conversions import accepted
 from octnn.translate.represent.ownership import copied
 from octnn.translate.terms import Block, Clause, Compound, Simple, Term, make, statement, text
-from octnn.translate.types.notation import type_of
-from octnn.translate.types.values import UNKNOWN, Handle, is_precise
 
 
 def declaration(context: Context, node: nodes.Declaration) -> Block:
@@ -47,15 +45,8 @@ def _declared(context: Context, node: nodes.Declaration, variable: nodes.Paramet
         return [*steps, Simple([] if _is_surely_set(context, node, name) else making)]
     value = value.but(fresh=False, pure=False)
     value = copied(value) if name in context.program.sharing.written_in_place else value
-    value = _guessed(context, name, expressions.narrowed(context, variable, value))
+    value = expressions.narrowed(context, variable, value)
     return [*steps, Simple(assignments.store(context, nodes.Name(name), value))]
-
-
-def _guessed(context: Context, name: str, value: Term) -> Term:
-    """Where no program shows what it holds, a global that is only read is typed by its use."""
-    is_open = context.options.assumes and context.trusts_habits and name not in context.routine.reassigned
-    guess = type_of(context.usage.shape((name, ()))) if is_open and value.type == UNKNOWN else UNKNOWN
-    return checked(value, guess) if is_precise(guess) and not isinstance(guess, Handle) else value
 
 
 def _is_read(context: Context, node: nodes.Declaration, name: str) -> bool:

@@ -122,6 +122,12 @@ def _opening(context: Context, types: list[Type | None]) -> Block:
                 else unit.demands.certain.get(place) or unit.demands.guessed.get(place)
             )
     context.is_checked = any(each != UNKNOWN for each in unit.parameters)
+    is_real = not (
+        context.has_exotic_values or routine.top.asks_for("real", "imag", "isreal", "iscomplex", "conj")
+    )
+    context.expects_reals = (
+        context.is_checked and is_real and program.options.assumes and not context.is_guarded
+    )
     if program.options.probing and not routine.is_script and routine.fixed_parameters:
         steps.append(_probe(context))
     if not routine.owner:

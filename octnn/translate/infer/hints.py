@@ -91,10 +91,10 @@ def _callers(program: Program, unit: Unit, place: int) -> Type | None:
 
 def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> Type:
     """For what a program passes that inference cannot see into."""
-    if opaque == UNKNOWN and (unit.demands.is_exotic or unit.routine.top in program.exotic):
+    name = unit.routine.parameters[place]
+    if opaque == UNKNOWN and (unit.demands.is_exotic or name in program.exotic[unit.routine]):
         return opaque
-    shape = program.usages[unit.routine].cautious_shape((unit.routine.parameters[place], ()))
-    guess = type_of(shape)
+    guess = type_of(unit.usage.cautious_shape((name, ())))
     return guess if opaque == UNKNOWN or as_array(guess).plain else opaque
 
 

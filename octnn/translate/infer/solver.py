@@ -17,7 +17,7 @@ from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
 from octnn.translate import catalogue
 from octnn.translate.analysis import variables
-from octnn.translate.analysis.classes import exotic_among
+from octnn.translate.analysis.classes import Exotic
 from octnn.translate.analysis.rounding import rounding_of
 from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usages
@@ -30,7 +30,17 @@ from octnn.translate.scope import Options, Variable
 from octnn.translate.terms import Term
 from octnn.translate.types.lattice import join
 from octnn.translate.types.sizes import relaxed
-from octnn.translate.types.values import ANY, LIKE, REAL, UNKNOWN, Array, Struct, Text, Type, is_precise
+from octnn.translate.types.values import (
+    ANY,
+    LIKE,
+    UNKNOWN,
+    Array,
+    Struct,
+    Text,
+    Type,
+    is_opaque,
+    is_precise,
+)
 
 FREE_PASSES = 8
 MOST_PASSES = 2000  # an error is better than a hang
@@ -48,7 +58,7 @@ class Solver:
             self.usages[routine]
         self.rounding = rounding_of(routines)
         self.sharing = Sharing(routines)
-        self.exotic = exotic_among(routines)
+        self.exotic = Exotic(routines).names
         indirect = [node for each in routines for node in _through_handles(each)]
         self.wants_several = (
             options.general or bool(indirect) or any(each.asks_for(*_WANT_SEVERAL) for each in routines)
@@ -134,11 +144,11 @@ class Solver:
                     demands.guessed
                     if not is_certain
                     else demands.opaque
-                    if _is_opaque(type)
+                    if is_opaque(type)
                     else demands.certain
                 )
                 table[place] = join(table.get(place, _shown(type)), _shown(type), widens=True)
-        demands.is_exotic |= context.routine.top in self.exotic
+        demands.is_exotic |= demands.by_handle and bool(self.exotic[context.routine.top])
         demands.ignores_outputs |= _ignores(context.statement)
         demands.is_certain |= is_certain
         demands.is_guarded |= context.is_guarded
@@ -205,11 +215,6 @@ def _shown_so_far(demands: Demands) -> object:
 
 def _ignores(statement: nodes.Statement) -> bool:
     return any(isinstance(each, nodes.Ignored) for each in variables.targets(statement))
-
-
-def _is_opaque(type: Type) -> bool:
-    """Whether it leaves open what the value is like, and speaks against nothing."""
-    return type == UNKNOWN or (isinstance(type, Array) and type.element == REAL and not type.plain)
 
 
 def _interface(unit: Unit) -> object:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -46,7 +47,7 @@ class Demands:
     is_certain: bool = False  # a program calls it
     is_guarded: bool = False
     ignores_outputs: bool = False
-    is_exotic: bool = False  # what inference cannot see may well be no real double
+    is_exotic: bool = False  # as a handle, it may well be given something else than real doubles
     by_handle: bool = False  # so its outputs must be in forms that the runtime reads
     escapes: bool = False  # the runtime may call it, with anything
 
@@ -83,7 +84,7 @@ class Program(Protocol):
     options: Options
     usages: Usages
     sharing: Sharing
-    exotic: set[Routine]  # those that work with other classes than real doubles, or beside code that does
+    exotic: Mapping[Routine, set[str]]  # the variables that may well hold no real doubles
     ignores_through_handles: bool  # some code writes `~` for an output of a handle
     wants_several: bool  # some code asks a handle for more than one output
 
@@ -110,7 +111,7 @@ class Context(Scope):
         self.is_counted = program.usages[unit.routine.top].is_counted
         self.is_guarded = unit.demands.is_guarded
         self.trusts_habits = not unit.demands.is_certain
-        self.may_see_objects = program.options.general or unit.routine.top in program.exotic
+        self.has_exotic_values = program.options.general or bool(program.exotic[unit.routine.top])
         self.may_limit_sizes = unit.revisions < MOST_REVISIONS
         self.is_pure = True
         self.hoisted: list[Term] | None = None  # what must come before the simple statement at hand

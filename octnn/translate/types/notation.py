@@ -43,7 +43,7 @@ def anonymous(size: Size) -> str:
 def shape_of(
     type: Type, spell: Callable[[Size], str] = anonymous, strict: Container[str] | None = None
 ) -> Shape:
-    """`strict` has the parameters that must not be logicals. With None, no value may be."""
+    """`strict` has the parameters that must not be logicals."""
     match type:
         case Array():
             return _array_shape(type, spell, strict)

@@ -337,6 +337,11 @@ def is_precise(type: Type) -> bool:
     return type != UNKNOWN
 
 
+def is_opaque(type: Type) -> bool:
+    """Whether it leaves open what the value is like, and speaks against no guess."""
+    return type == UNKNOWN or (isinstance(type, Array) and type.element == REAL and type.layout is ANY)
+
+
 def real_constant(value: float) -> Array:
     return NUMBER.but(span=exactly(value), native=True)
 
