@@ -55,7 +55,9 @@ def room_for_trees() -> Iterator[None]:
 
 
 def _emitted(modules: Modules, wanted: list[Path], solver: Solver) -> Translations:
-    names_handles = any(each.findings.shows_handles for each in solver.units.values())
+    shown = {handle for each in solver.units.values() for handle in each.findings.shown_handles}
+    for unit in solver.units.values():
+        unit.is_shown = unit in shown or (unit.demands.escapes and None in shown)
     imports: dict[Path, set[Path]] = {}
     for unit in solver.units.values():
         imports.setdefault(unit.routine.home.path, set()).update(
@@ -71,7 +73,6 @@ def _emitted(modules: Modules, wanted: list[Path], solver: Solver) -> Translatio
         found[path] = result = emit(
             module,
             solver.unit,
-            names_handles,
             lambda other, path=path: ring[other] == ring[path],  # type: ignore[misc]
         )
         wanted += sorted(getattr(result, "calls", ()))

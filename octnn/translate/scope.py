@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from octnn.translate.translation import DataFile, Gap
 from octnn.translate.types.lattice import loose_join
 from octnn.translate.types.notation import LETTERS, generalised, shape_of, type_of
 from octnn.translate.types.sizes import ERASED, MOST_STEPS, Size, Symbol
-from octnn.translate.types.values import UNKNOWN, Type
+from octnn.translate.types.values import UNKNOWN, Handle, Type
 
 MOST_FACTS = 16
 FEWEST_BY_DESIGN = 50  # in a program that draws random numbers, a smaller size may be chance
@@ -95,7 +95,7 @@ class Findings:
     single_picks: set[nodes.Node] = field(default_factory=set)  # the indexings that pick one element
     trusts_sizes: bool = False
     keeps_arguments: bool = False  # in a closure or a global, past its return
-    shows_handles: bool = False
+    shown_handles: set[Hashable] = field(default_factory=set)  # whose text is shown. None stands for any
 
 
 class Scope:
@@ -208,6 +208,11 @@ class Scope:
             self.findings.strict.update(
                 name for part in term.type.parts() for name in getattr(part, "given", ())
             )
+
+    def shows(self, type: Type) -> None:
+        """The anonymous functions in it must know their text."""
+        for handle in (each for each in type.parts() if isinstance(each, Handle) and not each.name):
+            self.findings.shown_handles.update(handle.targets or [None])
 
     def passes_on(self, *terms: Term) -> None:
         """Their elements go where it is not seen what is done with them."""

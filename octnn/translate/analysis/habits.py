@@ -52,6 +52,7 @@ _VOTES = {
     ("vector",): "length",
     ("matrix",): "inv pinv det eig svd chol qr lu trace rank tril triu expm sqrtm cov",
     ("array",): "norm dot cross sum mean std var median prod cumsum diff sort find any all unique numel diag",
+    ("array?",): "union intersect setdiff",
     ("sized",): "rows columns",
 }
 _FIRST_ARGUMENT = {name: votes for votes, names in _VOTES.items() for name in names.split()}

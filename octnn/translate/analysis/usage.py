@@ -305,14 +305,14 @@ class Usage:
             if getattr(node.base, "name", "") in habits.CLASS_TESTS
         }
 
-    def shape(self, place: Place) -> Shape:
+    def shape(self, place: Place, is_filled: bool = False) -> Shape:
         votes = self.votes.get(place, set())
         name = next(each for each in reversed((place[0], *place[1])) if each != "*")
-        if (
-            "other" in votes
-            or (not place[1] and name in self.asked)
-            or ("empty" in votes and not votes & {"vector", "list", "text"})
-        ):
+        if "other" in votes or (not place[1] and name in self.asked):
+            return UNKNOWN
+        if is_filled:
+            votes = votes - {"empty"}
+        if "empty" in votes and not votes & {"vector", "list", "text"} and not self._is_numeric(place):
             return UNKNOWN
         if "text" in votes:
             return UNKNOWN if votes & {"number", "list", "struct"} else Shape("str", "str")
@@ -338,6 +338,8 @@ class Usage:
     def _cautious(self, place: Place, shape: Shape) -> Shape:
         if shape.form in ("scalar", "array", "any") and not self._is_numeric(place):
             return UNKNOWN
+        if shape.form == "scalar" and self.votes.get(place, set()).isdisjoint(("scalar", "default", "count")):
+            return Shape("any")
         if shape.form == "array" and len(shape.sizes) == 1:
             return shape._replace(sizes=shape.sizes * 2, orientation="column")
         inner = (
@@ -393,7 +395,7 @@ class Usage:
         )
         if "finite" in votes and rank == 0 and element == "float":
             element = "finite"
-        if rank is None:
+        if rank is None or (rank == 0 and "empty" in votes):
             return Shape("any") if votes - {"field", "index", "indexed"} or not needs_a_use else UNKNOWN
         is_row = "row" in votes or ("row?" in votes and "column" not in votes)
         sizes = ("0+" if "empty" in votes else "_",) * rank

@@ -3,8 +3,11 @@
 import math
 import sys
 
+import numpy as np
+
+from octnn import runtime
 from octnn.translate.builtins.operators import as_whole
-from octnn.translate.builtins.ranges import first_element, parts_of
+from octnn.translate.builtins.ranges import MOST_TRIED, first_element, numeral, parts_of
 from octnn.translate.builtins.rules import Call, Rules
 from octnn.translate.represent.conversions import arranged
 from octnn.translate.represent.counting import extent
@@ -179,16 +182,30 @@ def permutation(request: Call) -> Term | None:
 
 @rule("linspace", "logspace")
 def spaced(request: Call) -> Term | None:
-    """The runtime's, as the last digits of NumPy's differ, and ranges are often compared with ==."""
+    """The runtime's where the last digits of NumPy's may differ, as ranges are often compared with ==."""
     arrays = request.arrays
     if len(arrays) not in (2, 3) or not all(each.number for each in arrays):
         return None
     count = arrays[2].value if arrays[2:] else Size.of(100 if request.name == "linspace" else 50)
     span = arrays[0].span.hull(arrays[1].span) if request.name == "linspace" else Interval(0)
     elements = NUMBERS.but(span=Interval(0 if span.low >= 0 else -math.inf, math.inf, span.finite))
+    if request.name == "linspace" and count is not None and _is_numpys(request.args[:2], count.constant):
+        return call(
+            "np.linspace",
+            *request.args[:2],
+            (*request.args[2:], whole(100))[0],
+            type=elements.shaped(ROW, count),
+        )
     return arranged(
         request.by_runtime(), elements.shaped(ROW, count if request.scope.require(count, 1) else None)
     )
+
+
+def _is_numpys(ends: list[Term], count: int | None) -> bool:
+    a, b = map(numeral, ends)
+    if a is None or b is None or count is None or not 2 <= count < MOST_TRIED:
+        return False
+    return np.linspace(a, b, count).tobytes() == np.ravel(runtime.linspace(a, b, count)).tobytes()
 
 
 @rule("meshgrid", "ndgrid")

@@ -2,14 +2,19 @@
 
 from math import inf
 
+import numpy as np
+
+from octnn import runtime
 from octnn.translate.builtins.operators import as_whole
-from octnn.translate.represent.conversions import accepted, arranged, helper
+from octnn.translate.represent.conversions import accepted, arranged, as_float, helper
 from octnn.translate.represent.counting import range_arguments
 from octnn.translate.scope import Scope
-from octnn.translate.terms import Term, call
+from octnn.translate.terms import Term, call, make, whole
 from octnn.translate.types.intervals import Interval
 from octnn.translate.types.sizes import added
 from octnn.translate.types.values import INT, NUMBERS, REAL, ROW, Array, size_type
+
+MOST_TRIED = 10**6
 
 
 def parts_of(term: Term) -> tuple[Term, ...]:
@@ -45,6 +50,8 @@ def colon(scope: Scope, start: Term, step: Term, stop: Term) -> Term:
         return helper("colon", *bounds).but(origin=origin)
     rises, falls = step.array.span.low > 0, step.array.span.high < 0
     if not is_counted(start, step, stop):
+        if written := _written_out(start, step, stop):
+            return written.but(origin=origin)
         first = start.array.span
         span = Interval(first.low, inf) if rises else Interval(-inf, first.high) if falls else Interval()
         span = span._replace(finite=all(each.array.span.finite for each in bounds))
@@ -60,6 +67,29 @@ def colon(scope: Scope, start: Term, step: Term, stop: Term) -> Term:
     return call("np.arange", *range_arguments(start, step, stop), type=elements.shaped(ROW, length)).but(
         origin=origin
     )
+
+
+def numeral(term: Term) -> float | None:
+    """The value of a number that is written out, with no variable in it."""
+    is_written = not any(each.made_by("variable") or "(" in each.template for each in term.walk())
+    return term.array.constant if is_written else None
+
+
+def _written_out(start: Term, step: Term, stop: Term) -> Term | None:
+    """For constant bounds, a NumPy form that gives Octave's very numbers."""
+    a, by, b = (numeral(each) for each in (start, step, stop))
+    if a is None or b is None or not by or not 1 <= (b - a) / by < MOST_TRIED:
+        return None
+    wanted = np.ravel(runtime.colon(a, by, b))
+    count = whole(len(wanted))
+    type = NUMBERS.but(span=Interval(min(a, b), max(a, b), True)).shaped(ROW, count.array.value)
+    steps = make("$0 * np.arange($1)", as_float(step), count)
+    forms = [
+        (np.arange(a, b, by), call("np.arange", start, stop, as_float(step))),
+        (np.linspace(a, b, len(wanted)), call("np.linspace", start, stop, count)),
+        (a + by * np.arange(len(wanted)), make("$0 + $1", start, steps) if a else steps),
+    ]
+    return next((term.typed(type) for got, term in forms if got.tobytes() == wanted.tobytes()), None)
 
 
 def for_runtime(term: Term) -> Term:

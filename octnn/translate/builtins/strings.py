@@ -151,7 +151,7 @@ def _printed(request: Call) -> Term:
 
 def shown(scope: Scope, name: str, term: Term) -> Term:
     scope.needs_class(term)
-    scope.findings.shows_handles |= any(isinstance(each, Handle) for each in term.type.parts())
+    scope.shows(term.type)
     return helper("show", text(name), term).but(outputs=(), pure=False, origin=("shown", term))
 
 
@@ -260,7 +260,8 @@ def number_as_text(request: Call) -> Term | None:
 
 @rule("func2str")
 def function_text(request: Call) -> None:
-    request.scope.findings.shows_handles = True
+    for each in request.args:
+        request.scope.shows(each.type if isinstance(each.type, Handle) else Handle())
 
 
 @rule("fflush")

@@ -16,7 +16,7 @@ from octnn.translate.terms import Term, call, keyword, make, sequence, statement
 from octnn.translate.translation import DataFile
 from octnn.translate.types.notation import shape_of, type_of
 from octnn.translate.types.sizes import Size
-from octnn.translate.types.values import NUMBER, TRUTH, UNKNOWN, Array, Handle, Type
+from octnn.translate.types.values import NUMBER, TRUTH, UNKNOWN, Array, Type
 
 rule = Rules()
 READERS = ("load", "fopen", "csvread", "dlmread", "imread", "fileread", "importdata", "textread")
@@ -273,9 +273,8 @@ def save(request: Call) -> Term | None:
         raise request.refusal("octnn can port 'save' only with constant names of variables")
     names = _matching(scope, [each for each in patterns if each])
     scope.routine.home.written.setdefault(words[places[0]] or "", [] if any(is_struct) else names)
-    scope.findings.shows_handles |= any(
-        isinstance(part, Handle) for name in names for part in scope.held(name).type.parts()
-    )
+    for name in names:
+        scope.shows(scope.held(name).type)
     return statement("rt.save($*)", *map(accepted, request.args), *_as_keywords(scope, names))
 
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from octnn.translate.builtins import concatenation, indexing
+from octnn.translate.builtins.arrays import laid_out, shape_term
 from octnn.translate.builtins.indexing import is_one, is_only
-from octnn.translate.builtins.subscripts import Picks, subscript
+from octnn.translate.builtins.subscripts import Picks, is_positive, subscript
 from octnn.translate.represent.conversions import (
     accepted,
     arranged,
@@ -14,7 +15,7 @@ from octnn.translate.represent.conversions import (
     full,
 )
 from octnn.translate.scope import Scope
-from octnn.translate.terms import COLON, Term, call, listed, make, statement, text, tupled
+from octnn.translate.terms import COLON, Term, call, listed, make, statement, text, tupled, whole
 from octnn.translate.types.lattice import fits, join, truncated
 from octnn.translate.types.sizes import ONE, Size, next_serial
 from octnn.translate.types.values import (
@@ -25,6 +26,7 @@ from octnn.translate.types.values import (
     INT,
     MATRIX,
     MIXED,
+    NUMBERS,
     REAL,
     ROW,
     SCALAR,
@@ -94,15 +96,34 @@ def _created(scope: Scope, steps: list[Step], value: Term) -> Term | None:
             None if key is None else make("{$0: $1}", text(key), inside, type=Struct(((key, inside.type),)))
         )
     if not (0 < len(arguments) < 3 and all(_is_first(scope, each) for each in arguments)):
-        return _first_slice(scope, arguments, inside) if kind == "(" and len(steps) == 1 else None
+        if kind != "(" or len(steps) > 1:
+            return None
+        return _first_slice(scope, arguments, inside) or _last_of_many(scope, arguments, inside)
     if kind == "{" or isinstance(inside.type, Struct):
         return listed(inside, type=Items(inside.type, ONE, records=kind == "("))
     return concatenation.row_of([inside]) if len(steps) == 1 and inside.array.number else None
 
 
+def _last_of_many(scope: Scope, arguments: list[Term], value: Term) -> Term | None:
+    """`x(n) = 0` and `s(n) = struct('a', [])` make all the places before it too."""
+    if not 0 < len(arguments) < 3 or not all(
+        each.array.whole and is_positive(scope, each) for each in arguments
+    ):
+        return None
+    sizes = [whole(1), *arguments][-2:]
+    if value.array.constant == 0 and value.array.element in (INT, REAL) and value.is_total:
+        type, shape = laid_out(NUMBERS.but(span=value.array.span), sizes)
+        return call("np.zeros", shape_term(shape), type=type)
+    fields = value.type.fields if isinstance(value.type, Struct) and value.made_by("literal") else ()
+    if not (fields and len(arguments) == 1 and all(as_array(each).is_brackets for _, each in fields)):
+        return None
+    records = Items(value.type, sizes[1].array.value or Size.unknown(1), records=True)
+    return make("[$0 for _ in range($1)]", value, sizes[1], type=records)
+
+
 def _first_slice(scope: Scope, arguments: list[Term], value: Term) -> Term | None:
     type = value.array
-    if len(arguments) != 2 or not type.vector or not type.real or not scope.at_least(type.count, 1):
+    if len(arguments) != 2 or not type.vector or not type.real or not scope.require(type.count, 1):
         return None
     for layout, (one, all_) in (ROW, arguments), (COLUMN, arguments[::-1]):
         if _is_first(scope, one) and all_ is COLON:
@@ -355,7 +376,7 @@ def _appended(scope: Scope, place: Term, arguments: list[Term], value: Term) -> 
             other is COLON
             and theirs.vector
             and not (mine.blank and mine.vector)
-            and scope.at_least(theirs.count, 2)
+            and scope.require(theirs.count, 2)
         ):
             slice_ = value.typed(theirs.shaped(ROW if axis == 0 else COLUMN, theirs.count))
             return concatenation.across(scope, [place, slice_], axis)
@@ -414,12 +435,18 @@ def by_runtime(scope: Scope, place: Term, old: Term, steps: list[Step], value: T
     scope.needs_class(old)
     if len(steps) > 1 or kind == ".":
         term = call("rt.put_deep", accepted(old), new, *path_of(scope, steps))
-        if len(steps) == 1 and kind == "." and value is not DELETE and not scope.has_exotic_values:
+        if (
+            len(steps) == 1
+            and kind == "."
+            and value is not DELETE
+            and (isinstance(old.type, Struct) or not scope.has_exotic_values)
+        ):
             term = term.typed(Struct(is_open=True))
     elif kind == "{":
         term = call("rt.put_content", accepted(old), new, *indexing.runtime_subscripts(scope, arguments))
     else:
         where = indexing.runtime_subscripts(scope, arguments)
+        before = BRACKETS if old.template == "None" else (old.made_by("unset") or (old.array,))[0]
         term = (
             call("rt.delete", accepted(old), *where)
             if value is DELETE
@@ -431,7 +458,7 @@ def by_runtime(scope: Scope, place: Term, old: Term, steps: list[Step], value: T
             and not all(map(is_one, arguments))
         ):
             term = call("rt.copy", term)  # one item may now stand in several places
-        term = _after_put(scope, term, BRACKETS if old.template == "None" else old.array, arguments, value)
+        term = _after_put(scope, term, before, arguments, value)
     return Write([assignment(place, term)], term.type)
 
 

@@ -22,6 +22,17 @@ def _least_of_one(limit: Size) -> tuple[Symbol, int] | None:
     return (symbol, least) if symbol else None
 
 
+def _independent(limits: tuple[Size, ...]) -> list[Size]:
+    """Without those that follow from the rest. Of two that follow from each other, one stays."""
+    kept = list(limits)
+    for limit in limits:
+        kept.remove(limit)
+        lows = {symbol: Size.unknown(least) for symbol, least in filter(None, map(_least_of_one, kept))}
+        if not any((limit - each).substituted(lows).never_negative() for each in (ZERO, *kept)):
+            kept.append(limit)
+    return kept
+
+
 class EntryCheck:
     def __init__(self, unit: Unit) -> None:
         self.unit, self.routine, self.assumptions = unit, unit.routine, unit.assumptions
@@ -42,7 +53,7 @@ class EntryCheck:
         taken = set(map(self.routine.spelling, self.routine.locals))
         letters = (f"{letter}{round or ''}" for round in itertools.count() for letter in "mnkpqr")
         self._letters = (each for each in letters if each not in taken)
-        self._limits = [each for each in self.assumptions.limits if not self._is_implied(each)]
+        self._limits = _independent(self.assumptions.limits)
         self._highest: dict[Symbol, list[Size]] = {
             each: [] for each, key in keys.items() if key[-1] == HIGHEST
         }
@@ -63,11 +74,6 @@ class EntryCheck:
         self._lengths = {
             part.length.symbol for each in unit.parameters for part in each.parts() if isinstance(part, Items)
         }
-
-    def _is_implied(self, limit: Size) -> bool:
-        others = [each for each in self.assumptions.limits if each is not limit]
-        lows = {symbol: Size.unknown(least) for symbol, least in filter(None, map(_least_of_one, others))}
-        return any((limit - each).substituted(lows).never_negative() for each in (ZERO, *others))
 
     def _name(self, symbol: Symbol) -> str:
         if symbol not in self._names:

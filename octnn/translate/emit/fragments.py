@@ -13,7 +13,7 @@ _HOLDING = ("plotting.newplot(", "plotting.set_hold(")
 
 class FragmentWriter(Writer):
     def __init__(self, unit: Unit, idiomatic: bool) -> None:
-        super().__init__(unit, [], names_handles=False)
+        super().__init__(unit, [])
         self.provisos: list[str] = []
         if idiomatic:
             self._simplify(self.body)

@@ -52,10 +52,9 @@ def library_imports(used: set[str]) -> list[list[str]]:
 def emit(
     module: Module,
     unit_of: Callable[[Routine], Unit],
-    names_handles: bool,
     is_circular: Callable[[Path], bool],
 ) -> Translation | SourceError:
-    writers = {each: Writer(unit_of(each), module.file.lines, names_handles) for each in module.routines}
+    writers = {each: Writer(unit_of(each), module.file.lines) for each in module.routines}
     is_script = module.file.is_script
     sections = [
         [*[QUIET, ""] * is_script, *_definitions(module, writers)],

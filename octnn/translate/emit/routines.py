@@ -21,9 +21,9 @@ def _indented(lines: list[str]) -> list[str]:
 class Writer:
     """`closures` gathers the anonymous functions that it has printed."""
 
-    def __init__(self, unit: Unit, source_lines: list[str], names_handles: bool) -> None:
+    def __init__(self, unit: Unit, source_lines: list[str]) -> None:
         self.unit, self.routine = unit, unit.routine
-        self._source_lines, self._names_handles = source_lines, names_handles
+        self._source_lines = source_lines
         self.closures: dict[Unit, None] = {}
         self._printer = Printer(lambda term: self._closure(term) if term.closure else term)
         self.body = tidied(unit.body)
@@ -115,7 +115,7 @@ class Writer:
 
     def _statement(self, term: Term) -> list[str]:
         target, value = term.operands if term.template == "$0 = $1" else (term, term)
-        if not (value.closure and target.is_name and value is not term) or self._names_handles:
+        if not (value.closure and target.is_name and value is not term) or value.closure.is_shown:
             return [self._printer.text(term)]
         unit = value.closure
         self.closures[unit] = None
@@ -143,7 +143,7 @@ class Writer:
             if parameters
             else make("lambda: $0", result)
         )
-        if self._names_handles:
+        if unit.is_shown:
             function = call("rt.handle", function, text(unparse(unit.routine.node)))
         return self._checked(unit, function)
 

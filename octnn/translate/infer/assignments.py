@@ -20,6 +20,7 @@ from octnn.translate.types.notation import shape_of, type_of
 from octnn.translate.types.values import (
     COLUMN,
     INT,
+    MATRIX,
     REAL,
     ROW,
     SCALAR,
@@ -266,9 +267,13 @@ def _target_variable(context: Context, name: str) -> tuple[Term, bool]:
     if name not in context.routine.parameters:
         context.feedback.start_as_none.add(name)
     held = context.name(name, variable.type)
-    return (
-        held if is_readable(held.type) else make("None if $0 is None else $1", held, accepted(held))
-    ).typed(UNKNOWN), False
+    given = held if is_readable(held.type) else make("None if $0 is None else $1", held, accepted(held))
+    given = given.typed(UNKNOWN)
+    type = held.array
+    if not (type.flat and type.element in (INT, REAL)) or type.diagonal or name in context.pinned:
+        return given, False
+    or_empty = type.shaped(MATRIX, None, None) if type.layout is not ROW else type.shaped(ROW, None)
+    return given.but(origin=("unset", or_empty.but(blank=True))), False
 
 
 def store(context: Context, target: nodes.Expression, new: Term) -> list[Term]:

@@ -126,7 +126,11 @@ def _opening(context: Context, types: list[Type | None]) -> Block:
         context.has_exotic_values or routine.top.asks_for("real", "imag", "isreal", "iscomplex", "conj")
     )
     context.expects_reals = (
-        context.is_checked and is_real and program.options.assumes and not context.is_guarded
+        context.is_checked
+        and context.trusts_habits
+        and is_real
+        and program.options.assumes
+        and not context.is_guarded
     )
     if program.options.probing and not routine.is_script and routine.fixed_parameters:
         steps.append(_probe(context))

@@ -6,6 +6,7 @@ from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.assumptions import Assumptions
 from octnn.translate.evidence import HIGHEST, VALUE, Key
+from octnn.translate.infer.signatures import nullable
 from octnn.translate.infer.units import Program, Unit
 from octnn.translate.lower.routines import Routine
 from octnn.translate.types.lattice import join, join_all
@@ -95,11 +96,16 @@ def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> T
     if opaque == UNKNOWN and (unit.demands.is_exotic or name in program.exotic[unit.routine]):
         return opaque
     guess = type_of(unit.usage.cautious_shape((name, ())))
+    if guess == UNKNOWN and as_array(unit.demands.certain.get(place)).element in (INT, REAL):
+        return NUMBERS
     return guess if opaque == UNKNOWN or as_array(guess).plain else opaque
 
 
 def _use(program: Program, unit: Unit, place: int) -> Type:
-    return type_of(program.usages[unit.routine].shape((unit.routine.parameters[place], ())))
+    name = unit.routine.parameters[place]
+    return type_of(
+        unit.usage.shape((name, ()), is_filled=not unit.routine.owner and nullable(unit.routine, place))
+    )
 
 
 PROVIDERS: tuple[Provider, ...] = (_recorded, _catalogue, _callers, _use)  # the first that knows decides

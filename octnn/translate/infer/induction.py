@@ -64,8 +64,9 @@ def _subscripted(node: nodes.Statement) -> tuple[str, int | None, str, int] | No
 
 
 def _is_sole_growth(node: nodes.Statement, writers: list[nodes.Statement], rest: nodes.Block) -> bool:
-    """Any other write of the variable comes later in the same block, and to the same item."""
-    return all(each is node or (each in rest and _is_same_item(each, node)) for each in writers)
+    """Any other write of the variable comes later within the same block, and to the same item."""
+    later = set(nodes.walk(*rest))
+    return all(each is node or (each in later and _is_same_item(each, node)) for each in writers)
 
 
 def _lead(
@@ -82,7 +83,8 @@ def _lead(
         return None
     if step < place:
         return 0
-    return None if any(_is_same_item(each, block[place]) for each in block[step:]) else -1
+    later = (each for each in nodes.walk(*block[step:]) if isinstance(each, nodes.Statement))
+    return None if any(_is_same_item(each, block[place]) for each in later) else -1
 
 
 def _steps_by_one(loop: variables.Loop, counter: str) -> bool:

@@ -161,7 +161,8 @@ def _counted(
     span = Interval(low.span.low, max(high.span.high, low.span.low), True)
     counter = Array(INT, SCALAR, (ONE, ONE), span, low.least, high.most, max(low.bits, high.bits), True)
     is_read_later = bool(context.routine.read.after(node, name))
-    runs = context.require(high.least, low.most) if is_read_later else context.at_least(high.least, low.most)
+    must_run = is_read_later or _makes_a_variable(context, node)
+    runs = (context.require if must_run else context.at_least)(high.least, low.most)
     from_zero = (
         not is_read_later and name not in context.pinned and _counts_from_zero(context, node, name, low)
     )
@@ -172,6 +173,14 @@ def _counted(
     if step.integer == -1 and stop.integer in (0, 1) and from_zero:
         values = call("reversed", call("range", *range_arguments(stop, whole(1), start)))
     return Turns(values, {name: Variable(counter, borrowed=False, from_zero=from_zero)}, runs, first)
+
+
+def _makes_a_variable(context: Context, node: nodes.For) -> bool:
+    """Whether later code reads a variable that has no value if the loop has no turn."""
+    return any(
+        name not in context.state.variables and name not in context.shared
+        for name in joins.read_after(context, node)
+    )
 
 
 def _counts_from_zero(context: Context, node: nodes.For, name: str, low: Array) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -63,6 +63,7 @@ class Unit:
     strict: set[str] = field(default_factory=set)
     symbols: dict[tuple[Key, int], Symbol] = field(default_factory=dict)
     always_checked: bool = False
+    is_shown: bool = False  # some code prints its text
 
     # The result of the latest pass.
     parameters: list[Type] = field(default_factory=list)
@@ -84,7 +85,7 @@ class Program(Protocol):
     options: Options
     usages: Usages
     sharing: Sharing
-    exotic: Mapping[Routine, set[str]]  # the variables that may well hold no real doubles
+    exotic: defaultdict[Routine, set[str]]  # the variables that may well hold no real doubles
     ignores_through_handles: bool  # some code writes `~` for an output of a handle
     wants_several: bool  # some code asks a handle for more than one output
 
