@@ -12,7 +12,7 @@ from octnn.compare.convention_names import CONVENTIONS
 from octnn.errors import OctnnError
 
 if TYPE_CHECKING:
-    from octnn.mixed.run import Usage
+    from octnn.mixed.run import Summary, Usage
     from octnn.mixed.stand_in import Differs
 
 _HELP = f"""{SUMMARIES["run"]}
@@ -53,6 +53,10 @@ def command(
         except Differs as differs:
             _show_difference(differs)
             sys.exit(2 if differs.result and differs.result.is_doubtful else 1)
+    _conclude(script, summary, check)
+
+
+def _conclude(script: Path, summary: "Summary", check: bool) -> None:
     sys.stdout.flush()
     _show_table(summary.usages)
     in_python = [usage for usage in summary.usages if usage.python]

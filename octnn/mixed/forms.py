@@ -26,15 +26,20 @@ def in_form_of(model: Any, value: Any) -> Any:
         return {name: in_form_of(model.get(name), part) for name, part in value.items()}
     if not isinstance(model, np.ndarray | np.generic) or not isinstance(value, np.ndarray | np.generic):
         return _with_sparsity_of(model, value)
-    if is_numeric(model) and is_numeric(value):
-        value = _with_class(value, model.dtype)
-    elif model.dtype == object and (value.dtype == object or is_numeric(value)):
-        value = _cell(model, dense(value))
-    elif model.dtype.names and value.dtype == object and all(isinstance(each, dict) for each in value.flat):
-        value = _struct_array(model, value)
+    value = _with_elements_of(model, value)
     if is_vector(model) and is_vector(value):
         return value.reshape((1, -1) if model.shape[:1] == (1,) else (-1, 1))
     return value.reshape(model.shape) if value.size == model.size == 0 else value
+
+
+def _with_elements_of(model: np.ndarray | np.generic, value: Any) -> Any:
+    if is_numeric(model) and is_numeric(value):
+        return _with_class(value, model.dtype)
+    if model.dtype == object and (value.dtype == object or is_numeric(value)):
+        return _cell(model, dense(value))
+    if model.dtype.names and value.dtype == object and all(isinstance(each, dict) for each in value.flat):
+        return _struct_array(model, value)
+    return value
 
 
 def _with_sparsity_of(model: Any, value: Any) -> Any:

@@ -51,15 +51,8 @@ def snippet(text: str, examples: Mapping[str, Any] | None = None, *, idiomatic: 
     body = statements(text)
     if any(isinstance(each, nodes.Function) for each in body):
         return _definitions(text, body, idiomatic)
-    outputs = sorted(variables.assigned(*body) - free_names.counters(body))
-    with _module(_function(text, [], [])) as draft:
-        read = free_names.read_first(draft.main)
-    known = [name for name in read if name in examples]
-    calls = free_names.user_calls(body, [name for name in read if name not in examples])
-    free = [name for name in read if name not in (*examples, *calls) and free_names.is_variable(name, body)]
-    with _module(_function(text, [], outputs)) as draft:  # One that it may not set must keep its value.
-        kept = [name for name in outputs if name not in read and draft.main.read.at_entry(name)]
-    source = _function(text, [*known, *free, *kept], outputs)
+    known, free, calls = _free_names(text, body, examples)
+    source = _wrapped(text, body, [*known, *free])
     source += "".join(_stand_in(name, *counts) for name, counts in calls.items())
     with _module(source) as module:
         lines = _Lines(module, [examples[name] for name in known], {*known, *free}, idiomatic)
@@ -79,6 +72,26 @@ def copy_named_files(text: str, folder: Path) -> None:
         for file in filter(Path.is_file, map(Path, [name, f"{name}.mat"])):
             if file.suffix != ".m":
                 shutil.copyfile(file, folder / file.name)
+
+
+def _free_names(
+    text: str, body: list[nodes.Statement], examples: Mapping[str, Any]
+) -> tuple[list[str], list[str], dict[str, tuple[int, int]]]:
+    """The variables with an example, those with none, and the user's functions."""
+    with _module(_function(text, [], [])) as draft:
+        read = free_names.read_first(draft.main)
+    unknown = [name for name in read if name not in examples]
+    calls = free_names.user_calls(body, unknown)
+    free = [name for name in unknown if name not in calls and free_names.is_variable(name, body)]
+    return [name for name in read if name in examples], free, calls
+
+
+def _wrapped(text: str, body: list[nodes.Statement], inputs: list[str]) -> str:
+    """As a function. A variable that it may leave unset is a parameter too, so that it keeps its value."""
+    outputs = sorted(variables.assigned(*body) - free_names.counters(body))
+    with _module(_function(text, [], outputs)) as draft:
+        kept = [name for name in outputs if name not in inputs and draft.main.read.at_entry(name)]
+    return _function(text, [*inputs, *kept], outputs)
 
 
 def _function(text: str, parameters: list[str], outputs: list[str]) -> str:

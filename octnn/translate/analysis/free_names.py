@@ -146,18 +146,22 @@ def _readings(usage: Usage, name: str) -> list[Shape]:
         return [Shape("str", "str")]
     is_layer = bool(_LAYER.fullmatch(name)) and _has_examples_in_rows(usage.routine)
     by_name = MATRIX if name[0].isupper() or is_layer else VECTOR
+    first = MATRIX if is_layer else _likeliest(usage, name, by_name)
+    return list(dict.fromkeys([first, by_name, VECTOR, MATRIX, *[SCALAR] * votes.isdisjoint(_ARRAY_VOTES)]))
+
+
+def _likeliest(usage: Usage, name: str, by_name: Shape) -> Shape:
+    guess, votes = usage.shape((name, ())), usage.votes.get((name, ()), set())
     is_array = bool(votes & _ARRAY_VOTES)
     is_scalar = not is_array and _is_named_as_scalar(name, usage.routine)
     rules = [
-        (is_layer, MATRIX),
         (not votes and not is_scalar, UNKNOWN),
         (by_name is VECTOR and not is_scalar and _follows_a_matrix(usage.routine, name), ROW),
         (name == "h" and (is_array or "dotted" in votes), VECTOR),
         (guess.form == "array" and (guess.orientation == "row" or len(guess.sizes) == 2), guess),
         (guess.form == "scalar" or is_scalar, SCALAR),
     ]
-    first = next((shape for holds, shape in rules if holds), by_name)
-    return list(dict.fromkeys([first, by_name, VECTOR, MATRIX, *[SCALAR] * (not is_array)]))
+    return next((shape for holds, shape in rules if holds), by_name)
 
 
 def _has_examples_in_rows(routine: Routine) -> bool:

@@ -124,21 +124,28 @@ def quantifier(request: Call) -> Term | None:
 
 @rule("sort")
 def sort(request: Call) -> Term | None:
-    if not request.args or not _is_ordinary(request.arrays[0]) or request.arrays[0].scalar:
+    if not request.args or not _is_ordinary(request.arrays[0]) or not request.args[0].pure:
         return None
     x, *options = request.args
     mode = options.pop().literal if options and options[-1].literal else "ascend"
     plan = reductions.reduction(request, x, options)
-    if not (plan and plan.is_sure and x.pure) or mode not in ("ascend", "descend") or request.nargout > 2:
+    if not (plan and plan.is_sure) or mode not in ("ascend", "descend"):
         return None
+    if request.nargout < 2 and x.array.vector:  # the exact rule is as plain
+        return None
+    return _sorted(request, full(x), plan, "$0" if mode == "ascend" else "-$0")
+
+
+def _sorted(request: Call, x: Term, plan: reductions.Reduction, sign: str) -> Term | None:
     axis = [] if x.array.vector else [keyword("axis", plan.axis or 0)]
-    key = full(x) if mode == "ascend" else make("-$0", x)
-    ordered = make("$0" if mode == "ascend" else "-$0", call("np.sort", key, *axis), type=full(x).type)
+    ordered = make(sign, call("np.sort", make(sign, x), *axis), type=x.type)
     if request.nargout < 2:
-        return None if x.array.vector else _provided(request.scope, NO_NAN, ordered)
+        return _provided(request.scope, NO_NAN, ordered)
+    if request.nargout > 2 or not _is_unpacked(request):
+        return None
     places = x.array.holding(INT, POSITIONS.span).but(least=ONE, most=plan.length)
-    order = make("$0 + 1", call("np.argsort", key, *axis, Term('kind="stable"')), type=places)
-    return _provided(request.scope, NO_NAN, _side_by_side(ordered, order)) if _is_unpacked(request) else None
+    order = make("$0 + 1", call("np.argsort", make(sign, x), *axis, Term('kind="stable"')), type=places)
+    return _provided(request.scope, NO_NAN, _side_by_side(ordered, order))
 
 
 @rule("unique")
