@@ -35,7 +35,7 @@ class PortedCell:
 
 
 def port_cell(bench: Workbench, cell: str, mentioned: Mapping[str, Any]) -> PortedCell:
-    body = parse(cell, "cell").body
+    body = parse(cell.rstrip(), "cell").body
     used = {each.name for each in nodes.walk(*body) if isinstance(each, nodes.Name)}
     given = {
         name: value

@@ -76,10 +76,11 @@ def prove(
         finally:
             bench.forget()
     if result.verdict == "same":
+        drawn = ", given Octave's random numbers" * bool(result.trials[0].expected.draws)
         compared = f"{', '.join(outputs)}: " * bool(outputs)
         return Proof(
             "verified",
-            f"{compared}equal to Octave's {extent(result).replace('1 input', 'these variables', 1)}",
+            f"{compared}equal to Octave's {extent(result).replace('1 input', 'these variables', 1)}{drawn}",
             result,
         )
     if result.verdict == "error":

@@ -15,6 +15,7 @@ READINGS = {
     "a2 = sigmoid(a1 * Theta1')": "a2 = sigmoid(a1 @ Theta1.T)",
     "a2 = [1; sigmoid(z2)]": "a2 = np.concatenate([[1], sigmoid(z2)])",
     "[J, g] = cost(theta, X)": "J, g = cost(theta, X)",
+    "% why\nx = 1": "# why\nx = 1",
     "labels(idx)": "labels[idx - 1]",
     "image(:, :, 1)": "image[:, :, 0]",
     "d = sum((X - c) .^ 2, 2)": "d = np.sum((X - c) ** 2, axis=1)",

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from octnn.syntax import nodes
 from octnn.translate.emit.checks import EntryCheck
+from octnn.translate.emit.comments import commented, remark
 from octnn.translate.emit.routines import Writer
 from octnn.translate.infer.units import Unit
 from octnn.translate.terms import Block, Compound, Simple, Term
@@ -26,7 +27,9 @@ class FragmentWriter(Writer):
             term = last.terms[-1]
             shown = term.operands if term.template == "rt.show_answers($*)" else term.made_by("shown")
             last.terms[-1] = shown[0] if shown else term
-        return [*self.prologue(), *self.lines(body)]
+        assert isinstance(self.routine.node, nodes.Function)  # The first line's comment is its own.
+        opening = [*commented(self.routine.node, []), *map(remark, self.routine.help.splitlines())]
+        return [*opening, *self.prologue(), *self.lines(body)]
 
     def assumptions(self, names: Container[str]) -> str:
         return EntryCheck(self.unit).summary(names)
