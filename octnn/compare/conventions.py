@@ -14,6 +14,7 @@ from octnn.compare.model import Finding
 from octnn.compare.policy import Policy
 from octnn.compare.python import jobs
 from octnn.compare.python.calling import Calling, holds_labels
+from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python.screen import Screen, score_callings
 from octnn.compare.python_side import PythonSide
 from octnn.course import name_key
@@ -62,28 +63,34 @@ def best_way(
     arguments = screen.standard.cases[screen.order[0]].arguments
     own_names, required = candidate.ask(jobs.parameters_of)
     by_name = _order_by_name(names[: len(arguments)], own_names, required)
+    # A run that stopped early does not show how long a whole one takes.
+    whole = max(screen.seconds_a_case, *(each.seconds for each in screen.standard.expected))
+    patient = replace(screen, seconds_a_case=whole) if raises else screen
+    runs = _with_other_numbers(candidate, patient) if raises else None
     ways = sorted(
         _ways(
             candidate,
+            runs or Way(candidate.calling, candidate.source.text),
             arguments,
             screen.standard.expected[screen.order[0]].outputs,
             names,
             by_name,
-            raises,
+            raises and not runs,
             len(own_names) == len(arguments),
         ),
         key=lambda way: (
             len(way.conventions - allow),
             len(way.conventions),
             way.calling.order not in (None, by_name),
+            bool(way.conventions & {"2d-vectors", "np-matrix"}),  # A long column may broadcast to gigabytes.
         ),
     )
     options = [(way.calling, way.text) for way in ways]
-    seconds = _SECONDS + 30 * screen.seconds_a_case
-    if raises:  # A run that stopped early does not show how long a whole one takes.
-        whole = max(screen.seconds_a_case, *(each.seconds for each in screen.standard.expected))
-        screen, seconds = replace(screen, seconds_a_case=whole), seconds + min(3 * whole, 2)
-    scores = candidate.ask(score_callings, screen, options, seconds, extra_seconds=_SECONDS)
+    seconds = _SECONDS + 30 * screen.seconds_a_case + min(3 * patient.seconds_a_case, 2) * raises
+    try:
+        scores = candidate.ask(score_callings, patient, options, seconds, extra_seconds=_SECONDS)
+    except SandboxEndedError:
+        return runs or ways[0]
     if scores[-1].values_agree:
         return ways[len(scores) - 1]
     running = [
@@ -96,8 +103,19 @@ def best_way(
     return ways[0]
 
 
+def _with_other_numbers(candidate: PythonSide, screen: Screen) -> Way | None:
+    """The way in which it gives a result, where only the type of its numbers made it raise."""
+    plain = Way(candidate.calling, candidate.source.text)
+    ways = [_combined(plain, [choice]) for choice in _numbers(raises=True)[1:]]
+    options = [(way.calling, way.text) for way in ways]
+    scores = candidate.ask(score_callings, screen, options, _SECONDS + screen.seconds_a_case)
+    running = [(score, way) for score, way in zip(scores, ways, strict=False) if score.closeness > 0]
+    return max(running, key=lambda row: row[0])[1] if running else None
+
+
 def _ways(
     candidate: PythonSide,
+    plain: Way,
     arguments: tuple[Any, ...],
     outputs: list[Any],
     names: tuple[str, ...],
@@ -105,7 +123,6 @@ def _ways(
     raises: bool,
     takes_all: bool,
 ) -> Iterator[Way]:
-    plain = Way(candidate.calling, candidate.source.text)
     orders = [None, by_name] if by_name else [None]
     choices = [
         _orders(orders, names),
