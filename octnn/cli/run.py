@@ -52,7 +52,7 @@ def command(
             summary = run(octave, Script(script), [*targets, *more], allow, check, _warn, activity)
         except Differs as differs:
             _show_difference(differs)
-            sys.exit(2 if differs.result and differs.result.is_doubtful else 1)
+            sys.exit(2 if differs.result and differs.result.verdict == "error" else 1)
     _conclude(script, summary, check)
 
 

@@ -1,16 +1,16 @@
 """One Python function in the place of its `.m` twin: how it is called, and how each call is checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 from octnn.bridge.opaque import opaque_parts
-from octnn.compare import engine
+from octnn.compare import engine, rounding
 from octnn.compare.convention_names import CONVENTIONS
 from octnn.compare.diagnosis.rules.shapes import all_column_major
-from octnn.compare.differences import mismatches
+from octnn.compare.differences import ZERO_TOLERANCE, Mismatch, magnitude, mismatches, numeric_parts
 from octnn.compare.model import Case, Outcome, Result
 from octnn.compare.octave.transport import numbered, unsendable
 from octnn.compare.octave_side import OctaveFunction
@@ -32,7 +32,7 @@ _WRITERS = {"save", "fopen", "dlmwrite", "csvwrite", "imwrite"}
 class Differs(BaseException):
     """A checked call differs. Not an Exception, so that no `try` in either language can swallow it.
 
-    `result` is `compare`'s, if the call differs on its own too. It may be doubtful.
+    `result` is `compare`'s, if the call differs on its own too. Its verdict is "error" where it cannot tell.
     """
 
     def __init__(self, headline: str, result: Result | None = None) -> None:
@@ -74,6 +74,7 @@ class StandIn:
         self._callings: dict[object, Calling] = {}
         self._models: dict[object, list[list[Any]]] = {}
         self._may_be_silent = self._is_edited = False
+        self._noisy: set[str] = set()  # the outputs whose small entries `compare` found to be rounding error
         self._number = 0  # of the call under way
 
     def call(self, arguments: tuple[Any, ...], nargout: int) -> list[Any]:
@@ -176,18 +177,24 @@ class StandIn:
     def _mismatch(self, expected: list[Any], actual: list[Any]) -> str:
         if len(actual) < len(expected):
             return f"Python gives {len(actual)} of {len(expected)} outputs"
-        for place, pair in enumerate(zip(expected, actual, strict=False)):
+        wrong = next(self._mismatches(expected, actual), None)
+        return f"{wrong.output}: {wrong.difference.summary}" if wrong else ""
+
+    def _mismatches(self, expected: list[Any], actual: list[Any]) -> Iterator[Mismatch]:
+        """To measure the rounding takes dozens of runs, so it is not done again for the last bits."""
+        for place, (wanted, given) in enumerate(zip(expected, actual, strict=False)):
             name = self._twin.outputs[place] if place < len(self._twin.outputs) else f"output {place + 1}"
-            if wrong := next(mismatches(name, *pair, {}), None):
-                return f"{wrong.output}: {wrong.difference.summary}"
-        return ""
+            noisy = (each for each in numeric_parts(name, wanted) if each[0] in self._noisy)
+            allowances = {key: ZERO_TOLERANCE * magnitude(part) for key, part in noisy}
+            yield from mismatches(name, wanted, given, allowances)
 
     def _insist_on(self, result: Result, expected: Attempt, actual: Attempt, difference: str) -> None:
         """`compare` may put a difference down to rounding, signs or draws, if it saw the same results."""
         if result.verdict == "different":
             raise self._differs("", result)
         if result.verdict == "error":
-            raise self._differs(difference, result if result.is_doubtful else None)
+            headline = f"Call {self._number} of {self.name} could not be judged: {difference}."
+            raise Differs(headline, result)
         [trial] = result.trials
         repeats = trial.expected.draws or not self._mismatch(actual.outputs, trial.actual.outputs)
         if expected.error or actual.error or not repeats:
@@ -195,6 +202,8 @@ class StandIn:
                 f"{difference}.\nCalled anew they agree, so Python may keep state between calls"
             )
         self._may_be_silent |= bool(expected.printed and not actual.printed)
+        if rounding.NOTE in trial.notes:
+            self._noisy.update(each.output for each in self._mismatches(expected.outputs, actual.outputs))
 
     def _twin_repeats(self, case: Case, expected: Attempt) -> bool:
         """Whether the twin does the same outside the script, where its globals and persistents are unset."""

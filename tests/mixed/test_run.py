@@ -232,3 +232,13 @@ def test_a_slow_port_that_needs_integer_labels_is_given_them(run):
     }
     done = run(files, "main.m --use mine.py")
     assert done.stdout.split() == ["40.625"], done.stderr
+
+
+def test_check_goes_on_past_rounding_and_still_stops_at_a_small_mistake(run):
+    files = {
+        "main.m": "for k = 1:4, rest(0.1 * k); end",
+        "rest.m": function("r = rest(x)", "r = [1, (x + 0.2) + 0.3 - (x + 0.5 - 1e-9)];"),
+        "mine.py": "def rest(x):\n    return [1, (x + 0.7) - 0.2 - (x + 0.5 - 1e-9) + 1e-11 * (x > 0.35)]",
+    }
+    done = run(files, "main.m --use mine.py --check")
+    assert done.returncode == 1 and "differ in call 4 of rest" in done.stdout, done.stdout + done.stderr
