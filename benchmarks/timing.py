@@ -1,5 +1,6 @@
 """What the benchmarks share: timing side by side, and the row that each prints."""
 
+import os
 import subprocess
 import sys
 import time
@@ -8,6 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 OCTNN = str(Path(sys.executable).with_name("octnn"))
+BY_PROCESSOR = os.environ.get("OCTNN_BENCH_CLOCK") == "cpu"  # for a machine that is busy with other work
+
+
+def clock() -> float:
+    """Seconds by the wall clock, or those that this process and its ended children have computed for."""
+    return time.process_time() + sum(os.times()[2:4]) if BY_PROCESSOR else time.perf_counter()
 
 
 @dataclass(frozen=True)
@@ -35,9 +42,9 @@ def best_seconds(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
     best = [float("inf")] * len(jobs)
     for _ in range(repeats):
         for index, job in enumerate(jobs):
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[index] = min(best[index], time.perf_counter() - start)
+            best[index] = min(best[index], clock() - start)
     return best
 
 
