@@ -52,6 +52,10 @@ def outputs_of(function: Value, arguments: tuple[Value, ...], nargout: int) -> t
     if not callable(function):
         function = str2func(function)
     results = function(*arguments, nargout=nargout) if takes_nargout(function) else function(*arguments)
+    return as_outputs(results, nargout)
+
+
+def as_outputs(results: Value, nargout: int) -> tuple[Value, ...]:
     if type(results) is not tuple:
         results = () if results is None else (results,)
     if len(results) < nargout:

@@ -7,14 +7,17 @@ from typing import TypeAlias
 import numpy as np
 
 from octnn.runtime.builtins.predicates import class_
-from octnn.runtime.calling import outputs_of
+from octnn.runtime.calling import as_outputs
 from octnn.runtime.errors import Unsupported
-from octnn.runtime.shapes import ANONYMOUS, STORED, WHOLE, Shape, parse_shape
+from octnn.runtime.registry import takes_nargout
+from octnn.runtime.shapes import ANONYMOUS, STORED, UNKNOWN, WHOLE, Shape, parse_shape
 from octnn.runtime.sparsity.making import to_sparse
 from octnn.runtime.values import (
     DOUBLE,
     EMPTY,
+    LOGICAL,
     REAL,
+    TRUTH,
     Array,
     Dense,
     Double,
@@ -24,6 +27,7 @@ from octnn.runtime.values import (
     is_scipys,
     is_sparse,
     matrix,
+    shape_of,
     value,
     vector,
 )
@@ -31,7 +35,7 @@ from octnn.runtime.values import (
 Sizes: TypeAlias = list[tuple[str, int]]  # sizes with the lengths found, and bounds such as "k >="
 Converter: TypeAlias = Callable[[Value, Sizes], Value]
 REMEDY = "If the call is meant, port again with `--from SCRIPT.m`, `--args` or `--general`"
-_LARGEST_WHOLE = 2**31  # products of two such fit an int64
+LARGEST_WHOLE = 2**31  # products of two such fit an int64
 
 
 class ShapeError(Unsupported, ValueError):
@@ -89,7 +93,7 @@ def _in_range(element: str, x: Array) -> Array:
         raise Misfit("is not finite")
     if element not in WHOLE:
         return x
-    if not ((x >= WHOLE[element]) & (abs(x) <= _LARGEST_WHOLE) & (x == np.floor(x))).all():
+    if not ((x >= WHOLE[element]) & (abs(x) <= LARGEST_WHOLE) & (x == np.floor(x))).all():
         raise Misfit(f"is {x.item()}" if x.size == 1 else f"has an element that is no {element}")
     return x.astype(int)
 
@@ -98,8 +102,10 @@ def _scalar(shape: Shape, _is_lenient: bool, x: Value, _sizes: Sizes) -> Value:
     element = shape.element
     if type(x) in REAL and element in ("float", "double"):
         return Double(x)
-    if type(x) is int and WHOLE.get(element, np.inf) <= x <= _LARGEST_WHOLE:
-        return x
+    if type(x) in REAL and abs(x) <= LARGEST_WHOLE and x >= WHOLE.get(element, np.inf) and x % 1 == 0:
+        return int(x)
+    if type(x) in LOGICAL and element == "bool":
+        return TRUTH[bool(x)]
     a = _numbers(element, x)
     if shape.may_be_empty and not a.size:
         return None
@@ -133,13 +139,17 @@ def _array(shape: Shape, is_lenient: bool, x: Value, sizes: Sizes) -> Value:
             raise Misfit(f"has shape {x.shape}")
     if shape.highest and x.size:
         sizes += [(f"{each} >=", int(x.max())) for each in shape.highest]
-    # NumPy takes several times as long over many short rows as over a few long columns.
-    return np.asfortranarray(x) if x.ndim == 2 and len(x) >= 200 and 1 < x.shape[1] < 8 else x
+    return np.asfortranarray(x) if is_tall(x.shape) else x
+
+
+def is_tall(shape: tuple[int, ...]) -> bool:
+    """NumPy takes several times as long over many short rows as over a few long columns."""
+    return len(shape) == 2 and shape[0] >= 200 and 1 < shape[1] < 8
 
 
 def _reshaped(shape: Shape, is_lenient: bool, x: Array) -> Array:
     rank = len(shape.sizes)
-    full = matrix(x).shape
+    full = shape_of(x)
     if rank > 1 and len(full) <= rank:
         return x.reshape(full + (1,) * (rank - len(full)))
     admitted = {"column": [(x.size, 1)], "row": [(1, x.size)]}.get(
@@ -210,10 +220,21 @@ def _function(shape: Shape, _is_lenient: bool, function: Value, _sizes: Sizes) -
         raise Misfit("is not a function")
     if getattr(function, "gives", None) == shape.parts:
         return function
-    converters = [converter(each, True) for each in shape.parts]
+    converters, is_told = [converter(each, True) for each in shape.parts], takes_nargout(function)
+    first = shape.parts[0] if shape.parts else UNKNOWN
+    is_real = first.element in ("float", "double")
+    takes_number = is_real and first.form in ("scalar", "any")
+    takes_vector = is_real and first.form == "array" and first.sizes in [(each,) for each in ANONYMOUS]
 
     def checked(*arguments: Value, nargout: int = 1) -> Value:
-        results = list(outputs_of(function, arguments, nargout)[: max(nargout, 1)])
+        x = function(*arguments, nargout=nargout) if is_told else function(*arguments)
+        if nargout <= 1 and (
+            takes_number
+            if type(x) is Double
+            else takes_vector and type(x) is Dense and x.dtype is DOUBLE and x.ndim == 1 < len(x)
+        ):
+            return x
+        results = list(as_outputs(x, nargout)[: max(nargout, 1)])
         try:
             for place, convert in enumerate(converters[: len(results)]):
                 results[place] = convert(results[place], [])

@@ -4,6 +4,7 @@ import ast
 import functools
 import math
 import operator
+import re
 import sys
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
@@ -12,8 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from octnn.runtime.conforming import REMEDY, Misfit, ShapeError, Sizes, converter
+from octnn.runtime.conforming import REMEDY, Converter, Misfit, ShapeError, Sizes, converter
 from octnn.runtime.registry import Function, quietly
+from octnn.runtime.screening import Arguments, Screen, screen_for
 from octnn.runtime.shapes import WHOLE, parse_shape
 from octnn.runtime.values import Dense, Double, Value
 
@@ -21,6 +23,8 @@ from octnn.runtime.values import Dense, Double, Value
 EVERY_CALL = "every call"  # some call from another port is not proven to fit
 EXACT_SIZES = "exact sizes"  # no array grows unforeseen, and inner sizes agree: NumPy raises otherwise
 BY_COLUMNS = "by columns"  # matrices must lie in memory as Octave's do, for its rounding
+
+CALLS_BEFORE_SCREEN = 30  # to compile one takes as long as so many checks
 
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -30,7 +34,6 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,
 }
 _CHECKED_CODE: set[int] = set()  # by id: code objects compare by content
-_KEPT_ALIVE: list[CodeType] = []
 _is_quiet = ContextVar("is_quiet", default=False)
 
 
@@ -126,6 +129,63 @@ class Check:
 _OMITTED = object()
 
 
+class _Entry:
+    """The way into one function's code, which all its closures share."""
+
+    def __init__(self, function: Function, limits: tuple[str, ...], notations: Mapping[str, str]) -> None:
+        code, name, defaults = function.__code__, function.__name__, len(function.__defaults__ or ())
+        self.code, self.names = code, code.co_varnames[: code.co_argcount]
+        self.optional = self.names[len(self.names) - defaults :]
+        self.check = Check(name, limits, notations, lenient=True)
+        self.places = [(self.names.index(name), name) for name in notations]
+        self.floats = [place for place, name in self.places if _is_float(notations[name])]
+        self.trusts = EVERY_CALL not in limits and not self.check.wraps
+        self.mentioned = set(re.findall(r"\w+", " ".join([*limits, *notations.values()])))
+        self.screen: Screen = self._count
+        self.calls = 0
+        _CHECKED_CODE.add(id(code))
+
+    def _count(self, _arguments: Arguments) -> None:
+        self.calls += 1
+        if self.calls >= CALLS_BEFORE_SCREEN:
+            counts = self.mentioned.intersection(self.check.counts)
+            self.screen = screen_for(self.names, self.check.shapes, counts, self._fits)
+
+    def _fits(self, arguments: Arguments) -> bool:
+        try:
+            self.checked(arguments, {})
+        except ShapeError:
+            return False
+        return True
+
+    def admitted(self, arguments: Arguments, keywords: dict[str, Value], caller: CodeType) -> list[Value]:
+        if not (self.trusts and id(caller) in _CHECKED_CODE):
+            return self.checked(arguments, keywords)
+        values, count = list(arguments), len(arguments)
+        for place in self.floats:
+            if place < count and type(x := values[place]) is not Double and x is not None:
+                values[place] = _as_double(x)
+        return values
+
+    def checked(self, arguments: Arguments, keywords: dict[str, Value]) -> list[Value]:
+        """The keywords are converted in place."""
+        values, count = list(arguments), len(arguments)
+        given = {name: values[place] for place, name in self.places if place < count}
+        if keywords or self.optional:
+            given |= {name: keywords[name] for _, name in self.places if name in keywords}
+            given |= {name: _OMITTED for name in self.optional if given.get(name, 0) is None}
+        converted = self.check(given)
+        for place, name in self.places:
+            if place < count:
+                values[place] = converted[name]
+            elif name in keywords:
+                keywords[name] = converted[name]
+        return values
+
+
+_entries: dict[tuple[object, ...], _Entry] = {}  # each keeps its code alive, so that no id is used again
+
+
 def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
     """Check a function's arguments, and give them to it in the forms that its body was written for.
 
@@ -134,36 +194,17 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
     """
 
     def decorate(function: Function) -> Function:
-        code = function.__code__
-        names = code.co_varnames[: code.co_argcount]
-        optional = names[len(names) - len(function.__defaults__ or ()) :]
-        check = Check(function.__name__, limits, notations, lenient=True)
-        places = [(names.index(name), name) for name in notations]
-        floats = [place for place, name in places if _is_float(notations[name])]
+        if (key := (id(function.__code__), limits, *notations.items())) not in _entries:
+            _entries[key] = _Entry(function, limits, notations)
+        entry = _entries[key]
         body = _blaming_sizes(function) if EXACT_SIZES in limits else function
-        outermost, trusts = _quiet(body), EVERY_CALL not in limits and not check.wraps
-        _CHECKED_CODE.add(id(code))
-        _KEPT_ALIVE.append(code)
+        outermost = _quiet(body)
 
         @functools.wraps(function)
         def checked(*arguments: Value, **keywords: Value) -> Value:
-            values, count = list(arguments), len(arguments)
-            if trusts and id(sys._getframe(1).f_code) in _CHECKED_CODE:
-                for place in floats:
-                    if place < count and type(x := values[place]) is not Double and x is not None:
-                        values[place] = _as_double(x)
-                return body(*values, **keywords)
-            given = {name: values[place] for place, name in places if place < count}
-            if keywords or optional:
-                given |= {name: keywords[name] for name in notations if name in keywords}
-                given |= {name: _OMITTED for name in optional if given.get(name, 0) is None}
-            converted = check(given)
-            for place, name in places:
-                if place < count:
-                    values[place] = converted[name]
-                elif name in keywords:
-                    keywords[name] = converted[name]
-            return (body if _is_quiet.get() else outermost)(*values, **keywords)
+            values = entry.screen(arguments) or entry.admitted(arguments, keywords, sys._getframe(1).f_code)
+            run = body if _is_quiet.get() else outermost
+            return run(*values, **keywords) if keywords else run(*values)
 
         checked.__kwdefaults__ = function.__kwdefaults__  # type: ignore[attr-defined]
         return checked
@@ -226,10 +267,15 @@ def expect(x: Value, /, *stated: str, **notations: str) -> Value:
     return values if len(values) > 1 else values[0]
 
 
+@functools.cache
+def _converter_of(notation: str) -> Converter:
+    return converter(parse_shape(notation), False)
+
+
 def _expect_one(x: Value, notation: str) -> Value:
     sizes: Sizes = []
     try:
-        result = converter(parse_shape(notation), False)(x, sizes)
+        result = _converter_of(notation)(x, sizes)
         if sizes and not _sizes_agree((), (), tuple(sizes)):
             raise Misfit(f"has shape {np.shape(x)}")
     except Misfit as misfit:
