@@ -7,6 +7,7 @@ from octnn.runtime.entry import BY_COLUMNS
 from octnn.runtime.plotting import PLANS
 from octnn.translate import data
 from octnn.translate.builtins.rules import Call, Rules
+from octnn.translate.lower.by_name import REGISTER
 from octnn.translate.lower.expanding import ARITY, UNFORESEEN
 from octnn.translate.lower.routines import COUNTS
 from octnn.translate.names import python_name
@@ -286,3 +287,8 @@ def unforeseen(request: Call) -> Term:
 @rule(ARITY)
 def arity(request: Call) -> Term:
     return helper("nargin_of", *request.args, type=NUMBER)
+
+
+@rule(REGISTER)
+def register(request: Call) -> Term:
+    return statement("rt.named($*)", *map(accepted, request.args))

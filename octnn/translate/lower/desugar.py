@@ -10,6 +10,7 @@ from typing import Any
 
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
+from octnn.translate.lower import by_name
 from octnn.translate.lower.expanding import Expander, Loaded, Names
 from octnn.translate.lower.held import Holder
 from octnn.translate.lower.rewriting import placed
@@ -101,14 +102,24 @@ class Desugarer:
 
     def _statement(self, node: nodes.Statement, until: nodes.Statement | None) -> nodes.Block:
         if not isinstance(node, _SIMPLE):
-            return self._compound(self._expander.in_header(node), until)
+            return [*self._registrations(node), *self._compound(self._expander.in_header(node), until)]
         if (simpler := self._simpler(node)) is not None:
             return self.block(simpler, until)
         with self._expander.expansion(node) as expanded:
             if expanded is not None:
                 return self.block(expanded, until)
         held = [node] if isinstance(node, nodes.ExpressionStatement) else self._with_subscripts_held(node)
-        return [self._expander.in_expressions(each) for each in held]
+        return [*self._registrations(node), *map(self._expander.in_expressions, held)]
+
+    def _registrations(self, node: nodes.Statement) -> nodes.Block:
+        if not self._may_call_by_name or not by_name.calls_by_name(node, self._handles):
+            return []
+        spelt = filter(self._names.is_own_function, by_name.words_in(self._body))
+        return by_name.registrations(node, dict.fromkeys([*spelt, *self._names.uncalled_subfunctions]))
+
+    @cached_property
+    def _may_call_by_name(self) -> bool:
+        return not {"feval", "str2func"}.isdisjoint(variables.names(*self._body))
 
     def _compound(self, node: nodes.Statement, until: nodes.Statement | None) -> nodes.Block:
         match node:

@@ -106,6 +106,23 @@ class Module:
     def is_function(self, name: str) -> bool:
         return self.modules.is_builtin(name) or self.defines(name)
 
+    def is_own_function(self, name: str) -> bool:
+        """Whether the project has a function of this name that can be read, other than this file's first."""
+        if name in self._trees:
+            return name != self.path.stem
+        try:
+            other = self._other(name, None)
+        except Refusal:
+            return False
+        return other is not None and not other.file.is_script
+
+    @cached_property
+    def uncalled_subfunctions(self) -> list[str]:
+        """Only a call by a computed name can reach these."""
+        trees = nodes.walk(*self.file.body)
+        mentioned = {each.name for each in trees if isinstance(each, nodes.Name | nodes.Handle)}
+        return [name for name in self._trees if name not in mentioned and name != self.path.stem]
+
     def is_package(self, name: str) -> bool:
         return name in _BUILTIN_PACKAGES or self.project.is_package(name, self.path)
 
