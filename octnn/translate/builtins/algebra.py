@@ -31,6 +31,10 @@ def _matrix(request: Call) -> Array | None:
 
 @rule("pinv", "inv", "inverse", "chol", "expm")
 def of_a_matrix(request: Call) -> Term | None:
+    if request.name == "inv" and request.only and request.arrays[0].diagonal and request.nargout <= 1:
+        inverse = request.by_runtime()
+        dense = call("rt.matrix", inverse, type=request.arrays[0].holding(REAL).but(diagonal=True))
+        return dense.but(origin=("diagonal", inverse, None))
     type = _matrix(request)
     if type is None or request.nargout > 1:
         return None
@@ -132,6 +136,23 @@ def svd(request: Call) -> Term | None:
     middle = values.shaped(MATRIX, rows, columns).but(diagonal=True)
     factors = NUMBERS.shaped(MATRIX, rows, rows), middle, NUMBERS.shaped(MATRIX, columns, columns)
     return call("map", Term("rt.matrix"), request.by_runtime()).but(outputs=factors[: request.nargout])
+
+
+@rule("diag")
+def off_diagonal(request: Call) -> Term | None:
+    if len(request.args) != 2 or not request.args[1].integer:
+        return None
+    term, offset = request.args
+    type = term.array
+    if not type.vector or type.blank or type.element not in (INT, REAL):
+        return None
+    side = type.count + abs(offset.integer or 0)
+    return call(
+        "np.diag",
+        as_float(term),
+        offset,
+        type=type.holding(REAL, type.span.hull(UNIT)).shaped(MATRIX, side, side),
+    )
 
 
 @rule("diag")

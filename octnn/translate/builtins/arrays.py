@@ -101,6 +101,14 @@ def shape_term(sizes: list[Term]) -> Term:
     return sizes[0] if len(sizes) == 1 else tupled(*sizes)
 
 
+def _of_unproven_sizes(request: Call, elements: Array) -> Term | None:
+    """The runtime finds out whether they are whole."""
+    if not 0 < len(request.args) < 3 or not all(each.number for each in request.arrays):
+        return None
+    dims = [Size.of(1) if each.constant == 1 else Size.unknown() for each in request.arrays]
+    return arranged(request.by_runtime(), elements.sized(dims[0], dims[-1]))
+
+
 @rule(*FILLS)
 def filled(request: Call) -> Term | None:
     template, elements = FILLS[request.name]
@@ -112,7 +120,7 @@ def filled(request: Call) -> Term | None:
         )
     sizes = dimensions(request, request.args)
     if sizes is None:
-        return None
+        return _of_unproven_sizes(request, elements)
     if all(each.array.value == 1 and each.is_total for each in sizes) and request.name in ("zeros", "ones"):
         return Term(f"{elements.span.low:.1f}", type=real_constant(elements.span.low))
     type, shape = laid_out(elements, sizes)
@@ -144,7 +152,7 @@ def random(request: Call) -> Term | None:
     )
     sizes = dimensions(request, request.args) if request.args else [whole(1)] * 2
     if sizes is None:
-        return None
+        return _of_unproven_sizes(request, elements)
     is_one = all(each.array.value == 1 for each in sizes)
     return arranged(
         request.by_runtime(elements), elements.shaped(SCALAR) if is_one else laid_out(elements, sizes)[0]

@@ -155,7 +155,9 @@ def _along(items: list[Term], layout: Layout) -> Term | None:
     return call("np.concatenate", listed(*pieces), type=type)
 
 
-def across(scope: Scope, items: list[Term], axis: int, is_recorded: bool = False) -> Term | None:
+def across(
+    scope: Scope, items: list[Term], axis: int, is_recorded: bool = False, must_agree: bool = False
+) -> Term | None:
     """Matrices and vectors, where no piece may be one of the empties that Octave skips."""
     types, elements = [each.array for each in items], elements_of(items)
     if not elements.element or any(
@@ -165,11 +167,12 @@ def across(scope: Scope, items: list[Term], axis: int, is_recorded: bool = False
     if len(items) == 1:
         return items[0]
     if types[0].blank and len(items) == 2 and items[0].pure and not types[1].blank:
-        return _onto_blank(scope, items[0], items[1], axis)
+        return _onto_blank(scope, items[0], items[1], axis, must_agree)
     shared = types[0].dims[1 - axis]
     agree = all(scope.require_same(each.dims[1 - axis], shared) for each in types)
     if not (
         agree
+        or must_agree
         or all(scope.at_least(size, 1) for each in types for size in each.dims)
         or (is_recorded and scope.trusts(lambda shapes: len({each[1 - axis] for each in shapes}) == 1))
     ):
@@ -187,9 +190,13 @@ def across(scope: Scope, items: list[Term], axis: int, is_recorded: bool = False
     return simplest(term.view("np.asfortranarray($0)", type) if scope.by_columns else term)
 
 
-def _onto_blank(scope: Scope, grown: Term, item: Term, axis: int) -> Term | None:
+def _onto_blank(scope: Scope, grown: Term, item: Term, axis: int, is_written: bool) -> Term | None:
     type = item.array
-    if not all(scope.require(each, 1) for each in type.dims) or type.element not in (INT, REAL):
+    is_filled = all(scope.require(each, 1) for each in type.dims)
+    is_filled = is_filled or (
+        not is_written and scope.trusts(lambda shapes: 0 not in shapes[-1], is_usual=True)
+    )
+    if not is_filled or type.element not in (INT, REAL):
         return None
     function, piece = (
         ("np.vstack", "np.column_stack")[axis],

@@ -163,7 +163,7 @@ def classify(request: Call) -> Term | None:
 
 @rule("double", "full")
 def double(request: Call) -> Term | None:
-    x = request.only
+    x = request.only and (operators.as_code(request.only) if request.name == "double" else request.only)
     if x is None or not x.array.element:
         return None
     if request.name == "full":

@@ -111,7 +111,9 @@ def read(scope: Scope, base: Term, arguments: list[Term]) -> Term:
         and base.is_total
     ):
         return parts[int(arguments[0].array.span.low) - 1]
-    if isinstance(type, Items | Text):
+    if array.diagonal and not all(map(is_one, arguments)) and scope.node in scope.routine.top.multiplied:
+        found = None  # rows of `eye` may make a permutation matrix, in whose products a NaN does not spread
+    elif isinstance(type, Items | Text):
         found = _from_sequence(scope, base, type, arguments)
     elif array.diagonal and scope.node in scope.routine.top.factors:
         found = None  # rows of `eye` may make a permutation matrix, whose product moves NaN and Inf

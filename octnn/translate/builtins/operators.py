@@ -38,6 +38,8 @@ from octnn.translate.types.values import (
     Sparse,
     Text,
     Type,
+    size_type,
+    whole_constant,
 )
 
 FUNCTIONS = {
@@ -113,6 +115,18 @@ def _broadcast(scope: Scope, a: Size, b: Size, are_vectors: bool) -> Size:
     return scope.broadcasts.setdefault(frozenset([a, b]), Size.unknown(low))
 
 
+def is_letter(term: Term) -> bool:
+    return isinstance(term.type, Text) and term.type.letter
+
+
+def as_code(term: Term) -> Term:
+    """A letter as the number that it is in arithmetic."""
+    if not is_letter(term):
+        return term
+    code = whole_constant(ord(term.literal)) if term.literal else size_type().but(span=Interval(0, 127, True))
+    return call("ord", term, type=code)
+
+
 def elementwise(scope: Scope, operator: str, a: Term, b: Term) -> Term:
     if operator == ".\\" and (a.pure or b.pure):  # else to swap them would swap their random draws
         operator, a, b = "./", b, a
@@ -120,8 +134,10 @@ def elementwise(scope: Scope, operator: str, a: Term, b: Term) -> Term:
         flat = elementwise(scope, operator, a.typed(a.type), b)
         inner = elementwise(scope, operator, raveled[0], b)
         return flat.but(origin=("ravel", inner)) if flat.array.vector and inner.array.plain else flat
-    if operator in ("==", "!=") and all(isinstance(each.type, Text) and each.type.letter for each in (a, b)):
+    if operator in COMPARISONS and is_letter(a) and is_letter(b):
         return make(f"$0 {operator} $1", a, b, type=TRUTH)
+    if all(is_letter(each) or each.array.real for each in (a, b)):
+        a, b = as_code(a), as_code(b)
     operands = aligned(scope, a, b)
     rule = _RULES.get(operator)
     return (operands and rule and rule(scope, operator, operands)) or _by_runtime(
@@ -317,6 +333,10 @@ def unary(operator: str, term: Term) -> Term:
     type = term.array
     if operator == "!":
         return negation(term)
+    if operator == "-" and (made := term.made_by("diagonal")) and made[1]:
+        entries = unary("-", made[1])
+        negated = call("np.diag", entries, type=type.but(span=type.span.negated()))
+        return negated.but(origin=("diagonal", helper("uminus", term), entries))
     if operator == "-" and term.is_sparse:
         return make("-$0", term, type=term.type)
     if not type.double or type.diagonal:

@@ -202,7 +202,10 @@ def _scaling(scope: Scope, a: Term, b: Term, type: Array) -> Term | None:
     s, t = a.array, b.array
     diagonal, other = (a, b) if s.diagonal else (b, a)
     is_square = scope.same(*diagonal.array.dims)
-    if (s.diagonal and t.diagonal) or not is_square or not scope.same(s.columns, t.rows):
+    cannot_stretch = scope.same(s.columns, t.rows) or (
+        scope.at_least(s.columns, 2) and scope.at_least(t.rows, 2)
+    )
+    if (s.diagonal and t.diagonal) or not is_square or not cannot_stretch:
         return None
     if (
         other.array.span.finite

@@ -72,7 +72,8 @@ def colon(scope: Scope, start: Term, step: Term, stop: Term) -> Term:
 def numeral(term: Term) -> float | None:
     """The value of a number that is written out, with no variable in it."""
     is_written = not any(each.made_by("variable") or "(" in each.template for each in term.walk())
-    return term.array.constant if is_written else None
+    may_be_negative_zero = term.array.constant == 0 and term.operands
+    return term.array.constant if is_written and not may_be_negative_zero else None
 
 
 def _written_out(start: Term, step: Term, stop: Term) -> Term | None:

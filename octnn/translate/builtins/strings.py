@@ -9,7 +9,7 @@ from octnn.translate.represent.conversions import accepted, helper
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, make, statement, text
 from octnn.translate.types.sizes import Size
-from octnn.translate.types.values import BOOL, NUMBER, TEXT, TRUTH, File, Handle, Items, Text
+from octnn.translate.types.values import BOOL, NUMBER, TEXT, TRUTH, TRUTHS, File, Handle, Items, Text
 
 rule = Rules()
 _CONVERSION = re.compile(r"(%%|%[^a-zA-Z%]*[a-zA-Z%]?)")
@@ -212,6 +212,34 @@ def strcmp(request: Call) -> Term | None:
             for each in (a, b)
         )
     return make("$0 == $1", a, b, type=TRUTH)
+
+
+@rule("strcmp")
+def strcmp_of_each(request: Call) -> Term | None:
+    texts, word = (
+        sorted(request.args, key=lambda each: isinstance(each.type, Text))
+        if len(request.args) == 2
+        else (None, None)
+    )
+    if not (
+        texts
+        and word
+        and isinstance(word.type, Text)
+        and word.pure
+        and isinstance(items := texts.type, Items)
+    ):
+        return None
+    if items.records or items.blank or not isinstance(items.item, Text):
+        return None
+    type = TRUTHS.shaped(items.layout, items.length)
+    return make("np.array([each_ == $1 for each_ in $0], dtype=bool)", texts, word, type=type)
+
+
+@rule("char")
+def letter(request: Call) -> Term | None:
+    type = request.arrays[0] if request.only else None
+    is_ascii = type and type.whole and type.span.low >= 0 and type.span.high < 128
+    return call("chr", *request.args, type=Text(ascii=True, letter=True)) if is_ascii else None
 
 
 @rule("lower", "upper", "tolower", "toupper")

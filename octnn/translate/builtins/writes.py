@@ -123,7 +123,7 @@ def _last_of_many(scope: Scope, arguments: list[Term], value: Term) -> Term | No
 
 def _first_slice(scope: Scope, arguments: list[Term], value: Term) -> Term | None:
     type = value.array
-    if len(arguments) != 2 or not type.vector or not type.real or not scope.require(type.count, 1):
+    if len(arguments) != 2 or not type.vector or not type.real or type.blank:
         return None
     for layout, (one, all_) in (ROW, arguments), (COLUMN, arguments[::-1]):
         if _is_first(scope, one) and all_ is COLON:
@@ -376,15 +376,19 @@ def _appended(scope: Scope, place: Term, arguments: list[Term], value: Term) -> 
             other is COLON
             and theirs.vector
             and not (mine.blank and mine.vector)
-            and scope.require(theirs.count, 2)
+            and not theirs.blank
+            and (scope.require(theirs.count, 2) or scope.trusts(lambda shapes: True, is_usual=True))
         ):
             slice_ = value.typed(theirs.shaped(ROW if axis == 0 else COLUMN, theirs.count))
-            return concatenation.across(scope, [place, slice_], axis)
+            return concatenation.across(scope, [place, slice_], axis, must_agree=True)
     return None
 
 
 def _deleted(scope: Scope, place: Term, arguments: list[Term]) -> Write | None:
     type = place.array
+    if type.scalar and type.real and len(arguments) == 1 and is_one(arguments[0]):
+        found = _deleted(scope, concatenation.row_of([place]), arguments)
+        return found and Write([assignment(place, found.statements[0].operands[1])], found.type)
     if type.blank or type.diagonal or type.scalar:
         return None
     if len(arguments) == 1 and (type.layout is ROW or (type.vector and scope.require(type.count, 2))):

@@ -314,7 +314,7 @@ def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
     if (
         not is_open
         or not is_opaque(new.type)
-        or new.made_by("gap")
+        or new.origin[0] in ("gap", "unchecked")
         or context.statement in context.findings.gaps
     ):
         return new
@@ -369,7 +369,8 @@ def store_shared(context: Context, entry: Term, new: Term) -> Term:
     """Other functions write into a global in place, so it shares nothing."""
     _publish(context, new)
     value = accepted(new)
-    return assignment(entry, value if value.fresh and value.array.element else copied(value))
+    is_own = value.fresh and (value.array.element or new.array.diagonal)
+    return assignment(entry, value if is_own else copied(value))
 
 
 def _publish(context: Context, new: Term) -> None:

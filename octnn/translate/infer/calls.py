@@ -26,6 +26,7 @@ from octnn.translate.types.values import (
     COLUMN,
     LIKE,
     MATRIX,
+    MIXED,
     ROW,
     UNKNOWN,
     Array,
@@ -351,11 +352,24 @@ def handle_call(
             for each in results
         ]
         term = call("rt.feval", accepted(handle), *given, *told)
+        if nargout == 1 and types[0] == UNKNOWN and _gives_one(context, node, handle):
+            term = make("$0($*)" if given else "$0()", handle, *given)
         term = canonical(term, types[0]) if nargout == 1 else term.but(origin=("canonical", None))
     term = sharing(
         term.but(pure=False, fresh=False, outputs=tuple(types) if nargout > 1 else None), *arguments, handle
     )
     return term.but(optional=True) if nargout == 0 else term
+
+
+def _gives_one(context: Context, node: nodes.Node, handle: Term) -> bool:
+    """Runs have seen a number here, and that is checked: so a tuple of outputs would not pass."""
+    seen = as_array(context.seen(node))
+    return (
+        isinstance(handle.type, Handle)
+        and seen.number
+        and seen.element != MIXED
+        and context.program.handles_give_one
+    )
 
 
 def _results(context: Context, targets: list[Unit], arguments: list[Term], nargout: int) -> list[Type | None]:

@@ -6,17 +6,18 @@ from octnn.translate.builtins.workspace import GLOBALS
 from octnn.translate.builtins.writes import assignment
 from octnn.translate.infer import assignments, expressions
 from octnn.translate.infer.units import Context
-from octnn.translate.names import function_name
+from octnn.translate.names import function_name, python_name
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted
+from octnn.translate.represent.conversions import EMPTY, accepted
 from octnn.translate.represent.ownership import copied
-from octnn.translate.terms import Block, Clause, Compound, Simple, Term, make, statement, text
+from octnn.translate.terms import Block, Clause, Compound, Simple, Term, call, make, statement, text
+from octnn.translate.types.values import UNKNOWN
 
 
 def declaration(context: Context, node: nodes.Declaration) -> Block:
     routine = context.routine
     is_global = node.kind == "global" or routine.is_script
-    table = GLOBALS if is_global else Term(f"vars({function_name(routine.name)})")
+    table = GLOBALS if is_global else call("vars", Term(function_name(routine.name)))
     context.findings.keeps_arguments, context.is_pure = True, False
     steps = [step for variable in node.variables for step in _declared(context, node, variable, table)]
     return [Simple([], node), *steps]
@@ -24,13 +25,12 @@ def declaration(context: Context, node: nodes.Declaration) -> Block:
 
 def _declared(context: Context, node: nodes.Declaration, variable: nodes.Parameter, table: Term) -> Block:
     name = variable.name
-    if context.mirrored.get(name) is table:
+    if name in context.mirrored:
         return []
     if (context.depth > 1 and node.kind == "global") or name in context.state.variables:
         cause = "octnn can port this only before the variable has a value, and `global` only outside blocks"
         raise Refusal(cause, node, node.kind)
-    entry = make("$0[$1]", table, text(name))
-    value = make("$0.setdefault($1, rt.EMPTY)", table, text(name))
+    entry, value = _entry(table, name), make("$0.setdefault($1, $2)", table, text(name), EMPTY)
     steps: Block = []
     if variable.default:
         first = copied(accepted(expressions.value(context, variable.default)))
@@ -42,11 +42,21 @@ def _declared(context: Context, node: nodes.Declaration, variable: nodes.Paramet
         return [*steps, Simple(making)]
     context.mirrored[name] = table
     if not _is_read(context, node, name):
-        return [*steps, Simple([] if _is_surely_set(context, node, name) else making)]
-    value = value.but(fresh=False, pure=False)
+        return [*steps, Simple([] if table is not GLOBALS or _is_surely_set(context, node, name) else making)]
+    value = value.but(type=UNKNOWN, fresh=False, pure=False)
     value = copied(value) if name in context.program.sharing.written_in_place else value
-    value = expressions.narrowed(context, variable, value)
+    # One that starts as [] is checked once the code has given it its first value.
+    starts_empty = name in context.routine.reassigned and not variable.default and table is not GLOBALS
+    value = (
+        value.but(origin=("unchecked",)) if starts_empty else expressions.narrowed(context, variable, value)
+    )
     return [*steps, Simple(assignments.store(context, nodes.Name(name), value))]
+
+
+def _entry(table: Term, name: str) -> Term:
+    if table is GLOBALS or python_name(name) != name or name.startswith("_"):
+        return make("$0[$1]", table, text(name))
+    return make("$0.$1", table.operands[0], Term(name))
 
 
 def _is_read(context: Context, node: nodes.Declaration, name: str) -> bool:
@@ -63,8 +73,6 @@ def written_through(context: Context, node: nodes.Statement) -> list[Term]:
     """What lets other routines see the local variables that a simple statement has assigned."""
     names = sorted(variables.binds(node) & context.mirrored.keys()) if context.mirrored else []
     return [
-        assignments.store_shared(
-            context, make("$0[$1]", context.mirrored[name], text(name)), context.held(name)
-        )
+        assignments.store_shared(context, _entry(context.mirrored[name], name), context.held(name))
         for name in names
     ]

@@ -26,6 +26,7 @@ from octnn.translate.types.values import (
     Handle,
     Items,
     Struct,
+    Text,
     Type,
     as_array,
     is_precise,
@@ -67,6 +68,8 @@ def _merged(static: Type | None, seen: Type) -> Type:
             if as_array(static).element != INT or as_array(static).span.low < 0
             else both.span,
         )
+    if isinstance(both, Text) and isinstance(seen, Text):
+        return seen
     return static if isinstance(static, Handle) else both
 
 

@@ -18,6 +18,7 @@ from octnn.syntax import nodes
 from octnn.translate import catalogue
 from octnn.translate.analysis import variables
 from octnn.translate.analysis.classes import Exotic
+from octnn.translate.analysis.graph import handled_by
 from octnn.translate.analysis.rounding import rounding_of
 from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usages
@@ -62,6 +63,10 @@ class Solver:
         indirect = [node for each in routines for node in _through_handles(each)]
         self.wants_several = (
             options.general or bool(indirect) or any(each.asks_for(*_WANT_SEVERAL) for each in routines)
+        )
+        behind_handles = (callee for each in routines for callee in handled_by(each))
+        self.handles_give_one = all(
+            len(each.outputs) < 2 and not each.counts_outputs for each in behind_handles
         )
         self.ignores_through_handles = any(map(_ignores, indirect))
         self.units: dict[object, Unit] = {}

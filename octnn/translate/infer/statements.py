@@ -63,6 +63,7 @@ def _unported(context: Context, node: nodes.Statement) -> Simple:
 def _narrowed(context: Context, node: nodes.Statement) -> Block:
     """A variable that the runtime has built up is checked once it is complete, and is plain from there on."""
     context.statement, steps = node, []
+    is_outer_loop = isinstance(node, variables.Loop) and not context.loops
     for name in (
         joins.read_after(context, node) if context.options.probing or context.options.evidence.types else ()
     ):
@@ -72,7 +73,7 @@ def _narrowed(context: Context, node: nodes.Statement) -> Block:
             or variable.unset
             or is_precise(variable.type)
             or name in context.pinned
-            or context.routine.changed.after(node, name)
+            or (context.routine.changed.after(node, name) and not is_outer_loop)
         ):
             continue
         held = context.name(name, variable.type).but(origin=("",))

@@ -87,6 +87,7 @@ class Program(Protocol):
     sharing: Sharing
     exotic: defaultdict[Routine, set[str]]  # the variables that may well hold no real doubles
     ignores_through_handles: bool  # some code writes `~` for an output of a handle
+    handles_give_one: bool  # no function behind a handle has several outputs
     wants_several: bool  # some code asks a handle for more than one output
 
     def unit(self, routine: Routine) -> Unit: ...

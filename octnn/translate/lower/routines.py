@@ -175,6 +175,15 @@ class Routine:
         return found
 
     @cached_property
+    def multiplied(self) -> set[nodes.Node]:
+        """The factors of matrix products, and the values of the variables among them."""
+        products = (each for each in self.nodes if isinstance(each, nodes.Binary) and each.operator == "*")
+        sides = {variables.bare(side) for each in products for side in (each.left, each.right)}
+        names = {each.name for each in sides if isinstance(each, nodes.Name)}
+        assignments = (each for each in self.nodes if isinstance(each, nodes.Assign))
+        return {*sides, *(each.value for each in assignments if getattr(each.target, "name", "") in names)}
+
+    @cached_property
     def factors(self) -> set[nodes.Node]:
         """Slices that are factors of matrix products, and values of variables that are only ever that."""
         sides = {
