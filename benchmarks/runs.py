@@ -60,7 +60,9 @@ def in_octave(script: Path, *path: Path) -> Job:
 
 
 def in_python(port: Path, prelude: str = LIBRARIES + NO_DRAWING) -> Job:
-    code = PYTHON.format(prelude=prelude, clock=f"time.{'process_time' if BY_PROCESSOR else 'perf_counter'}()")
+    code = PYTHON.format(
+        prelude=prelude, clock=f"time.{'process_time' if BY_PROCESSOR else 'perf_counter'}()"
+    )
     return Job([sys.executable, "-c", code, port.name], port.parent)
 
 

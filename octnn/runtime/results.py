@@ -41,9 +41,13 @@ SHAPES = {
     "like3": "the third argument's",
     "transposed": "the first argument's, transposed",
     "broadcast": "that of all the arguments, broadcast",
+    "widest": "that of the one argument which is neither a scalar nor text, or 1x1 if there is none",
+    "queried": "the third argument's, if the first three are numbers and the second is a vector",
     "reduced": "as `sum` reduces the first argument, if there is no other",
     "reduced-dim": "as `reduced`, and a second argument that is one number is the dimension",
     "sized": "the arguments are sizes, as for `zeros`, if none is text",
+    "sized2": "as `sized`, from the second argument on; with no such argument, as `widest`",
+    "sized3": "the same, from the third argument on",
 }
 
 

@@ -59,6 +59,19 @@ def is_reduced(found, first, dims):
     return found == shape_of(rt.sum(np.zeros(shape_of(first)), *dims))
 
 
+def is_widest(found, arguments):
+    wide = [shape_of(each) for each in arguments if not is_text(each) and shape_of(each) != (1, 1)]
+    return len(wide) > 1 or [found] == (wide or [(1, 1)])
+
+
+def is_query(arguments):
+    return len(arguments) > 2 and not any(map(is_text, arguments[:3])) and rt.isvector(arguments[1])
+
+
+def is_sized(found, sizes):
+    return any(map(is_text, sizes)) or found == shape_of(rt.zeros(*sizes))
+
+
 def has_shape(shape, x, arguments):
     found = tuple(shape_of(x))
     return {
@@ -74,7 +87,11 @@ def has_shape(shape, x, arguments):
         "broadcast": lambda: found == broadcast(arguments),
         "reduced": lambda: len(arguments) > 1 or is_reduced(found, arguments[0], []),
         "reduced-dim": lambda: is_reduced(found, arguments[0], arguments[1:]),
-        "sized": lambda: any(map(is_text, arguments)) or found == shape_of(rt.zeros(*arguments)),
+        "widest": lambda: is_widest(found, arguments),
+        "queried": lambda: not is_query(arguments) or found == shape_of(arguments[2]),
+        "sized": lambda: is_sized(found, arguments),
+        "sized2": lambda: is_sized(found, arguments[1:]) if arguments[1:] else is_widest(found, arguments),
+        "sized3": lambda: is_sized(found, arguments[2:]) if arguments[2:] else is_widest(found, arguments),
     }[shape]()
 
 

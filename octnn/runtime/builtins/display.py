@@ -153,6 +153,8 @@ def _as_diagonal(x: Value) -> Value:
 
 def show(name: str, x: Value, *, diagonal: bool = False) -> None:
     """Print what the statement `name = x` prints."""
+    if x is None and name == "ans":  # a form that gives no value, as `rand('state', 1)`
+        return
     if type(x) in REAL:
         lines = [f"{name} = {scalar_text(matrix(x))}"]
     else:

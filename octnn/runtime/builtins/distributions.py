@@ -45,7 +45,7 @@ def _evaluated(family: Value, ending: str, x: Array, parameters: tuple[Array, ..
 def _function(prefix: str, ending: str) -> None:
     name, (scipy_name, defaults, translated) = prefix + ending, _FAMILIES[prefix]
 
-    @builtin(name, returns="real array", fresh=True, package="statistics")
+    @builtin(name, returns="real widest", fresh=True, package="statistics")
     def apply(x: Value, *parameters: Value) -> Array:
         from scipy import stats
 
@@ -83,7 +83,7 @@ def _gammas(shape: Array) -> Array:
 def _sampler(name: str, count: int, is_valid: Function, draw: Function) -> None:
     """Each makes the draws that the package makes, so that a comparison can share them."""
 
-    @builtin(name, returns="real array", effects=True, fresh=True, package="statistics")
+    @builtin(name, returns=f"real sized{count + 1}", effects=True, fresh=True, package="statistics")
     def sample(first: Value, *others: Value) -> Array:
         parameters, size = (first, *others)[:count], others[count - 1 :]
         if len(parameters) < count:
@@ -140,7 +140,7 @@ def mvnrnd(mu: Value, covariance: Value, count: Value = None) -> Array:
     return draws @ _factor("mvnrnd", covariance, means.shape[1]) + means
 
 
-@builtin(returns="double array", fresh=True, package="statistics")
+@builtin(returns="double matrix", fresh=True, package="statistics")
 def mvnpdf(x: Value, mu: Value = 0, covariance: Value = None) -> Array:
     centred = reals("mvnpdf", x) - reals("mvnpdf", given(mu, 0))
     size = centred.shape[1]

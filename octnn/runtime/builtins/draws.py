@@ -31,7 +31,7 @@ def rande(*arguments: Value) -> Array:
 
 
 def _with_parameter(name: str, is_valid: Function, draw: Function) -> None:
-    @builtin(name, returns="real-default array", effects=True, fresh=True, check=_CLASS_ONLY)
+    @builtin(name, returns="real-default sized2", effects=True, fresh=True, check=_CLASS_ONLY)
     def sample(parameter: Value, *arguments: Value) -> Array:
         (size, dtype), a = _size_and_class(arguments), reals(name, parameter)
         a = of_one_size(name, a, np.empty(sizes(size)))[0] if size else a

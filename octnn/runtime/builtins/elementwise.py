@@ -284,7 +284,7 @@ def hypot(x: Value, y: Value, *more: Value) -> Value:
 
 
 @builtin(
-    returns="real array",
+    returns="real like",
     fresh=True,
     differs="Octave's nthroot gives the real root of a negative number; `**` and `np.power` give NaN.",
 )
@@ -296,7 +296,7 @@ def nthroot(x: Value, n: Value) -> Array:
     return np.where(np.rint(root) ** degree == a, np.rint(root), root)
 
 
-@builtin(returns="number array", fresh=True)
+@builtin(returns="number broadcast", fresh=True)
 def pow2(x: Value, exponent: Value = None) -> Value:
     return power(2, x) if exponent is None else times(x, 2 ** np.trunc(floating(exponent)))
 

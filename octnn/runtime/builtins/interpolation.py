@@ -27,7 +27,7 @@ _METHODS = ("linear", "nearest", "previous", "next", "spline", "pchip", "cubic")
 
 
 @builtin(
-    returns="real array",
+    returns="real queried",
     fresh=True,
     check=only_options(*_METHODS, *[f"*{each}" for each in _METHODS], "extrap", "left", "right"),
     differs="Octave's interp1 takes (x, y, query) and gives NaN outside x; `np.interp` takes the query "

@@ -52,7 +52,7 @@ def betaln(a: Value, b: Value) -> Array:
 
 
 def _incomplete_beta(name: str, lower: Function, upper: Function) -> None:
-    @builtin(name, returns="real array", fresh=True)
+    @builtin(name, returns="real widest", fresh=True)
     def apply(x: Value, a: Value, b: Value, tail: Value = "lower") -> Array:
         at, p, q = _all_real(name, x, a, b)
         if (p <= 0).any() or (q <= 0).any() or (at < 0).any() or (at > 1).any():
@@ -92,7 +92,7 @@ def _incomplete_gamma(x: Array, a: Array, tail: str) -> Array:
 
 
 @builtin(
-    returns="number array",
+    returns="number widest",
     fresh=True,
     differs="Octave's gammainc takes (x, a); `scipy.special.gammainc` and `gammaincc` take (a, x).",
 )
@@ -107,7 +107,7 @@ def gammainc(x: Value, a: Value, tail: Value = "lower") -> Array:
     return in_precision_of(np.where(np.isinf(at) & np.isinf(order), np.nan, found), x, a)
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(returns="real widest", fresh=True)
 def gammaincinv(y: Value, a: Value, tail: Value = "lower") -> Array:
     share, order = _all_real("gammaincinv", y, a)
     if (order < 0).any() or (share < 0).any() or (share > 1).any():
@@ -118,7 +118,7 @@ def gammaincinv(y: Value, a: Value, tail: Value = "lower") -> Array:
     return in_precision_of(np.where(order == 0, 0, found), y, a)
 
 
-@builtin(returns="real array", fresh=True)
+@builtin(returns="real widest", fresh=True)
 def psi(first: Value, second: Value = None) -> Array:
     order, x = (0, first) if second is None else (whole(first), second)
     a = widened(x)
@@ -165,7 +165,7 @@ def _orders_and_points(name: str, alpha: Value, x: Value) -> tuple[Array, ...]:
 
 
 def _bessel(letter: str, scipy_name: str) -> None:
-    @builtin(f"bessel{letter}", returns="number array", fresh=True)
+    @builtin(f"bessel{letter}", returns="number widest", fresh=True)
     def apply(alpha: Value, x: Value, scaled: Value = False) -> Array:
         orders, points = _orders_and_points(f"bessel{letter}", alpha, x)
         function = getattr(special, scipy_name + "e" * truth(scaled))
@@ -180,7 +180,7 @@ for _letter in "jyik":
     _bessel(_letter, f"{_letter}v")
 
 
-@builtin(returns="number array", fresh=True)
+@builtin(returns="number widest", fresh=True)
 def besselh(alpha: Value, second: Value, x: Value = None, scaled: Value = False) -> Array:
     kind, x = (1, second) if x is None else (whole(second), x)
     if kind not in (1, 2):
@@ -189,7 +189,7 @@ def besselh(alpha: Value, second: Value, x: Value = None, scaled: Value = False)
     return in_precision_of(function(*_orders_and_points("besselh", alpha, x)), alpha, x)
 
 
-@builtin(returns="number array", fresh=True)
+@builtin(returns="number widest", fresh=True)
 def airy(first: Value, second: Value = None) -> Array:
     which, x = (0, first) if second is None else (whole(first), second)
     if which not in range(4):
@@ -205,7 +205,7 @@ def ellipke(m: Value) -> Value:
     return in_precision_of(special.ellipk(a), m), in_precision_of(special.ellipe(a), m)
 
 
-@builtin(returns="real array; real array; real array", outputs=3, fresh=True)
+@builtin(returns="real widest; real widest; real widest", outputs=3, fresh=True)
 def ellipj(u: Value, m: Value) -> Value:
     points, parameters = _all_real("ellipj", u, m)
     return special.ellipj(points, parameters)[:3]

@@ -140,11 +140,15 @@ def _shaped(request: Call, shape: str, elements: Array) -> Array:
     if shape in ("scalar", "row", "column", "matrix"):
         layout = {"scalar": SCALAR, "row": ROW, "column": COLUMN, "matrix": MATRIX}[shape]
         return elements.shaped(layout, *[None] * (1 + (layout is MATRIX)))
-    if shape == "sized":
-        sizes = dimensions(request, request.args)
+    if shape.startswith("sized") and (given := request.args[int(shape[5:] or 1) - 1 :]):
+        sizes = dimensions(request, given)
         return elements.sized(*(each.array.value or Size.unknown() for each in sizes)) if sizes else elements
     model = NO_ARRAY
-    if shape.startswith("like") and len(arrays) >= (place := int(shape[4:] or 1)):
+    if shape in ("widest", "sized2", "sized3"):
+        model = _widest(request)
+    elif shape == "queried" and len(arrays) > 2 and arrays[0].element and arrays[1].vector:
+        model = arrays[2]
+    elif shape.startswith("like") and len(arrays) >= (place := int(shape[4:] or 1)):
         model = arrays[place - 1]
     elif shape == "transposed" and arrays and arrays[0].flat and not arrays[0].blank:
         return elements.sized(*arrays[0].dims[::-1])
@@ -155,6 +159,12 @@ def _shaped(request: Call, shape: str, elements: Array) -> Array:
         return _reduced(request, elements, takes_dimension=shape == "reduced-dim")
     is_known = model.plain and model.layout is not LIKE and not (model.blank and model.vector)
     return model.holding(elements.element, elements.span) if is_known else elements
+
+
+def _widest(request: Call) -> Array:
+    numbers = [each.array for each in request.args if not isinstance(each.type, Text)]
+    wide = [each for each in numbers if not each.scalar] or numbers[:1]
+    return wide[0] if len(wide) == 1 else NO_ARRAY
 
 
 def _reduced(request: Call, elements: Array, takes_dimension: bool) -> Array:

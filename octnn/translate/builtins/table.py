@@ -15,6 +15,7 @@ from octnn.translate.builtins import (
     measuring,
     plots,
     reductions,
+    science,
     sparse,
     strings,
     workspace,
@@ -34,6 +35,7 @@ ORDER = (
     reductions,
     elementwise,
     algebra,
+    science,
     sparse,
 )
 

@@ -21,6 +21,7 @@ PACKAGE_IMPORTS = {
     "scipy.linalg": "import scipy.linalg",
     "scipy.sparse": "import scipy.sparse",
     "scipy.special": "import scipy.special",
+    "scipy.stats": "import scipy.stats",
     "rt": "from octnn import runtime as rt",
     "octave": "from octnn.bridge.through import octave",
     "probe": "from octnn.translate import probe",
