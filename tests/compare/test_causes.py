@@ -40,6 +40,7 @@ LOOK_ALIKES = [
      "a=rand(13,1)", "a=rand(8,1)"),
     ("length", "n = length(a); y = sum(a(:)) / n;", "n = len(a); y = a.sum() / n",
      "a=rand(3,5)", "a=rand(6,2)"),
+    ("eig", "s = a + a'; y = eig(s);", "s = a + a.T; y = np.linalg.eig(s)[0]", "a=rand(4)", "a=rand(5)"),
     ("sort", "[~, y] = sort(a, 'descend');", "y = np.argsort(a)[::-1] + 1",
      "a=[3 1 3 2 1 3]", "a=[2 2 5 5 1]"),
 ]
@@ -125,6 +126,17 @@ def test_an_edit_that_fresh_inputs_refute_is_never_applied(pair):
     assert result.mended is None and not any(finding.patch for finding in result.findings)
 
 
+@pytest.mark.parametrize(
+    ("octave", "python", "first", "other"),
+    [
+        ("y = nextpow2(numel(a));", "y = 2 ** np.ceil(np.log2(a.size))", "a=1:11", "a=1:5"),
+        ("y = numel(strfind(a, b));", "y = a.count(b)", "a='a banana'; b='ana'", "a='aaaa'; b='aa'"),
+    ],
+)
+def test_an_edit_that_hits_a_small_number_by_chance_is_not_the_patch(pair, octave, python, first, other):
+    assert pair(octave, pair(octave, python, first).mended, other).verdict == "same"
+
+
 def test_code_that_starts_programs_gets_no_fresh_inputs_and_so_no_patch(pair):
     result = pair("system('exit 0'); y = std(a);", "y = np.std(a)", "a=rand(5,1)")
     assert result.mended is None and "No others could be tried" in result.findings[0].message
@@ -150,7 +162,7 @@ def test_fresh_inputs_keep_what_code_takes_for_granted(matrix):
 
 def test_fresh_inputs_have_other_values_and_sizes_and_all_the_labels():
     labels, values = np.array([[1.0, 2, 3, 1, 2, 3]]), np.random.default_rng(0).random((1, 6))
-    assert {each.size for each in fresh(labels)} == {6, 7, 8}
+    assert {each.size for each in fresh(labels)} == {6, 7, 8, 19}
     assert all(set(each.flat) == {1, 2, 3} for each in fresh(labels))
     assert not any(np.isin(each, values).any() for each in fresh(values))
 

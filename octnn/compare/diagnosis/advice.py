@@ -10,6 +10,7 @@ _END = (
     "Python has no `end`. Indentation closes a block; the last entry is `x[-1]`, and `x(2:end)` is `x[1:]`."
 )
 _COMMENT = "A comment starts with `#` in Python."
+_FOR = "Octave's `for i = 1:m` is `for i in range(m):`, which counts from 0 to m - 1."
 _POWER = "A power is `**` in Python."
 _TRANSPOSE = "A transpose is `.T` in NumPy: in Python, `'` starts a string."
 
@@ -20,7 +21,7 @@ _OCTAVE_SYNTAX = {
     r"\.\^": _POWER,
     r"^[^'\"]*[\w)\].]'(?!\w)": _TRANSPOSE,
     r"^\s*function\b": "A function starts with `def name(arguments):`, and ends with `return results`.",
-    r"^\s*for +\(?\w+ *(=|in \w+ *: *\w+ *:)": "Octave's `for i = 1:m` is `for i in range(m):`, which counts from 0 to m - 1.",
+    r"^\s*for +\(?\w+ *(=|in \w+ *: *\w+ *:)": _FOR,
     r"^\s*(?:(?:if|while)\b[^:]*|else\s*)$": "A line that opens a block ends with a colon.",
     r"^\s*elseif\b": "`elseif` is `elif`.",
     r"\w\((?!:\))(?:(?!lambda)[^()\[\]{}]|\([^()]*\))*:": _INDEX,

@@ -13,6 +13,7 @@ from octnn.compare.diagnosis.traces import mark_of
 from octnn.compare.python.calling import from_python
 
 _AS_A_ROW = re.compile(r"(?<=[\w)\]])\[None, :\](?=[,)])")
+_KEEPS_2D = re.compile(r"\n(\w+) = np\.atleast_2d\(\1\)$", re.MULTILINE)
 _NUMERIC = np.ndarray | np.generic | int | float
 
 
@@ -44,6 +45,14 @@ def forms_for(port: Port, variables: dict[str, Any], own: Any, is_whole_line: bo
         whole = atom if kind == "i" else f"{atom}.astype(int)" if np.ndim(value) else f"int({expression})"
         forms += [whole, f"{whole} - 1"]
     return forms
+
+
+def statements_for(port: Port, own: dict[str, Any]) -> list[str]:
+    """What may stand for the user's assignment of these values, the plainest first."""
+    plain = _KEEPS_2D.sub("", port.code)
+    vectors = [name for name, value in own.items() if isinstance(value, np.ndarray) and value.ndim == 1]
+    flattened = "\n".join([plain, *(f"{name} = {name}.ravel()" for name in vectors)])
+    return list(dict.fromkeys([plain, flattened, port.code]))
 
 
 def _plainest(port: Port, variables: dict[str, Any]) -> tuple[str, Any]:

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from octnn.compare.diagnosis.edits import Code, Edit, Replacement
-from octnn.compare.diagnosis.fitting import forms_for, value_of
+from octnn.compare.diagnosis.fitting import forms_for, statements_for, value_of
 from octnn.compare.diagnosis.observe import place_of
 from octnn.compare.diagnosis.original import LAMBDA_RESULT, Original, Piece, is_leaf
 from octnn.compare.diagnosis.porting import Bound, Port, Porter
@@ -56,18 +56,18 @@ class PortedLines:
                 yield from self._edits_for(pair)
 
     def at_first_difference(self, octave_line: int | None) -> PortedLine | None:
-        """With no `octave_line`, as where Python raises, only a variable that one line sets will do."""
+        """Two lines are twins if they read the same variables, or some of them and `octave_line` is one."""
 
-        def is_meant(piece: Piece) -> bool:
-            if piece.bound or not piece.routine.is_main:
+        def are_twins(pair: _Pair) -> bool:
+            theirs, own = set(pair.bound.names), pair.variables.read_in(pair.node)
+            if pair.piece.bound or not pair.piece.routine.is_main:
                 return False
-            if octave_line:
-                return piece.statement.line == octave_line
-            return all(len(piece.routine.writes[name]) == 1 for name in piece.targets if name)
+            return bool(theirs & own) and (theirs == own or pair.piece.statement.line == octave_line)
 
         statements = (each for each in self._statements if each.lineno <= self._line <= each.end_lineno)
         pairs = (pair for each in statements for pair in self._pairs_in(each) if pair.is_whole_line)
-        edits = (edit for pair in pairs if is_meant(pair.piece) for edit in self._edits_for(pair))
+        twins = sorted(filter(are_twins, pairs), key=lambda pair: pair.piece.statement.line != octave_line)
+        edits = (edit for pair in twins for edit in self._edits_for(pair))
         return next((edit.ported for edit in edits), None)
 
     @cached_property
@@ -150,7 +150,7 @@ class PortedLines:
         ):
             readings.insert(0, replace(pair, bound=bound, from_0=True))
         for each in readings:
-            if port := self._porter.port(each.bound, each.results):
+            for port in self._porter.ports(each.bound, each.results):
                 yield from (self._edit(each, port, changes) for changes in self._changes(each, port))
 
     def _changes(self, pair: _Pair, port: Port) -> Iterator[tuple[Replacement, ...]]:
@@ -159,12 +159,14 @@ class PortedLines:
         target = (
             statement.targets[0] if isinstance(statement, ast.Assign) and statement.value is node else None
         )
+        own = code.seen.values.get(place_of(node))
         if port.expression and not isinstance(target, ast.Tuple):
-            own = code.seen.values.get(place_of(node))
             forms = forms_for(port, pair.variables.values, own, pair.is_whole_line)
             yield from ((code.swap(node, each),) for each in forms)
         elif pair.is_whole_line and isinstance(target, ast.Name | ast.Tuple):
-            yield (code.lines_instead(statement, port.code),)
+            owns = dict(zip(names, own if isinstance(own, tuple) else [own], strict=False))
+            for lines in statements_for(port, owns):
+                yield (code.lines_instead(statement, lines),)
         elif pair.is_whole_line and len(names) == 1 and not pair.variables.is_in_lambda:
             yield code.line_before(statement, port.code), code.swap(node, names[0])
 
@@ -226,7 +228,7 @@ class PortedLines:
             return bound is not None
         if is_leaf(part) and len(bound.names) == 1 and bound.text.isidentifier():
             return bound.names[0] in pair.variables.read_in(pair.node)
-        port = self._porter.port(bound, ["value"])
+        port = next(self._porter.ports(bound, ["value"]), None)
         value = from_python(value_of(port, pair.variables.values)) if port else None
         seen = self._code.seen.values
         own = (seen.get(place_of(each)) for each in ast.walk(pair.node) if isinstance(each, ast.expr))

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +13,9 @@ from octnn.compare.diagnosis.twins import Variables
 from octnn.compare.python.calling import from_python
 from octnn.errors import OctnnError
 from octnn.syntax import nodes
-from octnn.translate import snippet
 from octnn.translate.lower.rewriting import rewritten
 from octnn.translate.lower.unparse import unparse
+from octnn.translate.snippets import Snippet, snippet
 
 _MOST_INLINED = 6
 # The user's names may be Octave's functions, or the translator may respell them. These are neither.
@@ -48,7 +49,7 @@ class _NoTwinError(Exception):
 class Porter:
     def __init__(self, original: Original) -> None:
         self._original = original
-        self._snippets: dict[object, Any] = {}
+        self._snippets: dict[object, Snippet | None] = {}
 
     def bind(
         self, piece: Piece, node: nodes.Node, variables: Variables, from_0: bool = False
@@ -81,31 +82,41 @@ class Porter:
             return None
         return Bound(text, tuple(examples), tuple(examples.values()), bool(counters))
 
-    def port(self, bound: Bound, results: list[str]) -> Port | None:
-        """`results` has the Python variable for each of the expression's values, or "" for none."""
+    def ports(self, bound: Bound, results: list[str]) -> Iterator[Port]:
+        """In NumPy's own words and, if those hold only with a proviso, exactly.
+
+        `results` has the Python variable for each of the expression's values, or "" for none.
+        """
         targets = [f"octnnout{place}" if name else "~" for place, name in enumerate(results)]
         left = targets[0] if len(targets) == 1 else f"[{', '.join(targets)}]"
-        if (made := self._translated(f"{left} = {bound.text};", bound.examples)) is None:
-            return None
-        names = {"in": bound.names, "out": results}
-        code = _STAND_IN.sub(lambda found: names[found[1]][int(found[2])], made.code).strip()
-        match ast.parse(code).body:
-            case [ast.Assign(targets=[ast.Name()], value=value)]:
-                expression = ast.get_source_segment(code, value)
-            case _:
-                expression = None
-        assumptions = _STAND_IN.sub(lambda found: names[found[1]][int(found[2])], made.assumptions)
-        return Port(code, expression, tuple(made.imports), assumptions)
+        for idiomatic in True, False:
+            if made := self._translated(f"{left} = {bound.text};", bound.examples, idiomatic):
+                yield _in_own_names(made, {"in": bound.names, "out": results})
+            if not (made and made.provisos):
+                return
 
-    def _translated(self, text: str, examples: tuple[Any, ...]) -> Any:
-        key = text, tuple((np.shape(each), str(getattr(each, "dtype", type(each)))) for each in examples)
-        if key not in self._snippets:
+    def _translated(self, text: str, examples: tuple[Any, ...], idiomatic: bool) -> Snippet | None:
+        kinds = tuple((np.shape(each), str(getattr(each, "dtype", type(each)))) for each in examples)
+        if (key := (text, kinds, idiomatic)) not in self._snippets:
             given = {f"octnnin{place}": value for place, value in enumerate(examples)}
             try:
-                self._snippets[key] = snippet(text, given)
+                self._snippets[key] = snippet(text, given, idiomatic=idiomatic)
             except OctnnError:
                 self._snippets[key] = None
         return self._snippets[key]
+
+
+def _in_own_names(made: Snippet, names: dict[str, Sequence[str]]) -> Port:
+    code, assumptions = (
+        _STAND_IN.sub(lambda found: names[found[1]][int(found[2])], text).strip()
+        for text in (made.code, "; ".join(filter(None, [made.assumptions, *made.provisos])))
+    )
+    match ast.parse(code).body:
+        case [ast.Assign(targets=[ast.Name()], value=value)]:
+            expression = ast.get_source_segment(code, value)
+        case _:
+            expression = None
+    return Port(code, expression, tuple(made.imports), assumptions)
 
 
 def _example(own: Any, seen_in_octave: list[Any], is_parameter: bool) -> Any:

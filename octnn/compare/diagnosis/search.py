@@ -180,16 +180,18 @@ class _Search:
         if self._fallback or not self.brief.original.sources:
             return []
         edits = itertools.islice(self.ported_lines(code).edits(), _MOST_PORTED)
+        partial = []
         for each in self._untried(patch.then(edit) for edit in edits):
             score = self._score(each, self.brief.screen)
             if not score.agrees:
-                scored.append((score, each))
+                partial.append((score, each))
             elif found := self._ranked([each]):
                 if each.steps[-1].edit.tier == 1:
                     return found
                 self._fallback = found
                 self.deadline = min(self.deadline, time.process_time() + _SECONDS_FOR_BETTER)
-                break
+                return []  # With a whole remedy at hand, the others are no step towards one.
+        scored += partial
         return []
 
     def _combinations(self, patch: Patch, edits: list[Edit]) -> Iterator[Patch]:

@@ -5,6 +5,7 @@ programs differ where that is broken, so it is kept, and the rest is drawn anew.
 """
 
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -15,16 +16,22 @@ from octnn.compare.model import Case
 _GRIDS = 1, 0.5, 0.25, 0.1, 0.05, 0.01
 # Code often counts on a length of 2 or 3, as for a point.
 _LEAST_FREE_LENGTH = 4
-_MOST_ENTRIES_GROWN = 10**5
+_MOST_ENTRIES_GROWN, _MOST_GROWTH = 10**5, 25
 
 
 def fresh_cases(case: Case, count: int) -> list[Case]:
-    """Every other one has round numbers, which meet bounds exactly. Two in three have other sizes."""
+    """Every other one has round numbers, which meet bounds exactly. Most have other sizes."""
     rng = np.random.default_rng(0)
     arrays = [each for each in leaves_of(case) if isinstance(each, np.ndarray)]
     lengths = {length for each in arrays for length in each.shape if length >= _LEAST_FREE_LENGTH}
     may_grow = all(each.size <= _MOST_ENTRIES_GROWN for each in arrays)
-    draws = (_Draw(rng, dict.fromkeys(lengths, turn % 3 * may_grow), turn % 2 == 1) for turn in range(count))
+    # A formula in a size may fit the next few by chance, so some go far.
+    far = min(2 * max(lengths, default=0) + 1, _MOST_GROWTH)
+    growths = islice(cycle((0, 1, 2, 0, far)), count)
+    draws = (
+        _Draw(rng, dict.fromkeys(lengths, growth * may_grow), turn % 2 == 1)
+        for turn, growth in enumerate(growths)
+    )
     return [with_leaves(case, draw.like) for draw in draws]
 
 
@@ -59,8 +66,10 @@ class _Draw:
             return self._array(value).astype(value.dtype)
 
     def _text(self, text: str) -> str:
-        """One word may be an option's name. Several are data."""
+        """One word may be an option's name. Several are data: they are shuffled, and some cut short."""
         words = text.split(" ")
+        if len(words) > 1 and not self.is_round:
+            words = [word[:-1] if word[1:].isalpha() and self.rng.integers(2) else word for word in words]
         return " ".join(words[place] for place in self.rng.permutation(len(words)))
 
     def _number(self, number: Any) -> Any:

@@ -56,8 +56,8 @@ def _stable_order(keys: Array, axis: int, descending: bool) -> Array:
     returns="same like; whole like",
     outputs=2,
     fresh=True,
-    differs="Octave's sort runs down the columns and keeps equal values in order, descending too; "
-    "`np.sort` and `argsort` run along the last axis, and reversing them reverses ties.",
+    differs="Octave's sort runs down the columns, keeps ties in order, and ranks complex numbers by size; "
+    "`np.sort` and `argsort` run along the last axis, turn ties when reversed, and rank by the real part.",
 )
 @stays_sparse
 def sort(x: Value, first: Value = None, second: Value = None, *, nargout: int = 1) -> Value:
