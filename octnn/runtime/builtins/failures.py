@@ -8,7 +8,6 @@ from octnn.files.values import struct_value
 from octnn.runtime.builtins.predicates import are_equal
 from octnn.runtime.classes import class_name
 from octnn.runtime.errors import LAST, WARNINGS, Error, Unsupported, caught, warn
-from octnn.runtime.forms import known_words, lacks
 from octnn.runtime.indexing import fields
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
@@ -43,10 +42,6 @@ _STATES = ("on", "off", "error")
 _MODES = {"backtrace": "on", "debug": "off", "quiet": "off", "verbose": "off"}  # They change no message here.
 
 
-def _is_local_error(*arguments: Value) -> bool:
-    return {"error", "local"} <= set(known_words(arguments))
-
-
 def _states(identifier: str) -> Value:
     if identifier != "all":
         state = _MODES.get(identifier) or WARNINGS.get(identifier, WARNINGS["all"])
@@ -65,8 +60,9 @@ def _switch(identifier: str, state: str) -> None:
         del WARNINGS[identifier]
 
 
-@builtin(returns="struct row", effects=True, check=lacks("as a local error", _is_local_error))
+@builtin(returns="struct row", effects=True)
 def warning(first: Value = "query", *others: Value, nargout: int = 0) -> Value:
+    """A port restores what it has set with 'local' itself."""
     if kind_of(first) == "V":
         pairs = dict(zip(fields(first, "identifier"), fields(first, "state"), strict=True))
         before = _states(next(iter(pairs)) if len(pairs) == 1 else "all")

@@ -11,6 +11,7 @@ from octnn.runtime import BUILTINS
 from octnn.syntax import SourceError, nodes
 from octnn.translate import data
 from octnn.translate.lower.desugar import Desugarer
+from octnn.translate.lower.local_warnings import with_warnings_restored
 from octnn.translate.lower.routines import Routine, help_text
 from octnn.translate.project import Ambiguous, Project
 from octnn.translate.project.search_path import file_run_by
@@ -82,6 +83,7 @@ class Module:
         summary, body = (above, tree.body) if above else help_text(tree.body)
         body = [*_defaults(tree), *body]
         body = Desugarer(self, body, [each.name for each in tree.parameters]).function_body(body)
+        body = with_warnings_restored(body)
         routine = Routine(self, name, tree, body)
         routine.help = summary
         return routine
