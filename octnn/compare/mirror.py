@@ -7,6 +7,7 @@ import shutil
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from octnn.files.source import read_source
@@ -24,7 +25,14 @@ _PATH = re.compile(r"[\w.][\w./\\ ()+,&-]*")
 
 def is_submission(path: Path) -> bool:
     """Code that posts to a server, as to a course's grader, is never run, nor even copied."""
-    return path.suffix == ".m" and os.access(path, os.R_OK) and path.is_file() and sends_data(path)
+    is_code = path.suffix == ".m" and os.access(path, os.R_OK) and path.is_file()
+    return is_code and _sends_data(path.absolute(), path.read_bytes())
+
+
+@lru_cache(maxsize=MOST_ENTRIES)
+def _sends_data(path: Path, content: bytes) -> bool:
+    """Each new mirror asks again, and the answer may take a parse of the whole folder."""
+    return sends_data(path)
 
 
 @dataclass(frozen=True)

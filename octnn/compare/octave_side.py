@@ -34,6 +34,8 @@ TRACED_VALUES_A_LINE = 12
 MOST_VARARGOUT = 8
 MOST_SURVEYED_TURNS = 10_000  # of all loops in one call
 _MOST_SURVEY_SECONDS = 20.0
+# Octave's own starts makeinfo for each wrong call.
+_QUICK_USAGE = 'function print_usage (varargin)\n  error ("Octave:invalid-fun-call", "Invalid call");\nend\n'
 _PLAIN_CALLS_WITH_HANDLES = 8  # They tend to be the long ones.
 # These words only say whether a probe is worth its time. What depends on them is seen in the rerun.
 _SURROUNDINGS = {
@@ -288,7 +290,10 @@ class OctaveFunction(OctaveSide):
             first = 2 if text is self.source.text else 2 + len(self._blocks[1])
             return instrument.marking_blocks(text, first, MOST_SURVEYED_TURNS)[0]
 
-        return self._edited(self.bench.new_mirror(), guarded)
+        mirror = self._edited(self.bench.new_mirror(), guarded)
+        if not (usage := self._working_folder(mirror) / "print_usage.m").exists():
+            usage.write_text(_QUICK_USAGE)
+        return mirror
 
     def _with_coverage(self, run: Run) -> Outcome:
         outcome, blocks = run[0], self._blocks[1]

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -11,10 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from octnn.bridge.opaque import Opaque
 from octnn.compare.texts import Text
 from octnn.errors import OctnnError
 from octnn.files.formats import read_file
 from octnn.files.source import decode_source
+from octnn.files.unreadable import HANDLE, Unreadable
 
 PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".pgm", ".ppm")
 FIGURES = (*PICTURES, ".pdf", ".svg", ".eps")
@@ -56,6 +59,18 @@ def _stamps(folder: str) -> Iterator[tuple[str, tuple[int, int]]]:
                 yield entry.path, (status.st_mtime_ns, status.st_size)
 
 
+def _comparable(name: str, value: Any, data: bytes) -> Any:
+    """A variable with a handle in it cannot be read. In a text file, its lines of numbers still can."""
+    if not isinstance(value, Unreadable):
+        return value
+    hidden = Opaque("function handle" if value.cause == HANDLE else "object")
+    start = re.search(rb"(?m)^# name: %b\n# type: (?!function handle)" % re.escape(name.encode()), data)
+    if not start or b"\0" in data:
+        return hidden
+    rows = re.findall(rb"(?m)^ ?(?:(?:-?Inf|NaN|-?\d+(?:\.\d+)?(?:e[-+]\d+)?)(?: |$))+$", data[start.end() :])
+    return {"handles": hidden, "numbers": np.array([b" ".join(rows).split()], float)}
+
+
 def content_of(name: str, data: bytes) -> Any:
     """A picture's pixels, the variables of a file that names them, a text, or else the bytes as a column."""
     if name.lower().endswith(PICTURES):
@@ -68,7 +83,8 @@ def content_of(name: str, data: bytes) -> Any:
         with tempfile.TemporaryDirectory(prefix="octnn-") as folder, contextlib.suppress(OctnnError):
             Path(folder, "written").write_bytes(data)
             if isinstance(variables := read_file(Path(folder, "written")), dict):
-                return {name: value for name, value in variables.items() if name != "__octnn_hits__"}
+                variables.pop("__octnn_hits__", None)
+                return {name: _comparable(name, value, data) for name, value in variables.items()}
     if is_binary or "\ufffd" in (text := decode_source(data)):
         return np.frombuffer(data, np.uint8)[:, None]
     return Text(text)

@@ -7,6 +7,11 @@ from octnn.compare.policy import TRANSLATION
 
 BREAK = "v = [3 8 1 9 4];\nfor best = 1:5, if v(best) > 8, break; end; end"
 BREAK_IN_PYTHON = "v = [3, 8, 1, 9, 4]\nfor best in {}:\n    if v[best - {}] {}: break"
+HANDLE = "# type: function handle\n# subtype: simple\nsin\n\n\n"
+SAVED = (
+    f"# name: f\n{HANDLE}# name: s\n# type: scalar struct\n# ndims: 2\n 1 1\n# length: 2\n"
+    f"# name: g\n{HANDLE}# name: n\n# type: scalar\n%d\n"
+)
 
 # Octave, Python with a gap, what rightly fills it, what wrongly does, and what the first line must name.
 PAIRS = {
@@ -15,6 +20,12 @@ PAIRS = {
         "r = dict(total=@, seconds=7.5)",
         ("25", "-1"),
         "r.seconds",
+    ),
+    "a handle in a saved struct": (
+        "f = @sin; s.g = f; s.n = 25; save('-text', 'all.txt', 'f', 's'); clear f s; n = 1;",
+        f"n = 1; open('all.txt', 'w').write({SAVED!r} % @)",
+        ("25", "26"),
+        "file all.txt.f",
     ),
     "clock in an array": ("t = cputime; row = [4, cputime - t];", "row = [@, 0.3]", ("4", "5"), "in row"),
     "clock in a printed line": (

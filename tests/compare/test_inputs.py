@@ -11,6 +11,7 @@ import octnn
 from octnn.compare.batch import Inputs, compare_paths
 from octnn.compare.inputs.equations import Equations, value_of
 from octnn.compare.policy import Policy
+from octnn.port import port
 from octnn.translate.types.sizes import Size, Symbol
 
 # Octave; Python with a gap; what rightly fills it, and what wrongly does.
@@ -50,6 +51,12 @@ PAIRS = {
         "y = f(x)\n y = 2 * sum(x);",
         "f(x):\n if x.max() > 500:\n  return @\n return 2 * x.sum()",
         ("2 * x.sum()", "0"),
+    ),
+    "beyond a bound": ("y = f(x)\n y = min(x, 40);", "f(x):\n return np.minimum(x, @)", ("40", "400")),
+    "a tie": (
+        "k = f(v)\n k = 1;\n for i = 2:numel(v)\n if v(i) > v(k), k = i; end\n end",
+        "f(v):\n return @",
+        ("v.argmax() + 1", "len(v) - v[::-1].argmax()"),
     ),
     "a loop that may never end": (
         "k = f(n)\n k = 0;\n while n != 1\n if mod(n, 2), n = 3 * n + 1; else, n /= 2; end\n k++;\n end",
@@ -129,6 +136,12 @@ def test_a_difference_is_shown_on_a_plain_input(bare):
 def test_where_there_are_no_inputs_the_cause_is_named(bare, octave, python, words):
     result = bare(f"y = f(x)\n {octave} y = x;", f"f(x):\n {python}\n return x")
     assert (result.verdict, words in result.error, "--arg x=" in result.error) == ("error", True, True)
+
+
+def test_a_port_is_proven_on_what_its_entry_check_admits(write, tmp_path):
+    code = "function y = f(W, x)\n y = x;\n for k = 1:numel(W)\n y = W{k} * y;\n end\nend"
+    [result] = port(write("m/f.m", code), tmp_path / "py").results
+    assert (result.verdict, result.coverage["not_run"]) == ("verified", [])
 
 
 def test_assert_matches_needs_no_arguments(write):

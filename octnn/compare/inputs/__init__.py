@@ -3,7 +3,9 @@
 given      from the user, or from the catalogue
 slots      what is known of each input, and of each field in one
 uses       a walk through the code, which gathers that and ties sizes together (`equations`)
+hints      what the translator makes of the parameters
 layouts    the likeliest choices of a form for each input
+pilots     the first cases that Octave accepts
 invention  which layout is the ordinary one, and its cases (`values`)
 examples   cases from callers, tests and help text
 search     `changes` to cases, tried on both sides (`trying`) and kept if they run new lines

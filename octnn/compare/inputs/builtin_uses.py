@@ -7,11 +7,12 @@ import numpy as np
 
 from octnn.compare.inputs.abstract import NOTHING, ODDITY, SCALAR, Algebra, Known, joined, whole_number
 from octnn.compare.inputs.slots import ARRAYS, VECTORS, Form, Trait
+from octnn.translate.analysis import habits
 from octnn.translate.types.sizes import ONE, Size
 
 Rule = Callable[[Algebra, str, list[Known], int], list[Known]]
 """It takes the function's name, its arguments, of which there is at least one, and the count of outputs."""
-RULES: dict[str, Rule] = {}
+_RULES: dict[str, Rule] = {}
 _ALONG: dict[object, tuple[Form, ...]] = {
     1: ("matrix", "cube"),
     2: ("matrix", "cube"),
@@ -32,10 +33,16 @@ TRAITS = {name: trait for trait, names in _TRAITS.items() for name in names.spli
 
 def _rule(names: str) -> Callable[[Rule], Rule]:
     def register(rule: Rule) -> Rule:
-        RULES.update(dict.fromkeys(names.split(), rule))
+        _RULES.update(dict.fromkeys(names.split(), rule))
         return rule
 
     return register
+
+
+def rule_for(name: str, arguments: int) -> Rule | None:
+    if name not in _RULES and habits.is_elementwise(name, arguments):
+        return _elementwise if arguments == 1 else _pairwise
+    return _RULES.get(name)
 
 
 @_rule("abs double single real conj full uint8 int32 logical")
@@ -43,17 +50,14 @@ def _same_entries(algebra: Algebra, name: str, given: list[Known], count: int) -
     return [replace(given[0], slot=None)]
 
 
-@_rule(
-    "exp log log2 log10 log1p expm1 sqrt sin cos tan asin acos atan sinh cosh tanh sign floor ceil round fix"
-)
-@_rule("gamma gammaln lgamma psi erf erfc isnan isinf isfinite not imag sind cosd factorial isprime")
+@_rule("gamma gammaln lgamma psi erf erfc isnan isinf isfinite not imag factorial isprime")
 def _elementwise(algebra: Algebra, name: str, given: list[Known], count: int) -> list[Known]:
     if tested := {"isnan": np.nan, "isinf": np.inf, "isfinite": np.nan}.get(name):
         compared(algebra, given[0], Known(constant=tested))
     return [Known(given[0].dims, like=given[0].like)]
 
 
-@_rule("mod rem atan2 hypot power times plus minus rdivide and or xor gcd lcm bitand bitor bitxor")
+@_rule("mod rem times plus minus rdivide and or xor gcd lcm bitand bitor bitxor")
 def _pairwise(algebra: Algebra, name: str, given: list[Known], count: int) -> list[Known]:
     if name in ("mod", "rem"):
         dividend, divisor = given[0], given[-1]

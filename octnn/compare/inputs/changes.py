@@ -11,6 +11,8 @@ from octnn.bridge.opaque import leaves, with_parts
 from octnn.compare.model import Case
 from octnn.files.values import normalise
 
+WORDS = "hello", "level", "The quick brown fox", "abc abc", "a1 b22, c3", "1011", "Zebra"
+MISFIT = "sizes that do not fit"
 Change = Callable[[np.ndarray, float, np.random.Generator], np.ndarray]
 """It takes an array, and a number that the code or the case has."""
 
@@ -91,7 +93,7 @@ def mutant(case: Case, numbers: Sequence[float], strings: Sequence[str], rng: np
     return case
 
 
-def unusual_values(case: Case, most: int) -> Iterator[Case]:
+def unusual_values(case: Case, most: int, with_infinity: bool) -> Iterator[Case]:
     """The case with a NaN, an infinity or nothing in one of its arrays."""
     values = leaves_of(case)
     for place in [place for place, each in enumerate(values) if is_doubles(each) or isinstance(each, str)][
@@ -101,11 +103,18 @@ def unusual_values(case: Case, most: int) -> Iterator[Case]:
             yield replace(with_leaf(case, place, ""), edge="an empty string")
             continue
         yield replace(with_leaf(case, place, np.zeros((0, 0))), edge="an empty array")
-        for number, name in (np.nan, "NaN"), (np.inf, "Inf"):
+        for number, name in [(np.nan, "NaN"), (np.inf, "Inf")][: 1 + with_infinity]:
             if np.size(values[place]) > 1 or values[place] % 1:
                 array = np.array(values[place], ndmin=2)
                 array.flat[array.size // 2] = number
                 yield replace(with_leaf(case, place, normalise(array)), edge=name)
+
+
+def misfits(case: Case, most: int) -> Iterator[Case]:
+    """The case with one of its arrays a row or a column short, for code that checks sizes."""
+    arrays = [(place, each) for place, each in enumerate(leaves_of(case)) if is_doubles(each)]
+    for place, array in [(place, each) for place, each in arrays if each.size > 2][:most]:
+        yield replace(with_leaf(case, place, array[:-1] if len(array) > 1 else array[:, :-1]), edge=MISFIT)
 
 
 def bulk(case: Case) -> int:

@@ -56,45 +56,39 @@ def _texts_that_call(function: OctaveFunction) -> Iterator[str]:
 
 def _argument_lists(text: str, name: str) -> Iterator[str]:
     """For each call whose arguments are harmless to make, the code that leaves them in `arguments__`."""
-    editor = Editor(text)
-    made: dict[str, list[str]] = {}  # the statements that make each variable
-
-    def needed(*roots: nodes.Node) -> list[str] | None:
-        parts = list(nodes.walk(*roots))
-        bound = {each.name for each in parts if isinstance(each, nodes.Parameter)}
-        names = dict.fromkeys(
-            each.name
-            for each in parts
-            if isinstance(each, nodes.Name | nodes.Handle) and each.name not in bound
-        )
-        if any(each not in made and each not in _HARMLESS for each in names):
-            return None
-        return list(dict.fromkeys(line for each in names for line in made.get(each, ())))
-
-    later: list[tuple[str, list[str] | None]] = []  # An assignment counts from the next statement on.
+    editor, made = Editor(text), _Made()
+    later: dict[str, list[str] | None] = {}  # An assignment counts from the next statement on.
     for node in editor.nodes:
         if isinstance(node, nodes.Statement):
-            for variable, lines in later:
-                made.pop(variable, None) if lines is None else made.update({variable: lines})
-            later = []
+            made.update(later)
+            later = {}
         if isinstance(node, nodes.Assign):
-            variable, is_whole = (
-                next(assigned(node), ""),
-                isinstance(node.target, nodes.Name) and not node.operator,
-            )
-            lines = needed(node.value, *getattr(node.target, "arguments", ()))
-            later = [
-                (
-                    variable,
-                    None
-                    if lines is None
-                    else [*([] if is_whole else made.get(variable, ())), *lines, editor.text_of(node)],
-                )
-            ]
+            variable = next(assigned(node), "")
+            is_whole = isinstance(node.target, nodes.Name) and not node.operator
+            before = [] if is_whole else made.get(variable, [])
+            lines = made.needed(node.value, *getattr(node.target, "arguments", ()))
+            later[variable] = None
+            if before is not None and lines is not None:
+                later[variable] = [*before, *lines, editor.text_of(node)]
         elif isinstance(node, nodes.MultiAssign):
-            later = [(variable, None) for variable in assigned(node)]
+            later = dict.fromkeys(assigned(node))
         elif isinstance(node, nodes.Index) and getattr(node.base, "name", "") == name and not node.command:
-            lines = needed(*node.arguments)
+            lines = made.needed(*node.arguments)
             listed = ", ".join(f"({editor.text_of(each)})" for each in node.arguments)
             if lines is not None:
                 yield "".join(f"{line};\n" for line in lines) + f"arguments__ = {{{listed}}};"
+
+
+class _Made(dict[str, list[str] | None]):
+    """The statements that make each variable; None where they are not harmless."""
+
+    def needed(self, *roots: nodes.Node) -> list[str] | None:
+        parts = list(nodes.walk(*roots))
+        bound = {each.name for each in parts if isinstance(each, nodes.Parameter)}
+        lines: list[str] = []
+        for part in parts:
+            if isinstance(part, nodes.Name | nodes.Handle) and part.name not in bound:
+                if (own := self.get(part.name, [] if part.name in _HARMLESS else None)) is None:
+                    return None
+                lines += own
+        return list(dict.fromkeys(lines))

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from octnn import translate
 from octnn.compare.inputs.abstract import Algebra
 from octnn.compare.inputs.slots import VECTORS, Form, Slot
 from octnn.compare.octave_side import OctaveFunction
@@ -23,6 +24,12 @@ _FORMS: dict[str, tuple[Form, ...]] = {
     "records": ("structs",),
     "list": ("cell",),
 }
+_FLATTER: dict[Form, tuple[Form, ...]] = {  # what a check admits too, as a size may be 1
+    **dict.fromkeys(VECTORS, ("scalar",)),
+    "matrix": ("scalar", *VECTORS),
+    "cube": ("scalar", *VECTORS, "matrix"),
+    "structs": ("struct",),
+}
 _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 
 
@@ -36,11 +43,15 @@ class Hints:
 
     def suggest(self, parameters: list[Slot]) -> None:
         for slot, shape in self._pairs(parameters):
-            slot.suggest(_forms(shape), (_CHECKED if self.is_binding else _GUESSED) * bool(_forms(shape)))
+            if forms := _forms(shape):
+                slot.suggest(forms, _GUESSED)
+                slot.suggest((*forms, *_FLATTER.get(forms[0], ())), _CHECKED * self.is_binding)
             if self.is_binding and shape.element in WHOLE:
                 slot.traits.add("index" if shape.element == "index" and shape.sizes else "whole")
             if self.is_binding and shape.element == "bool":
                 slot.traits.add("logical")
+            if self.is_binding and shape.form in ("list", "records") and shape.orientation == "column":
+                slot.traits.add("upright")
             slot.subscripts = max(slot.subscripts, len(shape.sizes) * (len(shape.sizes) > 2))
 
     def tie(self, parameters: list[Slot], algebra: Algebra) -> None:
@@ -70,10 +81,8 @@ class Hints:
 
 
 def guessed(function: OctaveFunction) -> Hints:
-    from octnn.translate import parameter_hints  # It takes long to import.
-
     with contextlib.suppress(OctnnError):
-        shapes = parameter_hints(function.source.path)
+        shapes = translate.parameter_hints(function.source.path)
         return Hints([(name, shapes.get(name, UNKNOWN)) for name in function.parameters])
     return Hints()
 

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 
 from octnn.compare.inputs import hints
-from octnn.compare.inputs.changes import unusual_values
+from octnn.compare.inputs.changes import misfits, unusual_values
 from octnn.compare.inputs.equations import MOST_LENGTH
 from octnn.compare.inputs.layouts import Inputs, Layout
+from octnn.compare.inputs.pilots import FAR, Pilots
 from octnn.compare.inputs.trying import Attempt, Fit, Trials
-from octnn.compare.inputs.values import Mood, Recipe, case_of
+from octnn.compare.inputs.values import Recipe
 from octnn.compare.model import Case
+from octnn.compare.octave.instrument import factorises
 from octnn.files.values import normalise
-from octnn.translate.types.sizes import Size, Symbol
+from octnn.translate.types.sizes import Size
 
-_FIRST_LAYOUTS, _MOST_LAYOUTS = 12, 60
 _ORDINARY_CASES, _MOST_SPECIAL, _MOST_OTHER_FORMS = 16, 24, 6
 _MOST_SPECIAL_LENGTH = 50
 _USUAL_RANGE = 2  # Ordinary numbers lie on both sides of a smaller constant.
-_NEAR, _FAR = 0.5, 4.0  # in cost: a layout that is as likely as another, and one that is hardly meant
+_NEAR = 0.5  # in cost: a layout that is as likely as another
+_SLOW_SECONDS = 0.02  # of one call; such a function gets half the ordinary cases
 _PLAIN_SCALAR = 0.8  # what a scalar costs where nothing speaks for or against it
 
 
@@ -34,78 +36,23 @@ class Invention:
             self.inputs = Inputs(self.function, hints.checked(port.own_text, *port.function_names))
         else:
             self.inputs = Inputs(self.function, hints.guessed(self.function), port.own_text)
-        self._seeds = count(1)
-        self._recipes: dict[Attempt, Recipe] = {}
+        self._pilots = Pilots(trials, self.inputs)
+        self._recipes, self._case = self._pilots.recipes, self._pilots.case
 
     def cases(self) -> list[Case]:
         """The ordinary ones first. Octave may still reject some."""
-        pilots = self._pilots()
+        pilots = self._pilots.accepted()
         if not pilots:
             return []
-        self.trials.in_python(pilots)
         chosen = self._ordinary(pilots)
         recipes = list(dict.fromkeys(self._recipes[each] for each in chosen))
         ordinary = [each.case for each in chosen]
-        for place, recipe in zip(
-            range(_ORDINARY_CASES - len(ordinary)), recipes * _ORDINARY_CASES, strict=False
-        ):
+        is_slow = min(each.outcome.processor_seconds for each in chosen) > _SLOW_SECONDS
+        wanted = _ORDINARY_CASES // (2 if is_slow else 1) - len(ordinary)
+        for place, recipe in zip(range(wanted), recipes * wanted, strict=False):
             ordinary.append(self._case(replace(recipe, most=(3, 5, 5, 5, 8)[place // len(recipes) % 5])))
         special = islice(self._special(recipes), _MOST_SPECIAL)
         return [*ordinary, *map(self._case, special), *self._edges(recipes[0], ordinary[0], pilots)]
-
-    def _case(self, recipe: Recipe, edge: str = "") -> Case:
-        return replace(case_of(self.inputs, recipe, next(self._seeds)), edge=edge)
-
-    def _tried(self, recipes: list[Recipe], share: float) -> list[Attempt]:
-        attempts = self.trials.in_octave(list(map(self._case, recipes)), share)
-        self._recipes |= zip(attempts, recipes, strict=False)
-        return [each for each in attempts if each.is_accepted]
-
-    def _pilots(self) -> list[Attempt]:
-        """Those that Octave accepts, of the likeliest layouts; failing that, of ever odder ones."""
-        layouts = self.inputs.layouts()[:_MOST_LAYOUTS]
-        first, others = layouts[:_FIRST_LAYOUTS], layouts[_FIRST_LAYOUTS:]
-        usual: list[Mood] = ["plain", "tame"]
-        usual += ["bytes"] * any("image" in slot.traits for slot in self.inputs.slots)
-        rough: list[Mood] = ["tame", "whole"]
-        odd: list[tuple[Mood, int]] = [("whole", 5), ("binary", 5), ("tame", 3), ("tame", 8)]
-        rounds = [
-            [
-                Recipe(layout, mood, is_tight)
-                for layout in first
-                for is_tight in self._tightness(layout)
-                for mood in usual
-            ],
-            [Recipe(layout, mood, most=most) for layout in first for mood, most in odd],
-            [Recipe(layout, mood) for layout in others for mood in rough],
-            [
-                Recipe(layout, mood, fixed=self._all_equal(length))
-                for layout in first
-                for length in (2, 3, 4)
-                for mood in rough
-            ],
-        ]
-        accepted: list[Attempt] = []
-        for recipes in rounds:
-            accepted += self._tried(recipes, 0.4)
-            failures = self.trials.failures
-            if not accepted and failures and all("undefined" in each for each in failures[-len(recipes) :]):
-                break  # It lacks a function, whatever it is given.
-            best = min((self._recipes[each].layout.cost for each in accepted if each.is_plain), default=None)
-            if best is not None and (best <= layouts[0].cost + _FAR / 2 or recipes is not rounds[0]):
-                break
-        return [each for each in accepted if each.is_plain] or accepted
-
-    def _tightness(self, layout: Layout) -> list[bool]:
-        equations = layout.algebra.equations
-        is_loose = any(
-            "any length" not in slot.traits and max(map(equations.least, slot.lengths)) > 1
-            for slot in self.inputs.slots
-        )
-        return [False, True] if is_loose or layout.algebra.systems else [False]
-
-    def _all_equal(self, length: int) -> tuple[tuple[Symbol, int], ...]:
-        return tuple((symbol, length) for slot in self.inputs.slots for symbol in (*slot.lengths, slot.count))
 
     def _ordinary(self, pilots: list[Attempt]) -> list[Attempt]:
         """The pilots of the likeliest forms that both sides take.
@@ -134,7 +81,7 @@ class Invention:
 
     def _is_as_simple(self, layout: Layout, likeliest: Layout) -> bool:
         """A port that raises is not excused by working for less than the code asks for."""
-        return layout.cost <= likeliest.cost + _FAR and all(
+        return layout.cost <= likeliest.cost + FAR and all(
             own == other
             or own in ("matrix", "handle")
             or (own == "scalar" and slot.costs()["scalar"] <= _PLAIN_SCALAR)
@@ -164,7 +111,9 @@ class Invention:
     def _edges(self, recipe: Recipe, ordinary: Case, pilots: list[Attempt]) -> Iterator[Case]:
         solved = recipe.layout.algebra.equations.solved
         is_by_hand = not self.trials.policy.is_translation
-        yield from unusual_values(ordinary, most=4)
+        # What LAPACK makes of an infinity differs from build to build.
+        yield from unusual_values(ordinary, 4, with_infinity=not factorises(self.function.reach.all_nodes))
+        yield from misfits(ordinary, 4)
         if recipe.mood != "whole":
             yield from (self._case(replace(recipe, mood="whole"), "repeated whole numbers") for _ in range(2))
         sizes = _sizes(recipe.layout)
@@ -180,7 +129,7 @@ class Invention:
                 recipe.layout,
                 recipe.is_tight,
                 recipe.mood == "bytes",
-            ) and own.layout.cost <= recipe.layout.cost + _FAR / (1 + is_by_hand):
+            ) and own.layout.cost <= recipe.layout.cost + FAR / (1 + is_by_hand):
                 others.setdefault(
                     key,
                     replace(

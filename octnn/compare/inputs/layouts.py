@@ -86,7 +86,7 @@ class Inputs:
 
     def _neighbourhood(self) -> Iterator[Layout]:
         costs = {slot: slot.costs() for slot in self.slots}
-        pending = [(0.0, 0, {slot: min(each, key=each.__getitem__) for slot, each in costs.items()})]
+        pending = [(0.0, 0, {slot: slot.likeliest for slot in self.slots})]
         seen, order, steps = {tuple(pending[0][2].values())}, count(1), 0
         while pending and steps < _MOST_WALKED_STEPS:
             forms = heapq.heappop(pending)[2]

@@ -7,12 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from octnn.compare.inputs.changes import bulk, is_doubles, leaves_of, mutant, with_leaf
+from octnn.compare.inputs.changes import MISFIT, WORDS, bulk, is_doubles, leaves_of, mutant, with_leaf
 from octnn.compare.inputs.examples import examples
 from octnn.compare.inputs.given import catalogue_cases
-from octnn.compare.inputs.invention import Invention
 from octnn.compare.inputs.trying import Attempt, Fit, Trials
-from octnn.compare.inputs.values import WORDS
 from octnn.compare.model import Case, Point
 from octnn.compare.octave_side import OctaveFunction
 from octnn.compare.policy import Policy
@@ -60,14 +58,14 @@ def find_cases(
             return seeds + search.beyond(function.prepared(seeds))
         found = search.from_nothing()
     if not (found or seeds):
-        why = (
-            "the port's entry check admits none that Octave accepts"
-            if search.was_refused
-            else "Octave accepts none"
-        )
-        first = "" if search.was_refused or not trials.failures else f" (the likeliest: {trials.failures[0]})"
-        raise InputError(f"no inputs were found for it: {why}{first}")
+        raise InputError(f"no inputs were found for it: {_why_none(trials)}")
     return found or seeds
+
+
+def _why_none(trials: Trials) -> str:
+    if trials.refusals:
+        return f"the port admits none that Octave accepts ({trials.refusals[0]})"
+    return "Octave accepts none" + "".join(f" (the likeliest: {each})" for each in trials.failures[:1])
 
 
 def hazard_of(function: OctaveFunction, candidate: PythonSide, policy: Policy) -> str | None:
@@ -90,7 +88,6 @@ class _Search:
         self.kept: list[Attempt] = []
         self.covered: set[Point] = set()
         self.python_lines: set[int] = set()
-        self.was_refused = False
         self.rng = np.random.default_rng(0)
         self.own_numbers = [] if trials.policy.is_translation else _compared_numbers(trials.python.own_text)
 
@@ -105,6 +102,8 @@ class _Search:
         return self._cases(self.kept[len(attempts) :], "an input made from the others")
 
     def from_nothing(self) -> list[Case]:
+        from octnn.compare.inputs.invention import Invention  # It brings the translator, which loads slowly.
+
         written = self.trials.in_octave(examples(self.function), share=0.25)
         attempts = self.trials.in_octave(Invention(self.trials).cases(), share=0.6)
         # What people pass is ordinary, whatever comes of it; and only they know which shapes are meant.
@@ -119,7 +118,6 @@ class _Search:
             self.trials.python.calling, matrices=matrices_among(ordinary, None)
         )
         self.trials.in_python(usable)
-        self.was_refused = any(each.fit == Fit.REFUSES for each in usable)
         usable = [each for each in usable if not self._is_declined(each)]
         if known and not self.trials.policy.is_translation:
             self._doubt_other_shapes(known, usable)
@@ -130,11 +128,16 @@ class _Search:
         for attempt in (each for each in usable if each not in self.kept):
             if not attempt.outcome.covered <= self.covered and self._is_tested_for(attempt):
                 attempt.case = replace(attempt.case, edge="")
-            if attempt.is_accepted or not attempt.outcome.covered <= self.covered:
+            if self._is_telling(attempt) or not attempt.outcome.covered <= self.covered:
                 self._keep(attempt)
         return (
             self._cases(self.kept, "generated input") if any(each.is_accepted for each in self.kept) else []
         )
+
+    def _is_telling(self, attempt: Attempt) -> bool:
+        """Whether an edge is worth keeping though it runs nothing new."""
+        is_meant = self.trials.policy.is_translation or attempt.case.edge != MISFIT
+        return attempt.is_accepted and is_meant and not attempt.is_singular
 
     def _is_declined(self, attempt: Attempt) -> bool:
         """A translation says what it was not made for. A port by hand may just raise on other shapes."""

@@ -21,6 +21,9 @@ Trait = Literal[
     "tiny",
     "image",
     "logical",
+    "upright",  # a cell or a struct array that is a column
+    "colour",
+    "looked up",  # by a subscript of which nothing is known
     "periodic",
     "tied",  # its entries are compared with each other
     "any length",
@@ -46,6 +49,7 @@ _NAMES: list[tuple[str, tuple[Form, ...], tuple[Trait, ...]]] = [
     (r"thresh\w*|limit|lo|hi|low|high|lower|upper|factor|offset|angle|target|key|[tc]0?", ("scalar",), ()),
     (r"f|g|fn|df|fun|func|function|fcn|handle|kernel|kn|objective|fprime|dfdx|rhs|ode", ("handle",), ()),
     (r"str|string|text|name|word|msg|message|sentence|line|method|mode|type|filename|char", ("text",), ()),
+    (r"colou?r|style|linespec", ("text",), ("colour",)),
     (r"labels?|idx|ind|index|indices|ids?|classes|assignments?|card|var|vars", (), ("index",)),
     (r"prob\w*|pmf|freqs?", (), ("unit",)),
     (r"weights|counts|variances?|mass", (), ("positive",)),
@@ -128,10 +132,15 @@ class Slot:
             plain = {"cell": 0}
         else:
             plain |= {"cube": 3} if self.subscripts > 2 or ("cube",) in self._evidence else {}
-            plain |= {"handle": 1} if ("handle",) in self._evidence else {}
+            plain |= {"handle": 1 + 2 * bool(self.depth)} if ("handle",) in self._evidence else {}
         for forms, weight in self._evidence.items():
             plain = {form: cost + weight * (form not in forms) for form, cost in plain.items()}
         return {form: cost - min(plain.values()) for form, cost in plain.items()}
+
+    @property
+    def likeliest(self) -> Form:
+        costs = self.costs()
+        return min(costs, key=costs.__getitem__)
 
     def with_parts(self) -> Iterator["Slot"]:
         yield self

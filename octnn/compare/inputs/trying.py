@@ -16,7 +16,7 @@ from octnn.compare.python.sandbox import SandboxEndedError
 from octnn.compare.python_side import PythonSide
 from octnn.compare.standard import Standard
 
-OCTAVE_SECONDS = 4.0  # of processor time, for one function's whole search
+OCTAVE_SECONDS = 3.0  # of processor time, for one function's whole search
 _PYTHON_SECONDS = 15.0
 _RAISES_ITSELF = re.compile(r"\b(error|assert)\b")
 
@@ -49,8 +49,12 @@ class Attempt:
         parts = [part for each in self.outcome.outputs for _, part in numeric_parts("", each)]
         is_finite = all(part.dtype.kind != "c" and np.isfinite(part).all() for part in parts)
         is_empty = bool(parts) and not any(part.size for part in parts)
-        is_singular = "warning: matrix singular" in self.outcome.printed
-        return self.is_accepted and is_finite and not (is_empty or is_singular)
+        return self.is_accepted and is_finite and not (is_empty or self.is_singular)
+
+    @property
+    def is_singular(self) -> bool:
+        """Rounding decides the result."""
+        return "warning: matrix singular" in self.outcome.printed
 
 
 class Trials:
@@ -62,6 +66,7 @@ class Trials:
         self.python.face(function, [], policy)
         self.seconds_left = OCTAVE_SECONDS
         self.failures: list[str] = []  # Octave's, in order
+        self.refusals: list[str] = []  # the port's
         self._python_hangs = False
 
     def in_octave(self, cases: list[Case], share: float = 1) -> list[Attempt]:
@@ -128,13 +133,10 @@ class Trials:
 
     def _fit(self, attempt: Attempt, actual: Outcome) -> Fit:
         if actual.failure:
-            return (
-                Fit.REFUSES
-                if actual.failure.is_refusal
-                else Fit.RAISES
-                if attempt.is_accepted
-                else Fit.AGREES
-            )
+            if actual.failure.is_refusal:
+                self.refusals.append(actual.failure.message.partition(": ")[2].partition(". ")[0])
+                return Fit.REFUSES
+            return Fit.RAISES if attempt.is_accepted else Fit.AGREES
         trial = Standard([attempt.case], [attempt.outcome], self.function.outputs).trial(0, actual)
         fits = [Fit.AGREES if attempt.is_accepted else Fit.OTHER_VALUES]
         for each in trial.mismatches:

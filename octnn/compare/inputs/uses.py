@@ -9,29 +9,17 @@ from dataclasses import replace
 from typing import Any
 
 from octnn.compare.inputs.abstract import NOTHING, ODDITY, SCALAR, Algebra, Known
-from octnn.compare.inputs.builtin_uses import RULES, TRAITS, compared
+from octnn.compare.inputs.builtin_uses import TRAITS, compared, rule_for
 from octnn.compare.inputs.slots import ARRAYS, VECTORS, Form, Slot
 from octnn.syntax import nodes
+from octnn.translate.analysis import habits
 from octnn.translate.types.sizes import ONE, Size
 
 MOST_STEPS = 3000
 _MOST_CALLS_DEEP, _MOST_FIELDS_DEEP = 3, 4
 _COMPARISONS = {"<", "<=", "==", "!=", ">=", ">"}
-_CONSTANTS = {
-    "pi",
-    "e",
-    "eps",
-    "Inf",
-    "inf",
-    "NaN",
-    "nan",
-    "true",
-    "false",
-    "rand",
-    "randn",
-    "nargin",
-    "nargout",
-}
+_CONSTANTS = habits.CONSTANTS | {"true", "false", "rand", "randn", "nargin", "nargout"}
+_BY_SUBSCRIPTS: dict[int, tuple[Form, ...]] = {1: (*VECTORS, "text"), 2: ("matrix", "cube")}
 
 Scope = dict[str, Known]
 
@@ -210,7 +198,8 @@ class Walk:
         if name in TRAITS:
             for each in given[: None if TRAITS[name] in ("whole", "index") else 1]:
                 self.algebra.mark(each, TRAITS[name])
-        return RULES[name](self.algebra, name, given, count) if given and name in RULES else []
+        rule = rule_for(name, len(given))
+        return rule(self.algebra, name, given, count) if given and rule else []
 
     def _part(self, node: nodes.CellIndex | nodes.Field, scope: Scope) -> Known:
         base = self._value(node.base, scope)
@@ -234,27 +223,15 @@ class Walk:
             self._ends.pop()
         if slot and algebra.forms is None and not base.is_element:
             self._note_subscripts(slot, arguments, subscripts, count)
-        is_handle = (
-            slot
-            and (algebra.forms or {}).get(
-                slot, min(slot.costs(), key=slot.costs().__getitem__) if algebra.forms is None else None
-            )
-            == "handle"
-        )
-        if is_handle:
+        if slot and (algebra.forms[slot] if algebra.forms else slot.likeliest) == "handle":
             return NOTHING
         dims = []
         for argument, subscript, length in zip(arguments, subscripts, lengths, strict=False):
-            if (
-                subscript
-                and isinstance(argument, nodes.Name)
-                and not (subscript.top or subscript.slot)
-                and length
-            ):
+            is_opaque = subscript and not (subscript.top or subscript.slot)
+            if is_opaque and isinstance(argument, nodes.Name) and length:
                 # One subscript for two arrays: they are mostly as long.
-                algebra.equations.equate(
-                    self._reached.setdefault((self._open[-1], argument.name), length), length
-                )
+                first = self._reached.setdefault((self._open[-1], argument.name), length)
+                algebra.equations.equate(first, length)
             if subscript:
                 algebra.mark(subscript, "index")
                 algebra.reaches(subscript, length)
@@ -275,26 +252,15 @@ class Walk:
         self, slot: Slot, arguments: list[nodes.Expression], subscripts: list[Known | None], count: int
     ) -> None:
         slot.subscripts, slot.outputs = max(slot.subscripts, min(len(arguments), 5)), max(slot.outputs, count)
-        parts = list(nodes.walk(*arguments))
-        if any(isinstance(each, nodes.Colon | nodes.End) for each in parts) or any(
-            each and each.top for each in subscripts
-        ):
+        is_slice = any(isinstance(each, nodes.Colon | nodes.End) for each in nodes.walk(*arguments))
+        if is_slice or any(each and each.top for each in subscripts):
             slot.traits.add("any length")
-        is_sure = any(isinstance(each, nodes.Colon | nodes.End) for each in parts) or (
-            arguments
-            and all(each and (each.runs_through or each.constant is not None) for each in subscripts)
-        )
-        forms: tuple[Form, ...] = (
-            (*VECTORS, "text")
-            if len(arguments) == 1
-            else ("matrix", "cube")
-            if len(arguments) == 2
-            else ("cube",)
-        )
-        if len(arguments) == 1 and subscripts[0] is None:
-            forms = ARRAYS
+        are_plain = [bool(each and (each.runs_through or each.constant is not None)) for each in subscripts]
+        is_sure = is_slice or (arguments and all(are_plain))
+        forms = ARRAYS if subscripts == [None] else _BY_SUBSCRIPTS.get(len(arguments), ("cube",))
         slot.suggest(forms if is_sure else (*forms, "handle"), 4 if forms != ARRAYS else 1.5)
         if not is_sure:
+            slot.traits.add("looked up")
             slot.suggest(("handle",), 8 * (count > 1 or not arguments))
 
     def _range(self, node: nodes.Range, scope: Scope) -> Known:
@@ -318,9 +284,9 @@ class Walk:
         algebra = self.algebra
         if operator in _COMPARISONS:
             compared(algebra, a, b)
-            is_of_sizes = a.number and b.number and not (a.sources and b.sources)
+            is_of_sizes = not (a.sources or b.sources)
             if is_of_sizes and (operator == "!=" or (operator == "==" and a.constant is b.constant is None)):
-                algebra.equations.equate(a.number, b.number) if not (a.sources or b.sources) else None
+                algebra.equations.equate(a.number, b.number)  # It checks that they fit.
         if operator in ("&&", "||"):
             algebra.needs_scalar(a)
             algebra.needs_scalar(b)
@@ -348,7 +314,7 @@ def _arithmetic(operator: str, a: Known, b: Known) -> dict[str, Any]:
     if own is None or other is None:
         return {}
     size = own + other if operator == "+" else own - other if operator == "-" else own * other
-    if len(size.terms) > 8 or any(len(product) > 4 for product in size.terms):
+    if not size.is_small:
         return {}
     if a.number and b.number:
         return {"number": size}

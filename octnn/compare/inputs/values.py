@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from octnn.bridge.opaque import Opaque
+from octnn.compare.inputs.changes import WORDS
 from octnn.compare.inputs.equations import value_of
 from octnn.compare.inputs.layouts import Inputs, Layout
 from octnn.compare.inputs.slots import Slot
@@ -14,14 +15,13 @@ from octnn.compare.octave import transport
 from octnn.files.values import cell_value, normalise, struct_value
 from octnn.translate.types.sizes import Size, Symbol
 
-Mood = Literal["plain", "tame", "whole", "binary", "halves", "bytes", "wide"]
+Mood = Literal["plain", "tame", "whole", "binary", "halves", "bytes", "wide", "unit", "ones", "twos"]
 """What the numbers are, where the code shows no more.
 
 plain   of both signs, all unequal
 tame    positive; scalars rise from one parameter to the next, and a square matrix is positive definite
 wide    as plain, but over several periods where the code takes a remainder
 """
-WORDS = "hello", "level", "The quick brown fox", "abc abc", "a1 b22, c3", "1011", "Zebra"
 _MOST_ENTRIES = 20_000
 _HANDLES = {
     0: ["@() 1.5"],
@@ -45,6 +45,7 @@ class Recipe:
     most: int = 5  # about the largest size
     keeps_arrays: bool = False  # one of a single entry reaches Python as an array, and not as a number
     fixed: tuple[tuple[Symbol, int], ...] = ()
+    moods: tuple[tuple[Slot, Mood], ...] = ()  # of single inputs; they overrule what the code suggests
     special: tuple[Slot, Any] | None = (
         None  # an input, and a number, a string or a rival whose value it holds
     )
@@ -88,23 +89,23 @@ class _Maker:
     def value(self, slot: Slot) -> Any:
         form, shape = self.recipe.layout.forms[slot], self.shapes[slot]
         special = self.recipe.special[1] if self.recipe.special and self.recipe.special[0] is slot else None
+        count = min(shape[1], 6)
+        lying = (count, 1) if "upright" in slot.traits else (1, count)
         if form in ("struct", "structs"):
-            count = min(shape[1], 6)
             return struct_value(
                 {name: [self.value(part) for _ in range(count)] for name, part in slot.fields.items()},
-                (1, count),
+                lying,
             )
         if form == "cell":
-            return cell_value(
-                [self.value(slot.content()) for _ in range(min(shape[1], 6))], (1, min(shape[1], 6))
-            )
+            return cell_value([self.value(slot.content()) for _ in range(count)], lying)
         if form == "handle":
             return handle(self._handles(slot)[self.turn % len(self._handles(slot))])
         if form == "text":
             return special if isinstance(special, str) else self._text(slot, shape[1])
         while np.prod(shape) > _MOST_ENTRIES:
             shape = tuple(max(each // 2, 1) for each in shape)
-        array = self._numbers(slot, shape)
+        mood = dict(self.recipe.moods).get(slot)
+        array = self._overruled(mood, slot, shape) if mood else self._numbers(slot, shape)
         special = self.firsts.get(special) if isinstance(special, Slot) else special
         if array.size and isinstance(special, float) and array.dtype == float:
             array.flat[self.rng.integers(array.size)] = special
@@ -119,6 +120,8 @@ class _Maker:
         return _DERIVATIVES if is_derivative else _HANDLES.get(slot.subscripts, _ANY_ARGUMENTS)
 
     def _text(self, slot: Slot, length: int) -> str:
+        if "colour" in slot.traits:
+            return str(self.rng.choice(list("rgbk")))
         words = [each for each in slot.strings if len(each) > 1] or WORDS
         word = str(self.rng.choice(words))
         is_tied = slot.lengths[0] in self.algebra.equations.solved
@@ -127,6 +130,16 @@ class _Maker:
             if is_tied
             else word + "".join(each for each in slot.strings if len(each) == 1)
         )
+
+    def _overruled(self, mood: Mood, slot: Slot, shape: tuple[int, ...]) -> np.ndarray:
+        if "logical" in slot.traits or self.recipe.layout.inputs[slot].number:
+            return self._numbers(slot, shape)
+        if mood in ("ones", "twos"):
+            return np.full(shape, 1.0 + (mood == "twos"))
+        if mood in ("whole", "binary"):
+            return self.rng.integers(2, size=shape) + 1.0 * (mood == "whole")
+        array = np.round(self.rng.uniform(0.05, 0.95, shape), 3)
+        return array if mood == "unit" else _positive_definite(3 * array)
 
     def _numbers(self, slot: Slot, shape: tuple[int, ...]) -> np.ndarray:
         rng, traits, mood = self.rng, slot.traits, self.recipe.mood
@@ -174,7 +187,13 @@ class _Maker:
         if "sorted" in traits and count > 1:
             array = np.sort(array, axis=None).reshape(shape)
             array.flat[0], array.flat[-1] = low - 0.1, high + 0.1
-        is_square = len(shape) == 2 and shape[0] == shape[1] > 1
-        if is_square and ("symmetric" in traits or (is_tame and "unit" not in traits)):
-            array = np.round((array + array.T) / 4 + np.eye(len(array)) * 1.5 * len(array), 6)
+        is_definite = "symmetric" in traits or (is_tame and "unit" not in traits)
+        return _positive_definite(array) if is_definite else array
+
+
+def _positive_definite(array: np.ndarray) -> np.ndarray:
+    """If it is square, or its pages are."""
+    if not array.shape[0] == array.shape[1] > 1:
         return array
+    identity = np.eye(len(array)).reshape(array.shape[:2] + (1,) * (array.ndim - 2))
+    return np.round((array + array.swapaxes(0, 1)) / 4 + identity * 1.5 * len(array), 6)

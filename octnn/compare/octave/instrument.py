@@ -138,6 +138,11 @@ def _blocks_in(tree: list[nodes.Node]) -> Iterator[tuple[nodes.Node, list[nodes.
             yield node, [each for each in block or () if not isinstance(each, _NO_STEPS)]
 
 
+def factorises(tree: list[nodes.Node]) -> bool:
+    words = {getattr(each, "name", None) or getattr(each, "operator", None) for each in tree}
+    return not words.isdisjoint({*_FACTORISING, "\\"})
+
+
 def jittering(text: str) -> str:
     """With rounding errors put into what is assigned, added to, subtracted from, or factorised."""
     editor = Editor(text)

@@ -72,6 +72,17 @@ class Reach:
         return called
 
     @cached_property
+    def variables(self) -> set[str]:
+        """The names that are parameters, outputs or assigned to, in any of the files."""
+        found: set[str] = set()
+        for node in self.all_nodes:
+            if isinstance(node, nodes.Function):
+                found.update(node.outputs, (each.name for each in node.parameters))
+            elif isinstance(node, nodes.Assign | nodes.MultiAssign):
+                found.update(assigned(node))
+        return found
+
+    @cached_property
     def globals(self) -> list[str]:
         found = self.all_nodes if "global" in self.words else ()
         declared = (each for each in found if isinstance(each, nodes.Declaration) and each.kind == "global")

@@ -137,13 +137,10 @@ class Program:
         message = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
         if isinstance(error, NameError) and (cause := self._skipped.get(error.name or "")):
             return Failure("missing", f"{error.name} has no value, as {cause}", file, line)
-        return Failure(
-            "raised",
-            message,
-            file,
-            line,
-            isinstance(error, getattr(sys.modules.get("octnn.runtime.errors"), "Unsupported", ())),
-        )
+        # Octave draws nothing here, and so has not shown that it takes what matplotlib refuses.
+        is_refusal = any("matplotlib" in path.parts for path, _ in places)
+        is_refusal |= isinstance(error, getattr(sys.modules.get("octnn.runtime.errors"), "Unsupported", ()))
+        return Failure("raised", message, file, line, is_refusal)
 
     def _load(self, tree: ast.Module, names: tuple[str, ...]) -> None:
         module = ModuleType(self.file.stem)
