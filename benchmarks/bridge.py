@@ -17,11 +17,11 @@ import numpy as np
 from oct2py import octave
 for X in np.ones((1, 1)), np.ones((5000, 400)):
     times = []
-    for _ in range(30):
+    for _ in range(100):
         start = time.perf_counter()
         octave.rows(X)
         times.append(time.perf_counter() - start)
-    print(np.median(times))
+    print(min(times))
 """
 ARGUMENTS = {
     "5000x400, unchanged": ("rand(5000, 400)", ""),
@@ -35,19 +35,22 @@ MOST_GROWTH = 2**21  # bytes: 21 a call, which is less than any object takes
 def measure() -> Iterator[Ratio]:
     with tempfile.TemporaryDirectory() as scratch:  # oct2py deletes ./octave-workspace
         small, large = map(
-            float, subprocess.check_output([sys.executable, "-c", OCT2PY], cwd=scratch).split()
+            float,
+            subprocess.check_output(
+                [sys.executable, "-c", OCT2PY], cwd=scratch, stderr=subprocess.DEVNULL
+            ).split(),
         )
         with octnn.Octave(scratch) as octave:
             peer = "oct2py, one way"
-            yield Ratio("Octave calls Python, 1x1", _median_seconds(octave, "1", "", 1000), peer, small, 2)
+            yield Ratio("Octave calls Python, 1x1", _best_seconds(octave, "1", "", 100), peer, small, 2)
             for label, (value, change) in ARGUMENTS.items():
-                yield Ratio(f"the same, {label}", _median_seconds(octave, value, change, 100), peer, large)
+                yield Ratio(f"the same, {label}", _best_seconds(octave, value, change, 100), peer, large)
             seconds, growth = _many_calls(octave)
             yield Ratio(f"mean of {MANY:,} calls, a tenth with handles ({growth})", seconds, peer, small)
 
 
-def _median_seconds(octave: octnn.Octave, value: str, change: str, calls: int) -> float:
-    code = f"X = {value}; for k = 1:{calls}, {change} tic; y = f(X); t(k) = toc; end; t = median(t); clear X"
+def _best_seconds(octave: octnn.Octave, value: str, change: str, calls: int) -> float:
+    code = f"X = {value}; for k = 1:{calls}, {change} tic; y = f(X); t(k) = toc; end; t = min(t); clear X"
     return octave.run(code, f=lambda X: 1).variables["t"]
 
 
