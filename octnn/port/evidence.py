@@ -10,7 +10,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -56,7 +56,21 @@ def gather(
             lambda each: _probed(Path(scratch, project.place_of(each)), seconds, each in drawing), wanted
         ):
             evidence.update(found)
+    _share_among_copies(evidence, project, calls)
     return evidence
+
+
+def _share_among_copies(evidence: Evidence, project: Project, called: Collection[Path]) -> None:
+    """Courses hand out the same helpers with each exercise. One that has run speaks for its copies."""
+    names = {file.name for file in called}
+    originals = {(file.name, file.read_bytes()): file for file in sorted(called, reverse=True)}
+    for file in project.starts:
+        if (
+            file.name in names
+            and file not in called
+            and (original := originals.get((file.name, file.read_bytes())))
+        ):
+            evidence.copy_file(original, file)
 
 
 def _stand_in(value: Opaque) -> Any:

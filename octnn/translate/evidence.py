@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from octnn.runtime.values import Value, matrix
 from octnn.translate.types.lattice import join
@@ -51,6 +51,14 @@ class Evidence:
     def add_shapes(self, site: str, shapes: Shapes) -> None:
         sizes = tuple(size for shape in shapes for size in shape)
         _keep(self.shapes.setdefault(site, {}), tuple(map(len, shapes)), sizes, shapes)
+
+    def copy_file(self, file: Path, twin: Path) -> None:
+        """What holds of one file is taken to hold of another with the same text."""
+        start = f"{file}:"
+        tables: list[dict[str, Any]] = [self.types, self.counts, self.samples, self.shapes]
+        for table in tables:
+            own = {site.removeprefix(start): each for site, each in table.items() if site.startswith(start)}
+            table.update({f"{twin}:{rest}": each for rest, each in own.items()})
 
     def update(self, other: "Evidence") -> None:
         self.has_draws |= other.has_draws

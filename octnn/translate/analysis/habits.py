@@ -51,7 +51,9 @@ _VOTES = {
     ("text",): "strcmp strcmpi fopen load",
     ("vector",): "length",
     ("matrix",): "inv pinv det eig svd chol qr lu trace rank tril triu expm sqrtm cov",
-    ("array",): "norm dot cross sum mean std var median prod cumsum diff sort find any all unique numel diag",
+    (
+        "array",
+    ): "norm dot cross sum mean std var median prod cumsum diff sort find any all unique numel diag reshape",
     ("array?",): "union intersect setdiff",
     ("sized",): "rows columns",
 }

@@ -75,7 +75,7 @@ class Usage:
                     isinstance(each, nodes.String) for case in cases for each in nodes.walk(case.test)
                 )
                 self._want(subject, "text" if has_text else "scalar")
-            case nodes.For(_, values) if self._place(values):
+            case nodes.For(nodes.Name(), values) if self._place(values):
                 self._want(values, "vector", "row")
             case nodes.Assign(nodes.Name() as target, value) if node in self._defaults:
                 default = {
@@ -323,9 +323,15 @@ class Usage:
             return Shape(form, orientation="row", parts=(self.shape(_item(place)),))
         return self._struct(place) if "struct" in votes else self._numeric(name, votes, True)
 
-    def cautious_shape(self, place: Place) -> Shape:
+    def cautious_shape(self, place: Place, is_exotic: bool = False) -> Shape:
         """Where a vector may lie either way, and it matters which, it is taken for a matrix."""
         shape = self.shape(place)
+        if is_exotic:
+            return (
+                Shape("struct", is_open=True)
+                if shape.form == "struct" and self._is_written(place)
+                else UNKNOWN
+            )
         if shape.form == "array" and len(shape.sizes) == 1 and self.has(place, "vector"):
             is_blind = self.is_blind_to_orientation(place[0], self._picks_one)
             return (
@@ -352,6 +358,12 @@ class Usage:
         """Texts and cells are counted and indexed too."""
         votes = self.votes.get(place, set()) | self.votes.get(_item(place), set())
         return not votes.isdisjoint(("number", "count", "index", "default", "dotted", "array", "scalar"))
+
+    def _is_written(self, place: Place) -> bool:
+        """Whether fields are assigned to it, and none is called, as an object's methods are."""
+        parts = self.parts.get(place[0], ())
+        is_called = any(self.votes[each] & {"function", "indexed"} for each in parts)
+        return not is_called and any(each in self._sources for each in parts)
 
     def may_be_logical(self, name: str) -> bool:
         sources = map(variables.bare, self._sources.get((name, ()), ()))

@@ -9,7 +9,7 @@ from octnn.translate.represent.conversions import accepted, helper
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, make, statement, text
 from octnn.translate.types.sizes import Size
-from octnn.translate.types.values import BOOL, NUMBER, TEXT, TRUTH, TRUTHS, File, Handle, Items, Text
+from octnn.translate.types.values import BOOL, NUMBER, TEXT, TRUTH, TRUTHS, UNKNOWN, File, Handle, Items, Text
 
 rule = Rules()
 _CONVERSION = re.compile(r"(%%|%[^a-zA-Z%]*[a-zA-Z%]?)")
@@ -233,6 +233,21 @@ def strcmp_of_each(request: Call) -> Term | None:
         return None
     type = TRUTHS.shaped(items.layout, items.length)
     return make("np.array([each_ == $1 for each_ in $0], dtype=bool)", texts, word, type=type)
+
+
+@rule("strcmp", "strcmpi")
+def strcmp_in_a_test(request: Call) -> Term | None:
+    """What is compared with one word there is no cell of several. If it is, `bool` raises."""
+    scope = request.scope
+    is_tested = isinstance(scope.statement, nodes.If | nodes.While) and scope.routine.parameters
+    if not (is_tested and scope.options.assumes and any(each.literal for each in request.args)):
+        return None
+    if (
+        not all(each.literal or each.type == UNKNOWN for each in request.args)
+        or request.node in scope.routine.arguments
+    ):
+        return None
+    return call("bool", request.by_runtime(), type=TRUTH)
 
 
 @rule("char")

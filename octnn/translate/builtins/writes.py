@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from octnn.syntax import nodes
 from octnn.translate.builtins import concatenation, indexing
 from octnn.translate.builtins.arrays import laid_out, shape_term
 from octnn.translate.builtins.indexing import is_one, is_only
 from octnn.translate.builtins.subscripts import Picks, is_positive, subscript
+from octnn.translate.lower.unparse import unparse
 from octnn.translate.represent.conversions import (
     accepted,
     arranged,
@@ -263,7 +265,27 @@ def _appends(scope: Scope, term: Term, length: Size) -> bool:
 
 
 def never_grew(scope: Scope) -> bool:
-    return scope.trusts(lambda shapes: shapes[0] == shapes[1])
+    return _is_read_too(scope.statement) or scope.trusts(lambda shapes: shapes[0] == shapes[1])
+
+
+def _is_read_too(node: nodes.Statement) -> bool:
+    """As in `x(i) = x(i) + 1`, where the reading raises before anything could grow."""
+    if not isinstance(node, nodes.Assign) or not isinstance(node.target, nodes.Index):
+        return False
+    if not all(
+        isinstance(each, nodes.Name | nodes.Number | nodes.Binary | nodes.Colon)
+        for each in nodes.walk(*node.target.arguments)
+    ):
+        return False
+    operands: list[nodes.Node] = [node.value]
+    for each in operands:
+        if isinstance(each, nodes.Paren | nodes.Unary) or (
+            isinstance(each, nodes.Binary) and each.operator[0] not in "&|"
+        ):
+            operands += nodes.children(each)
+    return bool(node.operator) or unparse(node.target) in (
+        unparse(each) for each in operands if isinstance(each, nodes.Index)
+    )
 
 
 def _after(old: Array, new: Array) -> Array:

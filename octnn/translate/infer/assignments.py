@@ -310,7 +310,7 @@ def _part_value(context: Context, target: nodes.Expression, new: Term) -> Term:
 def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
     """In a function that assumes real doubles, a value that no run has shown is typed by its use."""
     name, routine = target.name, context.routine
-    is_open = context.options.assumes and context.is_checked and not context.is_guarded
+    is_open = context.options.assumes and bool(routine.parameters) and not context.is_guarded
     if (
         not is_open
         or not is_opaque(new.type)
@@ -318,13 +318,13 @@ def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
         or context.statement in context.findings.gaps
     ):
         return new
-    if (new.type == UNKNOWN and name in context.program.exotic[routine]) or name in context.usage.asked:
-        return new
-    if not routine.read.after(context.statement, name) or _was_seen(context):
+    if name in context.usage.asked or not routine.read.after(context.statement, name) or _was_seen(context):
         return new
     if context.usage.may_be_logical(name):
         return new
-    shape = context.usage.cautious_shape((name, ()))
+    shape = context.usage.cautious_shape(
+        (name, ()), new.type == UNKNOWN and name in context.program.exotic[routine]
+    )
     if shape.form == "array":  # nothing is known of its sizes
         shape = shape._replace(sizes=("0+",) * max(len(shape.sizes), 2))
     guess = type_of(shape)
@@ -340,6 +340,8 @@ def _was_seen(context: Context) -> bool:
 def _as_counted(context: Context, target: nodes.Name, new: Term) -> Term:
     """A subscript or a size that is not proven whole is checked where it is made, and not at each use."""
     type = new.array
+    if context.options.probing and is_opaque(new.type) and context.is_counted((target.name, ())):
+        return context.probed(target, "", new)
     if (
         type.element != REAL
         or not type.plain

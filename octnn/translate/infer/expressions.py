@@ -5,6 +5,7 @@ from math import isinf
 from typing import Any
 
 from octnn.runtime import BUILTINS
+from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
 from octnn.translate.analysis.variables import bare
 from octnn.translate.builtins import concatenation, idioms, indexing, operators, products, ranges
@@ -19,8 +20,10 @@ from octnn.translate.scope import Variable
 from octnn.translate.terms import COLON, Term, call, keyword, make, sharing, statement, text, whole
 from octnn.translate.translation import Gap
 from octnn.translate.types.lattice import fits, is_readable, join_all, loose_join
+from octnn.translate.types.notation import type_of
 from octnn.translate.types.values import (
     COMPLEX,
+    REAL,
     SCALAR,
     UNKNOWN,
     Array,
@@ -28,6 +31,8 @@ from octnn.translate.types.values import (
     Struct,
     Text,
     Type,
+    as_array,
+    is_opaque,
     is_precise,
     real_constant,
 )
@@ -282,6 +287,12 @@ def _special_call(
                     if exact > 0
                     else f"rt.uminus(rt.int64(np.uint64({-exact})))"
                 )
+        case "bsxfun", [nodes.Handle("mod" | "rem" | "atan2" | "hypot" as function) as handle, a, b]:
+            return (
+                _call(context, handle, function, [a, b], nargout)
+                if not context.routine.home.defines(function)
+                else None
+            )
         case "arrayfun" | "cellfun", _ if nargout == 1 and not context.options.general:
             return closures.comprehension(context, name, arguments, value)
     return None
@@ -361,11 +372,18 @@ def _field(context: Context, node: nodes.Field | nodes.DynamicField, several: bo
     name = text(node.name) if isinstance(node, nodes.Field) else value(context, node.name)
     if several and base.type == UNKNOWN and not context.options.general and context.seen(node):
         several = False  # in all runs it was one value; the runtime raises for any other count
+    if several and base.type == UNKNOWN and context.options.assumes and not _may_be_a_list(context, node):
+        several = False
     term = indexing.field(base, name, several)
     if term.spread and context.options.probing and not isinstance(base.type, Struct):
         term = term.but(template="probe.values($*)", operands=(text(context.routine.site(node)), term))
     is_written = is_shared and node.base.name in context.program.sharing.written_in_place  # type: ignore[attr-defined]
     return term.but(template="rt.copy($0)", operands=(term,)) if is_written else term
+
+
+def _may_be_a_list(context: Context, node: nodes.Field | nodes.DynamicField) -> bool:
+    """Code seldom passes the fields of a struct array to a function that does not gather them."""
+    return not context.routine.top.parameters or node in context.routine.top.gathered
 
 
 def _binary(context: Context, node: nodes.Binary) -> Term:
@@ -386,9 +404,27 @@ def _raising_for_none(term: Term) -> Term:
     return term.operands[0] if term.template == "rt.defined($*)" else term
 
 
+def _as_seen_whole(context: Context, node: nodes.Range, stop: Term) -> Term:
+    if stop.made_by("whole") or not (
+        is_opaque(stop.type) or (stop.array.scalar and stop.array.element == REAL)
+    ):
+        return stop
+    if context.options.probing:
+        return context.probed(node, "stop", stop)
+    seen = as_array(context.seen(node, "stop"))
+    if not seen.whole or context.is_guarded:
+        return stop
+    return checked(stop, type_of(Shape("scalar", "int" if seen.span.low >= 0 else "whole")))
+
+
 def _range(context: Context, node: nodes.Range) -> Term:
     start, step = value(context, node.start), value(context, node.step) if node.step else whole(1)
-    bounds = start, step, value(context, node.stop)
+    stop = value(context, node.stop)
+    bounds = (
+        start,
+        step,
+        _as_seen_whole(context, node, stop) if start.array.whole and step.array.whole else stop,
+    )
     return idioms.colon(context, *bounds) or ranges.colon(context, *bounds)
 
 

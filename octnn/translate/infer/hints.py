@@ -96,10 +96,13 @@ def _callers(program: Program, unit: Unit, place: int) -> Type | None:
 def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> Type:
     """For what a program passes that inference cannot see into."""
     name = unit.routine.parameters[place]
-    if opaque == UNKNOWN and (unit.demands.is_exotic or name in program.exotic[unit.routine]):
-        return opaque
-    guess = type_of(unit.usage.cautious_shape((name, ())))
-    if guess == UNKNOWN and as_array(unit.demands.certain.get(place)).element in (INT, REAL):
+    is_exotic = not as_array(opaque).real and (unit.demands.is_exotic or name in program.exotic[unit.routine])
+    guess = type_of(unit.usage.cautious_shape((name, ()), is_exotic))
+    if (
+        guess == UNKNOWN
+        and not is_exotic
+        and as_array(unit.demands.certain.get(place)).element in (INT, REAL)
+    ):
         return NUMBERS
     return guess if opaque == UNKNOWN or as_array(guess).plain else opaque
 

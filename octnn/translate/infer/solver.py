@@ -17,7 +17,7 @@ from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
 from octnn.translate import catalogue
 from octnn.translate.analysis import variables
-from octnn.translate.analysis.classes import Exotic
+from octnn.translate.analysis.classes import exotic_names
 from octnn.translate.analysis.graph import handled_by
 from octnn.translate.analysis.rounding import rounding_of
 from octnn.translate.analysis.sharing import Sharing
@@ -33,6 +33,7 @@ from octnn.translate.types.lattice import join
 from octnn.translate.types.sizes import relaxed
 from octnn.translate.types.values import (
     ANY,
+    COMPLEX,
     LIKE,
     UNKNOWN,
     Array,
@@ -59,7 +60,7 @@ class Solver:
             self.usages[routine]
         self.rounding = rounding_of(routines)
         self.sharing = Sharing(routines)
-        self.exotic = Exotic(routines).names
+        self.exotic = exotic_names(routines)
         indirect = [node for each in routines for node in _through_handles(each)]
         self.wants_several = (
             options.general or bool(indirect) or any(each.asks_for(*_WANT_SEVERAL) for each in routines)
@@ -149,7 +150,7 @@ class Solver:
                     demands.guessed
                     if not is_certain
                     else demands.opaque
-                    if is_opaque(type)
+                    if is_opaque(type) or _may_be_real(type)
                     else demands.certain
                 )
                 table[place] = join(table.get(place, _shown(type)), _shown(type), widens=True)
@@ -157,7 +158,7 @@ class Solver:
         demands.ignores_outputs |= _ignores(context.statement)
         demands.is_certain |= is_certain
         demands.is_guarded |= context.is_guarded
-        fewest = len(arguments) if known is None else known
+        fewest = len(arguments)  # a comma list is taken to fill its place
         asks_less = fewest < min(demands.fewest_arguments, unit.required) or nargout < min(
             demands.fewest_outputs, len(unit.routine.outputs)
         )
@@ -220,6 +221,11 @@ def _shown_so_far(demands: Demands) -> object:
 
 def _ignores(statement: nodes.Statement) -> bool:
     return any(isinstance(each, nodes.Ignored) for each in variables.targets(statement))
+
+
+def _may_be_real(type: Type) -> bool:
+    """Inference cannot rule out that a root or a logarithm is complex, though it hardly ever is."""
+    return isinstance(type, Array) and type.element == COMPLEX and not type.plain
 
 
 def _interface(unit: Unit) -> object:

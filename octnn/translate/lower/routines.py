@@ -16,6 +16,8 @@ from octnn.translate.names import python_name, unused_name
 from octnn.translate.refusal import Unported
 
 COUNTS = ("nargin", "nargout")
+_GATHERING = {"cat", "horzcat", "vertcat", "deal", "char", "strvcat", "blkdiag", "isequal", "legend"}
+_GATHERING |= {"fprintf", "printf", "sprintf", "strcat", "plus", "size_equal"}
 
 
 class Home(Protocol):
@@ -172,6 +174,24 @@ class Routine:
                     name == outer
                 ):
                     found.add(inner)
+        return found
+
+    @cached_property
+    def arguments(self) -> set[nodes.Node]:
+        """All that stands within the brackets of a call or an indexing."""
+        outer = (each for each in self.nodes if isinstance(each, nodes.Index | nodes.CellIndex))
+        return {part for each in outer for part in nodes.walk(*each.arguments)}
+
+    @cached_property
+    def gathered(self) -> set[nodes.Node]:
+        """What stands where any number of values may: in brackets, or as an argument of such as `cat`."""
+        found: set[nodes.Node] = set()
+        for node in self.nodes:
+            match node:
+                case nodes.Matrix() | nodes.Cell() | nodes.MultiAssign() | nodes.ExpressionStatement():
+                    found.update(nodes.children(node))
+                case nodes.Index(nodes.Name(name), arguments) if name in _GATHERING:
+                    found.update(arguments)
         return found
 
     @cached_property
