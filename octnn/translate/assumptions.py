@@ -15,6 +15,7 @@ class Assumptions:
     keys: dict[Symbol, Key] = field(default_factory=dict)
     samples: list[Sample] = field(default_factory=list)
     is_recorded: bool = False  # the samples are those of real runs
+    unseen: frozenset[int] = frozenset()  # the places of parameters whose matrices may well be vectors
     equal: dict[Symbol, Size] = field(default_factory=dict)  # no symbol on the left is on the right
     limits: tuple[Size, ...] = ()  # none is negative
 
@@ -60,6 +61,12 @@ class Assumptions:
             and len(limit.terms) <= 2
         ):
             limit = Size.of(*limit.symbols) + limit.terms.get((), 0) // factor
+        if (
+            (size := (limit + 2).symbol)
+            and self.keys[size][0] in self.unseen
+            and self.keys[size][-1] != VALUE
+        ):
+            return False
         if any((self.value(limit, each) or 0) < 0 for each in self.samples):
             return False
         if any((-limit - old - 1).never_negative() for old in self.limits):

@@ -14,6 +14,7 @@ FUNCTION = re.compile(
     r"d?[fg]\d?|.*(fun|func|function|fn|fcn|handle|kernel|callback|objective)\d?|df\w*", re.I
 )
 BLIND = set("numel length isempty sum mean max min norm any all prod std var median".split())  # noqa: SIM905
+_NUMERIC_KINDS = ("double", "whole", "real", "real-default", "closed", "number")
 KEEP_WHOLE = {
     "min",
     "max",
@@ -214,10 +215,14 @@ def looks_like_array(node: nodes.Node, depth: int = 0) -> bool:
     return False
 
 
-def looks_logical(node: nodes.Node) -> bool:
+def may_be_no_double(node: nodes.Node) -> bool:
+    """Whether the value is written as a logical, a text or a cell, or is a builtin's that may be one."""
     match node:
         case nodes.Binary(operator) | nodes.Unary(operator):
             return operator[0] in "<=>!&|"
-        case nodes.Index(nodes.Name(name)) | nodes.Name(name):
-            return name in BUILTINS and any(each.kind == "bool" for each in BUILTINS[name].returns[:1])
-    return False
+        case nodes.Index(nodes.Name(name), arguments) if name in BUILTINS:
+            kind = next((each.kind for each in BUILTINS[name].returns), "any")
+            return any(map(may_be_no_double, arguments)) if kind == "same" else kind not in _NUMERIC_KINDS
+        case nodes.Matrix() | nodes.Paren() | nodes.Transpose():
+            return any(map(may_be_no_double, nodes.children(node)))
+    return isinstance(node, nodes.String | nodes.Cell) or getattr(node, "name", "") in ("true", "false")

@@ -23,12 +23,13 @@ _SEARCHES = ("fminunc", "fminsearch")
 @dataclass
 class Rounding:
     exact: set[Routine] = field(default_factory=set)
+    asserting: set[Routine] = field(default_factory=set)
     by_columns: set[Routine] = field(default_factory=set)  # their matrices go to exact code
 
 
 def rounding_of(routines: list[Routine]) -> Rounding:
     rounding = Rounding({each for each in routines if _draws_on_a_test(each)})
-    asserting = reached(filter(_asserts_equality, routines))
+    rounding.asserting = reached(filter(_asserts_equality, routines))
     searches = set(filter(_is_line_search, routines))
     drivers = {each for each in routines if not searches.isdisjoint(each.callees)}
     magnifying = drivers | rounding.exact | {each for each in routines if each.asks_for(*_SEARCHES)}
@@ -40,7 +41,7 @@ def rounding_of(routines: list[Routine]) -> Rounding:
         if not any(each.asks_for(*_DRAWS) for each in reached([driver])):
             rounding.exact |= reached(handled_by(driver))
             rounding.by_columns |= {driver, *(each for each in routines if driver in each.callees)}
-    rounding.exact |= asserting
+    rounding.exact |= rounding.asserting
     return rounding
 
 

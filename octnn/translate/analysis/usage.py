@@ -365,9 +365,16 @@ class Usage:
         is_called = any(self.votes[each] & {"function", "indexed"} for each in parts)
         return not is_called and any(each in self._sources for each in parts)
 
-    def may_be_logical(self, name: str) -> bool:
-        sources = map(variables.bare, self._sources.get((name, ()), ()))
-        return self.has((name, ()), "index") or any(map(habits.looks_logical, sources))
+    def may_be_no_double(self, name: str) -> bool:
+        """Of a local variable, by what is assigned to it or to its elements."""
+        names = [name]
+        for each in names:
+            sources = [*self._sources.get((each, ()), ()), *self._sources.get((each, ("*",)), ())]
+            if any(map(habits.may_be_no_double, sources)):
+                return True
+            copied = (variables.place_of(variables.bare(source)) for source in sources)
+            names += {place[0] for place in copied if place and set(place[1]) <= {"*"}} - set(names)
+        return self.has((name, ()), "index")
 
     def _picks_one(self, node: nodes.Index) -> bool:
         return self._is_counter(node.arguments[0])

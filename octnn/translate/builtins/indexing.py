@@ -115,8 +115,6 @@ def read(scope: Scope, base: Term, arguments: list[Term]) -> Term:
         found = None  # rows of `eye` may make a permutation matrix, in whose products a NaN does not spread
     elif isinstance(type, Items | Text):
         found = _from_sequence(scope, base, type, arguments)
-    elif array.diagonal and scope.node in scope.routine.top.factors:
-        found = None  # rows of `eye` may make a permutation matrix, whose product moves NaN and Inf
     else:
         part = locate(scope, full(base), arguments, reading=True)
         found = part and _as_read(base, part)

@@ -91,9 +91,8 @@ def size(request: Call) -> Term | None:
     if not is_known or (rank > 2 and not request.scope.require(type.dims[-1], 2)):
         elements = POSITIONS.but(span=Interval(0, 2.0**COUNTER_BITS, True), least=Size.of(0))
         row = request.by_runtime(NUMBERS.but(span=elements.span).shaped(MATRIX, Size.of(1), Size.unknown(2)))
-        return make("$0[0].astype(int)", row, type=elements.shaped(ROW, row.array.columns)).but(
-            origin=("size", term)
-        )
+        sizes = make("$0[0].astype(int)", row, type=elements.shaped(ROW, row.array.columns))
+        return sizes.but(origin=("size", term))
     row = concatenation.row_of(known)
     written = (
         row

@@ -283,6 +283,16 @@ def _power_span(base: Array, exponent: Array) -> Interval | None:
     return EVERYTHING if is_whole else None
 
 
+def _may_diverge(scope: Scope, term: Term) -> bool:
+    """Whether a loop computes it anew from what it was, and so may overflow."""
+    names = {name for each in term.walk() for name in each.made_by("variable")}
+    bodies = (jumps.loop.body for jumps in scope.loops[:1])
+    return (
+        any(not names.isdisjoint(scope.routine.assigned_in(body)) for body in bodies)
+        and not term.array.span.finite
+    )
+
+
 def _power(scope: Scope, _operator: str, operands: Aligned) -> Term | None:
     a, b, shape = as_number(operands.a), as_number(operands.b), operands.shape
     s, t = a.array, b.array
@@ -316,6 +326,13 @@ def _power(scope: Scope, _operator: str, operands: Aligned) -> Term | None:
         return make("$0 ** $1", a, b, type=type.but(native=operands.native))
     # Python's own `**` raises for 0 to a negative power, and on overflow, which a small power hardly meets.
     is_small = exponent in (2, 3, 4) and not scope.options.general
+    if operands.native and is_small and _may_diverge(scope, a):
+        square = _arithmetic(scope, ".*", Aligned(a, a, shape)) if exponent == 2 and a.is_name else None
+        return square or call("np.float_power", a, b, type=type)
+    if is_small and s.scalar and s.bits:
+        return make("$0 ** $1", as_float(a), b, type=type.but(native=operands.native))
+    if s.constant is not None and 1 < s.constant <= 10 and t.whole and t.span.high <= 300:
+        return make("$0 ** $1", as_float(a), b, type=type.but(native=operands.native))
     if (s.bits and t.bits) or (operands.native and not is_small):
         return call("np.float_power", a, b, type=type)
     return make("$0 ** $1", a, b, type=type.but(native=operands.native))

@@ -380,7 +380,11 @@ def _appended(scope: Scope, place: Term, arguments: list[Term], value: Term) -> 
     if not (mine.flat and mine.real and theirs.real) or (mine.element == BOOL) != (theirs.element == BOOL):
         return None
     if len(arguments) == 1:
-        keeps_layout = mine.layout is ROW or mine.scalar or (mine.vector and scope.at_least(mine.count, 2))
+        keeps_layout = (
+            mine.layout is ROW
+            or mine.scalar
+            or (mine.vector and _appends(scope, arguments[0], mine.count) and scope.require(mine.count, 2))
+        )
         is_next = keeps_layout and theirs.scalar and _appends(scope, arguments[0], mine.count)
         return (
             concatenation.appended(place, value, COLUMN if mine.layout is COLUMN else ROW)

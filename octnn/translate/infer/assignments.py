@@ -310,7 +310,9 @@ def _part_value(context: Context, target: nodes.Expression, new: Term) -> Term:
 def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
     """In a function that assumes real doubles, a value that no run has shown is typed by its use."""
     name, routine = target.name, context.routine
-    is_open = context.options.assumes and bool(routine.parameters) and not context.is_guarded
+    is_open = (
+        context.options.assumes and bool(routine.parameters) and not (context.is_guarded or context.exact)
+    )
     if (
         not is_open
         or not is_opaque(new.type)
@@ -320,7 +322,7 @@ def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
         return new
     if name in context.usage.asked or not routine.read.after(context.statement, name) or _was_seen(context):
         return new
-    if context.usage.may_be_logical(name):
+    if context.usage.may_be_no_double(name):
         return new
     shape = context.usage.cautious_shape(
         (name, ()), new.type == UNKNOWN and name in context.program.exotic[routine]

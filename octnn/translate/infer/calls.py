@@ -134,8 +134,8 @@ def named_handle(context: Context, node: nodes.Node, name: str) -> Term:
         if name not in BUILTINS and _goes_to_octave(context, node, name):
             return Term(_in_octave(name), type=Handle())
         if name not in BUILTINS:
-            how = "only where it is called" if is_builtin(name) else "nowhere: it is not defined"
-            raise Refusal(f"octnn can port '{name}' {how}", node, name)
+            lack = f"octnn can port '{name}' only where it is called"
+            raise Refusal(lack if is_builtin(name) else f"'{name}' is not defined here", node, name)
         return Term(f"rt.{BUILTINS[name].attribute}", type=Handle(name=name))
     if routine.asks_for("isargout") and context.program.ignores_through_handles:
         raise Refusal(f"'{name}' uses isargout, so octnn can port only direct calls of it", node, "isargout")

@@ -230,7 +230,7 @@ def _number(_context: Context, node: nodes.Number) -> Term:
         return Term(f"rt.int64({literal})" if node.integer_class == "int64" else literal)
     if isinstance(number, complex):
         return (
-            Term(f"{number.imag!r}j", type=Array(COMPLEX, native=True).shaped(SCALAR))
+            Term(f"{number.imag!r}".removesuffix(".0") + "j", type=Array(COMPLEX, native=True).shaped(SCALAR))
             if number.imag
             else whole(0)
         )

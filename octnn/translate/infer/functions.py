@@ -46,6 +46,11 @@ def infer(program: Program, unit: Unit, widens: bool, exact: bool, by_columns: b
     site = routine.entry_site()
     recorded = list(evidence.samples.get(site, {}).values()) if program.options.assumes else []
     assumptions = Assumptions(samples=recorded or list(unit.demands.samples), is_recorded=bool(recorded))
+    names = routine.fixed_parameters
+    unseen = () if recorded else range(len(names)) if unit.demands.escapes else unit.demands.opaque
+    assumptions.unseen = frozenset(
+        place for place in unseen if not unit.usage.has((names[place], ()), "matrix")
+    )
     context = Context(program, unit, assumptions)
     context.exact, context.by_columns, context.statement = (
         exact,

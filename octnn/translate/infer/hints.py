@@ -97,6 +97,7 @@ def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> T
     """For what a program passes that inference cannot see into."""
     name = unit.routine.parameters[place]
     is_exotic = not as_array(opaque).real and (unit.demands.is_exotic or name in program.exotic[unit.routine])
+    is_exotic |= opaque == UNKNOWN and unit.routine.top in program.rounding.asserting  # tests pass odd values
     guess = type_of(unit.usage.cautious_shape((name, ()), is_exotic))
     if (
         guess == UNKNOWN
@@ -109,9 +110,9 @@ def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> T
 
 def _use(program: Program, unit: Unit, place: int) -> Type:
     name = unit.routine.parameters[place]
-    return type_of(
-        unit.usage.shape((name, ()), is_filled=not unit.routine.owner and nullable(unit.routine, place))
-    )
+    filled = unit.usage.shape((name, ()), is_filled=True)
+    is_number = filled.form == "scalar" and not unit.routine.owner and nullable(unit.routine, place)
+    return type_of(filled if is_number else unit.usage.shape((name, ())))
 
 
 PROVIDERS: tuple[Provider, ...] = (_recorded, _catalogue, _callers, _use)  # the first that knows decides

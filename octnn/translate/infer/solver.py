@@ -30,6 +30,7 @@ from octnn.translate.lower.routines import Routine
 from octnn.translate.scope import Options, Variable
 from octnn.translate.terms import Term
 from octnn.translate.types.lattice import join
+from octnn.translate.types.notation import shape_of
 from octnn.translate.types.sizes import relaxed
 from octnn.translate.types.values import (
     ANY,
@@ -143,7 +144,7 @@ class Solver:
         types += [UNKNOWN] * count * (known is not None)
         for place, type in enumerate(types[:count]):
             is_empty = arguments[place:] and arguments[place].array.is_brackets
-            if type is None or (is_empty and nullable(unit.routine, place)):
+            if type is None or (is_empty and nullable(unit.routine, place) and _is_number(unit, place)):
                 continue
             if is_certain or is_precise(type):
                 table = (
@@ -221,6 +222,15 @@ def _shown_so_far(demands: Demands) -> object:
 
 def _ignores(statement: nodes.Statement) -> bool:
     return any(isinstance(each, nodes.Ignored) for each in variables.targets(statement))
+
+
+def _is_number(unit: Unit, place: int) -> bool:
+    """Only there does the entry check take [] for no argument."""
+    others = unit.demands.certain.get(place) or unit.demands.guessed.get(place)
+    shape = (
+        shape_of(others) if others else unit.usage.shape((unit.routine.parameters[place], ()), is_filled=True)
+    )
+    return shape.form == "scalar"
 
 
 def _may_be_real(type: Type) -> bool:

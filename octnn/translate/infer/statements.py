@@ -10,6 +10,7 @@ from octnn.translate.infer import assignments, calls, conditions, declarations, 
 from octnn.translate.infer.units import Context, Pending
 from octnn.translate.refusal import Refusal, Unported
 from octnn.translate.represent.conversions import accepted, helper
+from octnn.translate.represent.ownership import copied
 from octnn.translate.scope import Edge, Variable
 from octnn.translate.terms import Block, Clause, Compound, Simple, Term, call, make, statement, text, tupled
 from octnn.translate.types.lattice import is_readable
@@ -147,6 +148,8 @@ def _expression(context: Context, node: nodes.ExpressionStatement) -> list[Term]
         context.state.raised = True
     if term.outputs == () or not (node.prints or keeps):
         return list(term.operands) if term.template == "" else [term]
+    if term.optional and keeps:
+        return _kept_if_given(context, term, node.prints)
     if term.spread or term.optional:
         return [call("rt.show_answers", accepted(term)) if node.prints else term]
     term = calls.first_output(tree, term)
@@ -154,6 +157,20 @@ def _expression(context: Context, node: nodes.ExpressionStatement) -> list[Term]
         return [shown(context, "ans", term)]
     steps = assignments.store(context, nodes.Name("ans"), term)
     return [*steps, shown(context, "ans", expressions.read(context, "ans"))] if node.prints else steps
+
+
+def _kept_if_given(context: Context, term: Term, prints: bool) -> list[Term]:
+    """A call that gives no value leaves `ans` as it is."""
+    given, before = context.own("given"), context.state.variables.get("ans")
+    context.feedback.start_as_none.add("ans")
+    old = make("None if $0 is None else $1", context.name("ans"), accepted(context.held("ans")))
+    old = old if before and not is_readable(before.type) else context.name("ans")
+    steps = [
+        assignment(given, copied(accepted(term))),
+        assignment(context.name("ans"), make("$0 if $1 is None else $1", old, given)),
+    ]
+    context.state.variables["ans"] = Variable(unset=before is None or before.unset)
+    return [*steps, *[call("rt.show_answers", given)] * prints]
 
 
 def _surely_raises(context: Context, tree: nodes.Expression, name: str) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
+from octnn.translate.analysis.rounding import Rounding
 from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usage, Usages
 from octnn.translate.assumptions import Assumptions
@@ -85,6 +86,7 @@ class Program(Protocol):
     options: Options
     usages: Usages
     sharing: Sharing
+    rounding: Rounding
     exotic: defaultdict[Routine, set[str]]  # the variables that may well hold no real doubles
     ignores_through_handles: bool  # some code writes `~` for an output of a handle
     handles_give_one: bool  # no function behind a handle has several outputs

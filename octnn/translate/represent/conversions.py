@@ -39,6 +39,8 @@ def accepted(term: Term) -> Term:
         return Term("rt.EMPTY", type=BRACKETS, fresh=False)
     if unwrapped := term.made_by("runtime"):
         return unwrapped[0]
+    if term.made_by("size") and term.template == "$0[0].astype(int)":
+        return term.operands[0]
     type, array = readable(term.type), term.array
     if is_readable(term.type):
         return term if array.layout is LIKE or type is term.type else term.but(type=type)
