@@ -222,6 +222,8 @@ def delete(x: Value, *subscripts: Value) -> Value:
         left = elements.without(x, subscripts)
         return through_full(delete, x, *subscripts) if left is None else left
     a, count = matrix(x), len(subscripts)
+    if count == 1 and type(i := subscripts[0]) is int and a.shape == (1, a.size) and 0 < i <= a.size:
+        return value(np.concatenate([a[:, : i - 1], a[:, i:]], 1))
     if count == 1:
         return value(_delete_linearly(a, subscripts[0]))
     ndim, a = a.ndim, padded(a, count)

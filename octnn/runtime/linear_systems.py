@@ -8,7 +8,7 @@ import numpy as np
 from octnn.runtime.classes import Class
 from octnn.runtime.errors import warn
 from octnn.runtime.registry import Function, quietly
-from octnn.runtime.values import Array
+from octnn.runtime.values import Array, Value
 
 
 @functools.cache
@@ -43,6 +43,35 @@ def regular_triangle(a: Array) -> str:
     return "U" if not np.tril(a, -1).any() else "L" if not np.triu(a, 1).any() else ""
 
 
+def _cholesky(a: Array) -> Array | None:
+    """The lower factor, if `a` is positive definite."""
+    if a[0, -1] != a[-1, 0].conjugate() or not (a == a.conj().T).all():
+        return None
+    lower, is_indefinite = lapack("potrf", a.dtype)(a, lower=True, clean=False)
+    return None if is_indefinite else lower
+
+
+def determinant(a: Array) -> Value:
+    """NumPy's goes through logarithms, which spoils whole results."""
+    if len(a) < 2 or regular_triangle(a):
+        return _product(a.diagonal())
+    if (lower := _cholesky(a)) is not None:
+        return _product(lower.diagonal()) ** 2
+    factors, pivots, has_zero_pivot = lapack("getrf", a.dtype)(a)
+    if has_zero_pivot:
+        return a.dtype.type(0)
+    swaps = sum(row != pivot for row, pivot in enumerate(pivots.tolist()))
+    return (-1) ** swaps * _product(factors.diagonal())
+
+
+def _product(factors: Array) -> Value:
+    """It overflows or vanishes only if the result does."""
+    product = factors.prod()
+    if 0 < abs(product) < np.inf or not (factors.all() and np.isfinite(factors).all()):
+        return product
+    return np.sign(factors).prod() * np.exp(np.log(abs(factors)).sum())
+
+
 def factored(a: Array) -> tuple[float, Function]:
     """The reciprocal condition number of a square matrix, and a function that solves with it."""
     dtype = a.dtype
@@ -53,11 +82,9 @@ def factored(a: Array) -> tuple[float, Function]:
     size = lapack("lange", dtype)("1", a)
     if not size < np.inf:
         return 0.0, np.copy
-    if a[0, -1] == a[-1, 0].conjugate() and (a == a.conj().T).all():
-        lower, is_indefinite = lapack("potrf", dtype)(a, lower=True, clean=False)
-        if not is_indefinite:
-            rcond = lapack("pocon", dtype)(lower, size, uplo="L")[0]
-            return rcond, lambda b: lapack("potrs", dtype)(lower, b, lower=True)[0]
+    if (lower := _cholesky(a)) is not None:
+        rcond = lapack("pocon", dtype)(lower, size, uplo="L")[0]
+        return rcond, lambda b: lapack("potrs", dtype)(lower, b, lower=True)[0]
     factors, pivots, has_zero_pivot = lapack("getrf", dtype)(a)
     rcond = 0.0 if has_zero_pivot else lapack("gecon", dtype)(factors, size)[0]
     return rcond, lambda b: lapack("getrs", dtype)(factors, pivots, b)[0]

@@ -165,6 +165,8 @@ times = _accumulating("times", ".*", "product", operator.mul)
 def minus(x: Value, y: Value) -> Value:
     if type(x) in SUMMABLE and type(y) in SUMMABLE:
         return Double(float(x) - float(y))
+    if type(x) is str and type(y) is str and len(y) == 1 and x and (x + y).isascii():
+        return value(numeric(x) - ord(y))
     if (result := _of_doubles(np.subtract, x, y)) is None:
         result = _with_diagonal(np.subtract, x, y)
     return arithmetic(np.subtract, "-", "operator -", x, y) if result is None else result

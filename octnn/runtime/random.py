@@ -15,6 +15,7 @@ from octnn.runtime.registry import builtin
 from octnn.runtime.twister import Twister
 from octnn.runtime.values import (
     DOUBLE,
+    REAL,
     Array,
     Double,
     Shape,
@@ -144,33 +145,36 @@ def randperm(n: Value, m: Value = None) -> Array:
         raise Error("randperm: M and N must be non-negative, and M must be no larger than N")
     if _sources:
         return np.array(_sources[-1]("randperm", (total, count)), float).reshape(1, count)
-    steps = np.arange(count)
-    partners = steps + (_draw("rand", (count,)) * (total - steps)).astype(int)
     moved: dict[int, int] = {}
     order = []
-    for step, partner in enumerate(partners.tolist()):
+    for step, draw in enumerate(_draw("rand", (count,)).tolist()):
+        partner = step + int(draw * (total - step))
         order.append(moved.get(partner, partner) + 1)
         moved[partner] = moved.get(step, step)
     return np.array([order], float)
 
 
-@builtin(returns="real-default array", effects=True, fresh=True)
-def randi(bounds: Value, *arguments: Value) -> Array:
+@builtin(returns="real-default array", effects=True, fresh=True, bare=True)
+def randi(bounds: Value, *arguments: Value) -> Value:
     dtype = DOUBLE
     if arguments and isinstance(arguments[-1], str):
         dtype, arguments = class_named(arguments[-1]), arguments[:-1]
-    limits = wholes(bounds)
+    limits = [whole(bounds)] if type(bounds) in REAL else wholes(bounds)
     low, high = limits[:2] if len(limits) > 1 else (1, limits[0])
     if low > high:
         raise Error("randi: require IMIN <= IMAX")
-    shape = sizes(arguments)
-    count, choices = math.prod(shape), high - low + 1
-    # Each choice owns an equal share of the 2^53 values of a draw. Spare draws make up for those left over.
+    shape = sizes(arguments) if arguments else (1, 1)
+    numbers = (_choices(math.prod(shape), high - low + 1) + low).reshape(shape, order="F")
+    return value(numbers if dtype is DOUBLE else convert(numbers, dtype))
+
+
+def _choices(count: int, choices: int) -> Array:
+    """Each choice owns an equal share of the 2^53 values of a draw. Spare draws make up for the rest."""
     share = 2**53 // choices
     expected = count / (share * choices / 2**53)
     batch = math.ceil(expected + 10 * math.sqrt(expected - count))
     while True:
-        draws = np.floor(vector(_draw("rand", (batch, 1))) * 2**53)
+        draws = np.floor(_draw("rand", (batch, 1)).ravel() * 2**53)
         kept = draws[draws < share * choices]
         if kept.size >= count:
-            return convert((low + np.floor(kept[:count] / share)).reshape(shape, order="F"), dtype)
+            return np.floor(kept[:count] / share)

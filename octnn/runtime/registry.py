@@ -38,6 +38,7 @@ class Builtin(NamedTuple):
     package: str  # the Octave Forge package or the class that has it, or "" for Octave itself
     # One sentence on how it differs from its look-alikes, which stand in backticks after the semicolon.
     differs: str
+    quick: Function | None  # see `builtin`
 
 
 _entries: dict[str, Builtin] = {}
@@ -113,12 +114,16 @@ def builtin(
     bare: bool = False,
     attribute: str = "",
     check: Check | None = None,
+    quick: Function | None = None,
 ) -> Callable[[Function], Function]:
     """Register a function under `names`, or under its own name less a trailing underscore.
 
     It may return any accepted form, or a tuple of outputs: callers get as many as they ask for, in canonical
     form. `check` runs first. A `bare` function sees to both itself, which saves a microsecond.
     `returns` is in the notation of `results.py`.
+
+    `quick` is for the small arguments that loops pass. It is tried first where one output is wanted, and
+    gives that in canonical form, or None. NumPy's warnings are still on there.
     """
 
     def register(function: Function) -> Function:
@@ -126,7 +131,7 @@ def builtin(
         least = code.co_argcount - len(inspect.unwrap(function).__defaults__ or ())
         most = None if code.co_flags & inspect.CO_VARARGS else code.co_argcount
         for name in names or [function.__name__.rstrip("_")]:
-            public = function if bare else _finished(function, name, outputs, check)
+            public = function if bare else _finished(function, name, outputs, check, quick)
             public.__name__ = name
             python_name = attribute or name + "_" * keyword.iskeyword(name)
             _functions[python_name] = public
@@ -144,21 +149,28 @@ def builtin(
                 numpy,
                 package,
                 differs,
+                quick,
             )
         return public
 
     return register
 
 
-def _finished(function: Function, name: str, outputs: int | None, check: Check | None) -> Function:
+def _finished(
+    function: Function, name: str, outputs: int | None, check: Check | None, quick: Function | None
+) -> Function:
     run, is_told = quietly(function), takes_nargout(function)
 
     def one(*arguments: Value, **variables: Value) -> Value:
+        if quick and (result := quick(*arguments)) is not None:
+            return result
         if check:
             check(name, arguments, 1)
         return value(run(*arguments, **variables))
 
     def several(*arguments: Value, nargout: int = 1) -> Value:
+        if quick and nargout == 1 and (result := quick(*arguments)) is not None:
+            return result
         if check:
             check(name, arguments, nargout)
         results = run(*arguments, nargout=nargout) if is_told else run(*arguments)

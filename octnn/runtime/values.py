@@ -268,6 +268,8 @@ def is_empty(x: Value) -> bool:
 
 def numeric(x: Value) -> Array:
     """As an array to compute on: text and logicals become doubles."""
+    if type(x) is str and x and x.isascii():
+        return np.frombuffer(x.encode(), np.uint8).astype(float)[None]
     a = matrix(x)
     kind = a.dtype.kind
     if kind == "b":
@@ -367,6 +369,8 @@ def blank(shape: Shape, dtype: np.dtype[Any]) -> Array:
 
 def sizes(arguments: tuple[Value, ...]) -> Shape:
     """The shape that `zeros(n)`, `zeros(m, n, ...)` or `zeros([m n ...])` asks for."""
+    if len(arguments) == 2 and type(arguments[0]) is int is type(arguments[1]) and min(arguments) >= 0:
+        return arguments
     if len(arguments) == 1:
         counts = [whole(arguments[0])] if type(arguments[0]) in REAL else wholes(arguments[0])
         if len(counts) > 1 and not is_vector(shape_of(arguments[0])):

@@ -97,3 +97,25 @@ def test_a_part_that_nothing_else_holds_is_written_in_place():
     s = rt.put_path(None, np.zeros((1, 9)), ".v")
     address = s["v"].ctypes.data
     assert rt.put_deep(s, 1, ".v", (3,))["v"].ctypes.data == address
+
+
+NUMBERS = SCALARS | st.sampled_from([0.1, 0.3, -0.0, 6.0, 97, 123.456, 99999.99999, 1e-5])
+SQUARES = st.lists(st.integers(-3, 3).map(float), min_size=9, max_size=9).map(lambda a: np.reshape(a, (3, 3)))
+QUICK = {
+    **dict.fromkeys(["mod", "rem"], st.tuples(NUMBERS, NUMBERS)),
+    **dict.fromkeys(["num2str", "char"], st.tuples(NUMBERS)),
+    "inv": st.tuples(SQUARES),
+    **dict.fromkeys(["isspace", "isalpha"], st.tuples(st.text("a 1Z\t", max_size=3))),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", QUICK)
+@given(data=st.data())
+def test_a_quick_form_gives_what_the_builtin_does(name, data):
+    entry, arguments = rt.BUILTINS[name], data.draw(QUICK[name])
+    if entry.quick(*arguments) is not None:
+        with np.errstate(all="ignore"):
+            general = entry.function.__wrapped__(*arguments)
+        first = general[0] if isinstance(general, tuple) else general
+        assert outcome(entry.quick, *arguments) == outcome(rt.value, first)

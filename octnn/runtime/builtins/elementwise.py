@@ -315,6 +315,8 @@ def _conversion(name: str) -> None:
     def apply(x: Value) -> Value:
         if name == "double" and type(x) in REAL:
             return Double(x)
+        if name == "double" and type(x) is str:
+            return value(numeric(x))
         if name == "logical" and is_text(x):
             raise Error("logical: wrong type argument 'string'")
         if is_structured(x) and name in ("double", "single" if is_diagonal(x) else "logical"):

@@ -11,14 +11,16 @@ from octnn.runtime.builtins.reductions import reducible
 from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported, warn
-from octnn.runtime.linear_systems import is_singular
+from octnn.runtime.linear_systems import determinant, is_singular
 from octnn.runtime.operators import minus, operands
 from octnn.runtime.permutation import inverse_permutation
 from octnn.runtime.registry import Function, builtin, quietly
 from octnn.runtime.sparsity.making import stays_sparse, to_sparse
 from octnn.runtime.values import (
+    DOUBLE,
     REAL,
     Array,
+    Dense,
     Double,
     Value,
     axis_of,
@@ -50,7 +52,18 @@ def plane(x: Value, name: str) -> Array:
     return floating(x)
 
 
-@builtin("inv", "inverse", returns="real matrix; real scalar", outputs=2, fresh=True)
+def _small_inverse(x: Value) -> Value:
+    """If a bound on the condition number shows that no warning is due."""
+    if not (type(x) is Dense and x.dtype is DOUBLE and x.ndim == 2 and 1 < len(x) == x.shape[1] < 50):
+        return None
+    try:
+        inverse = np.linalg.inv(x)
+    except np.linalg.LinAlgError:
+        return None
+    return inverse if 0 < float(np.vdot(x, x)) * float(np.vdot(inverse, inverse)) < 1e26 else None
+
+
+@builtin("inv", "inverse", returns="real matrix; real scalar", outputs=2, fresh=True, quick=_small_inverse)
 def inv(x: Value, *, nargout: int = 1) -> Value:
     if is_permutation(x):
         return inverse_permutation(x), 1
@@ -93,15 +106,11 @@ def pinv(x: Value, tolerance: Value = None) -> Array:
 
 @builtin(returns="real scalar; real scalar", outputs=2, fresh=True)
 def det(x: Value, *, nargout: int = 1) -> Value:
-    from scipy import linalg
-
     if nargout > 1:
         return det(x), inv(x, nargout=2)[1]
     if is_diagonal(x) and x.shape[0] == x.shape[1]:
         return entries_of(x).prod()
-    # NumPy goes through logarithms, which spoils whole results.
-    a = square(plane(x, "det"), "det")
-    return np.asarray(linalg.det(a, check_finite=False), a.dtype)
+    return determinant(square(plane(x, "det"), "det"))
 
 
 @builtin(returns="real scalar", fresh=True)

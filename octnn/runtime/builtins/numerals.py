@@ -14,6 +14,7 @@ from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
 from octnn.runtime.values import (
     EMPTY_ROW,
+    REAL,
     Array,
     Value,
     char_matrix,
@@ -82,9 +83,16 @@ def _complex_table(a: Array, precision: Value) -> Array:
     return _trimmed(["".join(map(written, row)) for row in a.tolist()])
 
 
+def _one_numeral(x: Value, precision: Value = None) -> str | None:
+    if not (type(x) in REAL and precision is None and 0 < abs(x) < 1e15):
+        return None
+    return f"{x:.0f}" if x % 1 == 0 else f"{x:.{min(max(math.floor(math.log10(abs(x))) + 5, 5), 16)}g}"
+
+
 @builtin(
     returns="char array",
     fresh=True,
+    quick=_one_numeral,
     differs="Octave's num2str rounds to a few decimals, and writes 3 without a point; `str` keeps every "
     "digit.",
 )

@@ -1,6 +1,7 @@
 """Remainders, whole division and bits."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -54,22 +55,40 @@ def _divided(name: str, function: Function, x: Value, y: Value) -> Value:
     return arithmetic(function, name, name, *_as_integers(x, y))
 
 
+def _left(x: Value, y: Value, rounding: Function) -> float | None:
+    """`_remainders` of two finite numbers, the second above 0; else None."""
+    if not (type(x) in REAL and type(y) in REAL and abs(x) < 1e100 and 1e-100 < y < 1e100):
+        return None
+    a, b = float(x), float(y)
+    quotient = a / b
+    if b % 1 and (nearest := round(quotient)) and abs((quotient - nearest) / nearest) < 2**-52:
+        return 0.0
+    return a - b * rounding(quotient)
+
+
+def _mod_of_numbers(x: Value, y: Value) -> Value:
+    return None if (left := _left(x, y, math.floor)) is None else Double(abs(left))
+
+
+def _rem_of_numbers(x: Value, y: Value) -> Value:
+    return None if (left := _left(x, y, math.trunc)) is None else Double(math.copysign(left, x))
+
+
 @builtin(
     returns="real broadcast",
     fresh=True,
-    bare=True,
+    quick=_mod_of_numbers,
     differs="Octave's mod has the sign of the divisor, and mod(x, 0) is x; `np.fmod` has that of the "
     "dividend, and `%` and `np.mod` give NaN for 0.",
 )
 def mod(x: Value, y: Value) -> Value:
-    if type(x) in REAL and type(y) in REAL and 0 < y < 2**53 and abs(x) < 2**53 and not (x % 1 or y % 1):
-        return Double(x % y)
     return _divided("mod", _modulus, x, y)
 
 
 @builtin(
     returns="real broadcast",
     fresh=True,
+    quick=_rem_of_numbers,
     differs="Octave's rem has the sign of the dividend; `%`, `np.mod` and `np.remainder` have that of the"
     " divisor.",
 )

@@ -15,6 +15,7 @@ from octnn.runtime.templates import as_bytes, from_bytes, unescaped
 from octnn.runtime.values import (
     CHAR,
     EMPTY_ROW,
+    REAL,
     TRUTH,
     Array,
     Value,
@@ -87,6 +88,8 @@ def strcmp(x: Value, y: Value) -> Value:
     if type(x) is str and type(y) is str:
         return TRUTH[x == y]
     line, cells = (x, y) if type(x) is str else (y, x)
+    if type(line) is str and line and type(cells) is list and len(cells) > 1 and type(cells[0]) is str:
+        return np.array([[isinstance(item, str) and item == line for item in cells]])
     if type(line) is str and line and type(cells) is np.ndarray and cells.dtype.char == "O":
         return value(
             np.array([isinstance(item, str) and item == line for item in cells.flat], bool).reshape(
@@ -185,7 +188,12 @@ def _character_class(names: str, members: str, beyond_ascii: Function = lambda _
         found = _each_letter(line, lambda each: each in members if each.isascii() else beyond_ascii(each))
         return np.repeat(found, [len(as_bytes(each)) for each in line])
 
-    @builtin(*names.split(), returns="any like", fresh=True)
+    def of_ascii(x: Value) -> Value:
+        if type(x) is not str or not x or not x.isascii():
+            return None
+        return table[ord(x)] if len(x) == 1 else table[np.frombuffer(x.encode(), np.uint8)][None]
+
+    @builtin(*names.split(), returns="any like", fresh=True, quick=of_ascii)
     def test(x: Value) -> Value:
         if is_cell(x):
             return over_cells(test, x)
@@ -214,7 +222,11 @@ def _lines(x: Value) -> list[str]:
     return text_rows(convert(matrix(x), CHAR)) or [""]
 
 
-@builtin(returns="char array")
+def _one_letter(code: Value = "", *others: Value) -> str | None:
+    return chr(int(code)) if type(code) in REAL and not others and 0 <= code < 128 and code % 1 == 0 else None
+
+
+@builtin(returns="char array", quick=_one_letter)
 def char(first: Value = "", *others: Value) -> Value:
     if not others and not is_cell(first):
         return convert(matrix(first), CHAR)

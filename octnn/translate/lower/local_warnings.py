@@ -16,7 +16,8 @@ def with_warnings_restored(body: nodes.Block) -> nodes.Block:
                 state = nodes.Name(
                     unused_name(f"warning_state{len(queries) or ''}", set(variables.names(*body)))
                 )
-                words = [nodes.String("query"), *(each for each in which if isinstance(each, nodes.String))]
+                words: list[nodes.Expression] = [nodes.String("query")]
+                words += [each for each in which if isinstance(each, nodes.String)]
                 queries.append(placed(node, nodes.Assign(state, nodes.Index(nodes.Name("warning"), words))))
                 restoring = nodes.ExpressionStatement(nodes.Index(nodes.Name("warning"), [state]))
                 restorings.append(placed(node, restoring))
