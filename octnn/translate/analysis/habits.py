@@ -10,6 +10,9 @@ COUNT = re.compile(r"[ijklmnKLMN]\d?|ii|jj|kk|(n|num)_?[A-Za-z]\w*|\w*([iI]ters?
 SCALAR = re.compile(
     r"(alpha|lambda|eta|rho|tol|eps(ilon)?|dt|dx|h|step|rate|threshold|learning_?[rR]ate)\d?|(max|num)_?[A-Z_i]\w*"
 )
+SUBSCRIPT = re.compile(
+    r".*(i[dn]?[dx]|index|indices|pos|key|map|perm|order|mask|label|row|col|var)s?\d?|[ijkpy]", re.I
+)
 FUNCTION = re.compile(
     r"d?[fg]\d?|.*(fun|func|function|fn|fcn|handle|kernel|callback|objective)\d?|df\w*", re.I
 )
