@@ -204,6 +204,9 @@ class Votes:
             return False
         return self._usages[owner].votes.get(place, set()).isdisjoint(("vector", "matrix", "array", "number"))
 
+    def _is_called(self, node: nodes.Expression) -> bool:
+        return self._is_only_called(node) and bool(habits.FUNCTION.fullmatch(variables.last_name(node)))
+
     def _is_only_called(self, node: nodes.Expression) -> bool:
         """Whether it is a parameter that never stands without brackets, and is not assigned to."""
         return isinstance(node, nodes.Name) and node.name in self._bracketed
@@ -283,6 +286,8 @@ class Votes:
         if is_whole:
             self._counted.add(node)
         match node:
+            case nodes.Index(base, arguments) if place and vote == "scalar" and self._is_called(base):
+                self._pending += [(each, "scalar?") for each in arguments]
             case nodes.Index(base) if place and is_whole:
                 self._want(base, vote)
             case nodes.Binary("+" | "-" | "*" | ".*", left, right) if is_whole:

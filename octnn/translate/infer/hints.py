@@ -44,6 +44,8 @@ def _recorded(program: Program, unit: Unit, place: int) -> Type | None:
 def _merged(static: Type | None, seen: Type) -> Type:
     if static is None or not is_precise(static):
         return seen
+    if isinstance(static, Items) and static.records and static.blank and isinstance(seen, Struct):
+        return seen  # a field of a struct array may be [] in some element that no call passes
     if isinstance(static, Struct) and isinstance(seen, Struct):
         both = join(static.with_types(lambda each: UNKNOWN), seen) if not static.is_open else seen
         assert isinstance(both, Struct)

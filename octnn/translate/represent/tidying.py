@@ -98,13 +98,25 @@ def _growing_in_lists(loop: Compound, earlier: Block) -> tuple[list[Term], list[
             _append_in_place([loop], set(found))
             vector, type = found[0].operands[0], found[0].operands[1].array
             definition = _definition(name, earlier)
-            if definition and definition[0].terms[definition[1]].operands[1].template == "np.empty(0)":
-                definition[0].terms[definition[1]] = statement("$0 = []", vector)
+            if definition and (items := _as_list(definition[0].terms[definition[1]].operands[1])):
+                definition[0].terms[definition[1]] = statement("$0 = $1", vector, items)
             else:
                 before.append(statement("$0 = list($0)", vector))
             dtype = [Term(f"dtype={type.element}")] * (type.element in (BOOL, INT))
             after.append(statement("$0 = $1", vector, call("np.array", vector, *dtype)))
     return before, after
+
+
+def _as_list(vector: Term) -> Term | None:
+    """One that is written out, if its elements are NumPy's numbers already."""
+    if vector.template == "np.empty(0)":
+        return Term("[]")
+    [items] = vector.made_by("array") or [None]
+    is_plain = items and not any(
+        each.array.native or each.array.bits or each.array.element != vector.array.element
+        for each in items.operands
+    )
+    return items if is_plain and vector.array.vector else None
 
 
 def _is_only_appended(name: str, appends: list[Term], terms: list[Term]) -> bool:
