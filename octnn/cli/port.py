@@ -43,6 +43,9 @@ _PATH = click.Path(path_type=Path)
 @click.option("--verify/--no-verify", default=True, help="Hold each port against Octave (the default).")
 @click.option("--general", is_flag=True, help="Assume nothing of the arguments. The code is less plain.")
 @click.option("--through-octave", is_flag=True, help="Have real Octave do what cannot be translated.")
+@click.option(
+    "--jit", is_flag=True, help="Have Numba compile the functions whose loops are on numbers alone."
+)
 @click.option("--standalone", is_flag=True, help="Copy in the helpers, so that the ports run without octnn.")
 @click.option("--tests", is_flag=True, help="Also write tests that hold the ports to Octave's saved results.")
 @click.option("--notebook", is_flag=True, help="Also write each script as a Jupyter notebook.")

@@ -26,7 +26,7 @@ from octnn.translate.translation import Gap
 
 CACHE = ".octnn-cache.json"
 _PACKAGE = Path(__file__).parent.parent
-_LIBRARIES = "numpy", "scipy", "matplotlib", "ruff"
+_LIBRARIES = "numpy", "scipy", "matplotlib", "ruff", "numba"
 _SETTINGS = "OPENBLAS_", "OMP_", "MKL_", "OCTAVE_"  # environment variables that may change a result
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,12 @@ PROBING_SECONDS = 60
 def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Report:
     if options.standalone and options.through_octave:
         raise InputError("--through-octave needs octnn to call Octave, so it cannot go with --standalone")
+    if options.jit and options.standalone:
+        raise InputError(
+            "--jit needs octnn to prepare functions for Numba, so it cannot go with --standalone"
+        )
+    if options.jit and not find_spec("numba"):
+        raise InputError("--jit needs Numba, which is not installed: pip install numba")
     if options.tests and not options.verify:
         raise InputError("--tests saves what the proof finds, so it cannot go with --no-verify")
     selection = Selection(options.source, options.path, options.scripts)
@@ -76,4 +83,11 @@ def _translate(
     if (scripts or calls) and not options.general:
         seconds = options.timeout or PROBING_SECONDS
         evidence = gather(project, scripts, calls, Output(project).lay_out, seconds, options.through_octave)
-    return translate(project, files, evidence, general=options.general, through_octave=options.through_octave)
+    return translate(
+        project,
+        files,
+        evidence,
+        general=options.general,
+        through_octave=options.through_octave,
+        jit=options.jit,
+    )

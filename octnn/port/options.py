@@ -18,6 +18,7 @@ class Options:
     verify: bool = True
     general: bool = False
     through_octave: bool = False
+    jit: bool = False
     standalone: bool = False
     tests: bool = False
     notebook: bool = False

@@ -40,6 +40,7 @@ from octnn.runtime.support import (
     each_field,
     either,
     index_or_call,
+    jit,
     last_turn,
     outputs,
     position,

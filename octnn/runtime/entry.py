@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import inspect
 import math
 import operator
 import re
@@ -138,7 +139,7 @@ class _Entry:
         self.optional = self.names[len(self.names) - defaults :]
         self.check = Check(name, limits, notations, lenient=True)
         self.places = [(self.names.index(name), name) for name in notations]
-        self.floats = [place for place, name in self.places if _is_float(notations[name])]
+        self.floats = [place for place, name in self.places if is_float(notations[name])]
         self.trusts = EVERY_CALL not in limits and not self.check.wraps
         self.mentioned = set(re.findall(r"\w+", " ".join([*limits, *notations.values()])))
         self.screen: Screen = self._count
@@ -194,8 +195,9 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
     """
 
     def decorate(function: Function) -> Function:
-        if (key := (id(function.__code__), limits, *notations.items())) not in _entries:
-            _entries[key] = _Entry(function, limits, notations)
+        plain = inspect.unwrap(function)  # it may be compiled
+        if (key := (id(plain.__code__), limits, *notations.items())) not in _entries:
+            _entries[key] = _Entry(plain, limits, notations)
         entry = _entries[key]
         body = _blaming_sizes(function) if EXACT_SIZES in limits else function
         outermost = _quiet(body)
@@ -217,7 +219,7 @@ def _as_double(x: Value) -> Value:
     return x.astype(float, copy=False) if type(x) is Dense else Double(x)
 
 
-def _is_float(notation: str) -> bool:
+def is_float(notation: str) -> bool:
     shape = parse_shape(notation)
     return shape.form in ("scalar", "any", "array") and shape.element in ("float", "double", "finite")
 

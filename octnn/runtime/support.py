@@ -84,6 +84,13 @@ def _special() -> ModuleType:
     return importlib.import_module("scipy.special")
 
 
+def jit(function: Callable[..., Value]) -> Callable[..., Value]:
+    """Numba compiles it at its first call, with bounds checks, and keeps the result in `__pycache__`."""
+    from octnn.runtime.compiler import compiled
+
+    return compiled(function)
+
+
 def updated(x: Value, operation: Callable[[Value, Value], Value], y: Value) -> Value:
     """What `x` is after `x += y` and its like. Octave does these in place, so `x` cannot be broadcast."""
     result = operation(x, y)

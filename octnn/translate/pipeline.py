@@ -9,6 +9,7 @@ from pathlib import Path
 from octnn.syntax import SourceError
 from octnn.translate.analysis.graph import callers_first, components
 from octnn.translate.builtins.table import is_builtin
+from octnn.translate.emit.jit import Compiler
 from octnn.translate.emit.modules import emit
 from octnn.translate.evidence import Evidence
 from octnn.translate.infer.solver import Solver
@@ -30,6 +31,7 @@ def translate(
     general: bool = False,
     through_octave: bool = False,
     probing: bool = False,
+    jit: bool = False,
 ) -> Translations:
     """The Python for each file and for each file that those call, or why there is none."""
     options = Options(evidence or Evidence(), general and not probing, probing, through_octave)
@@ -38,7 +40,7 @@ def translate(
         wanted = list(files)
         solver = Solver(callers_first(modules.routines(wanted)), options)  # analyse, and infer
         solver.solve()
-        return _emitted(modules, wanted, solver)  # tidy, and print
+        return _emitted(modules, wanted, solver, jit)  # tidy, and print
 
 
 @contextmanager
@@ -54,7 +56,7 @@ def room_for_trees() -> Iterator[None]:
             gc.enable()
 
 
-def _emitted(modules: Modules, wanted: list[Path], solver: Solver) -> Translations:
+def _emitted(modules: Modules, wanted: list[Path], solver: Solver, jit: bool) -> Translations:
     shown = {handle for each in solver.units.values() for handle in each.findings.shown_handles}
     for unit in solver.units.values():
         unit.is_shown = unit in shown or (unit.demands.escapes and None in shown)
@@ -63,7 +65,7 @@ def _emitted(modules: Modules, wanted: list[Path], solver: Solver) -> Translatio
         imports.setdefault(unit.routine.home.path, set()).update(
             each.home.path for each in unit.findings.imports.values()
         )
-    ring = components(imports)
+    ring, compiler = components(imports), Compiler(solver.unit)
     found: Translations = {}
     for path in wanted:
         module = modules[path]
@@ -74,6 +76,7 @@ def _emitted(modules: Modules, wanted: list[Path], solver: Solver) -> Translatio
             module,
             solver.unit,
             lambda other, path=path: ring[other] == ring[path],  # type: ignore[misc]
+            lambda unit: jit and compiler.takes(unit),
         )
         wanted += sorted(getattr(result, "calls", ()))
     return found

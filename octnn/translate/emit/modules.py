@@ -54,11 +54,12 @@ def emit(
     module: Module,
     unit_of: Callable[[Routine], Unit],
     is_circular: Callable[[Path], bool],
+    is_compiled: Callable[[Unit], bool],
 ) -> Translation | SourceError:
     writers = {each: Writer(unit_of(each), module.file.lines) for each in module.routines}
     is_script = module.file.is_script
     sections = [
-        [*[QUIET, ""] * is_script, *_definitions(module, writers)],
+        [*[QUIET, ""] * is_script, *_definitions(module, writers, is_compiled)],
         *(_sections(writers[module.main]) if is_script else []),
     ]
     texts = ["\n".join(each) for each in sections]
@@ -87,12 +88,15 @@ def emit(
     )
 
 
-def _definitions(module: Module, writers: dict[Routine, Writer]) -> list[str]:
+def _definitions(
+    module: Module, writers: dict[Routine, Writer], is_compiled: Callable[[Unit], bool]
+) -> list[str]:
     routines = {each.node: each for each in module.functions.values()}
     lines: list[str] = []
     for node in module.file.body:
         if isinstance(node, nodes.Function):
-            lines = [*([] if module.heading(node) else lines), *writers[routines[node]].function(), ""]
+            writer = writers[routines[node]]
+            lines = [*([] if module.heading(node) else lines), *writer.function(is_compiled(writer.unit)), ""]
         elif not module.file.is_script and isinstance(node, nodes.Comment | nodes.Blank):
             lines.append(comment(node) if isinstance(node, nodes.Comment) else "")
     return lines

@@ -28,7 +28,7 @@ class Writer:
         self._printer = Printer(lambda term: self._closure(term) if term.closure else term)
         self.body = tidied(unit.body)
 
-    def function(self) -> list[str]:
+    def function(self, is_compiled: bool = False) -> list[str]:
         unit, routine = self.unit, self.routine
         assert isinstance(routine.node, nodes.Function)
         keywords = []
@@ -47,6 +47,7 @@ class Writer:
         return [
             *head[:-1],
             *self._decorator(unit),
+            *["@rt.jit"] * is_compiled,
             head[-1],
             *_indented([*docstring([routine.help]), *self.prologue(), *body]),
         ]
