@@ -3,7 +3,20 @@
 import sys
 from importlib import import_module
 
-AREAS = ["training", "files", "bridge", "compare", "port", "programs", "jit", "scripts", "exercises"]
+AREAS = [
+    "training",
+    "files",
+    "bridge",
+    "compare",
+    "translation",
+    "proving",
+    "programs",
+    "jit",
+    "port",
+    "scripts",
+    "projects",
+    "exercises",
+]
 
 for area in sys.argv[1:] or AREAS:
     print(f"\n## {area}\n\n| job | octnn, s | peer | peer, s | speed-up | goal |\n|---|--:|---|--:|--:|---|")

@@ -53,8 +53,10 @@ def write_quiet_functions(folder: Path) -> Path:
     return folder
 
 
-def in_octave(script: Path, *path: Path) -> Job:
-    code = OCTAVE.format(script=script.name, clock="cputime" if BY_PROCESSOR else "time")
+def in_octave(script: Path, *path: Path, tree: Path | None = None) -> Job:
+    """The folders of `tree` come last on the path."""
+    setup = f"addpath(genpath('{tree}'), '-end');" if tree else ""
+    code = setup + OCTAVE.format(script=script.name, clock="cputime" if BY_PROCESSOR else "time")
     folders = [word for each in path for word in ("-p", each)]
     return Job([find_octave().executable, "-qfH", *folders, "--eval", code], script.parent)
 
@@ -85,3 +87,9 @@ def best_runs(*jobs: Job) -> list[Run]:
     rounds = [[run(job) for job in jobs]]
     rounds += [[run(job) for job in jobs] for _ in range(2 * (rounds[0][0].program < SHORT))]
     return [Run(*map(min, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
+
+
+def require_alike(script: Path, theirs: Run, ours: Run) -> None:
+    lines, own = len(theirs.printed), len(ours.printed)
+    if abs(own - lines) > lines / 20:
+        raise RuntimeError(f"{script.name} prints {lines} lines, but its port {own}")

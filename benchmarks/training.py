@@ -118,7 +118,7 @@ def measure() -> Iterator[Ratio]:
         tiny = task_for(*clusters(100, 2, 3), [5])
         for rival in rivals.values():
             rival(tiny)  # imports are not counted
-        yield from race(f"train 400-25-10 to {course.target:.3f}", course, rivals, 3)
+        yield from race(f"train 400-25-10 to {course.target:.3f}", course, rivals, 6)
         yield from race("the same in float32", replace(course, dtype="float32"), rivals, 2)
         others = {
             "train 64-32-16-10, 1797 rows": task_for(X, y, [32, 16]),
