@@ -60,7 +60,8 @@ class Usage(Votes):
         if shape.form == "array" and len(shape.sizes) == 1:
             return shape._replace(sizes=shape.sizes * 2, orientation="column")
         inner = (
-            (name, self._cautious((place[0], (*place[1], name[:-1])), each)) for name, each in shape.fields
+            (name, self._cautious((place[0], (*place[1], name.removesuffix("?"))), each))
+            for name, each in shape.fields
         )
         parts = tuple(self._cautious(_item(place), each) for each in shape.parts)
         return shape._replace(fields=tuple(each for each in inner if each[1] != UNKNOWN), parts=parts)
@@ -104,12 +105,35 @@ class Usage(Votes):
                     blind += function in habits.BLIND - routine.visible and not routine.home.defines(function)
         return uses == blind and name not in routine.outputs and name not in routine.reassigned
 
+    def _is_updated(self, field: Place) -> bool:
+        """Whether the code both reads it and writes into it, and so counts on its being there."""
+        name, path = field
+        is_written = any(
+            each == name and len(inner) > len(path) and inner[: len(path)] == path
+            for each, inner in self._sources
+        )
+        return is_written and field in self._read and not self.routine.asks_for("isfield")
+
+    @cached_property
+    def _read(self) -> set[Place | None]:
+        targets = {
+            part
+            for node in self.routine.nodes
+            for each in variables.targets(node)
+            for part in variables.way_to(each)
+        }
+        return {
+            variables.place_of(each)
+            for each in self.routine.nodes
+            if isinstance(each, nodes.Field) and each not in targets
+        }
+
     def _struct(self, place: Place) -> Shape:
         variable, path = place
         inner = sorted(
             each for each in self.parts.get(variable, ()) if each[1][:-1] == path and each[1][-1] != "*"
         )
-        fields = [(each[1][-1] + "?", self.shape(each)) for each in inner]
+        fields = [(each[1][-1] + "?" * (not self._is_updated(each)), self.shape(each)) for each in inner]
         return Shape("struct", fields=tuple(each for each in fields if each[1] != UNKNOWN), is_open=True)
 
     def _numeric(self, name: str, votes: set[str], needs_a_use: bool) -> Shape:

@@ -24,6 +24,13 @@ def root(target: nodes.Expression) -> nodes.Expression:
     return target
 
 
+def way_to(target: nodes.Expression) -> Iterator[nodes.Expression]:
+    """`s.a(2)`, `s.a` and `s`."""
+    yield target
+    if isinstance(target, ACCESSES):
+        yield from way_to(target.base)
+
+
 def last_name(node: nodes.Expression) -> str:
     """The `b` of `b`, `a.b` and `a.b{k}`, or ""."""
     while isinstance(node, nodes.CellIndex):

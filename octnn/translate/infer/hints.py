@@ -96,7 +96,7 @@ def _callers(program: Program, unit: Unit, place: int) -> Type | None:
 
 
 def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> Type:
-    """For what a program passes that inference cannot see into."""
+    """For what a caller passes that inference cannot see into."""
     name = unit.routine.parameters[place]
     is_exotic = not as_array(opaque).real and (unit.demands.is_exotic or name in program.exotic[unit.routine])
     is_exotic |= opaque == UNKNOWN and unit.routine.top in program.rounding.asserting  # tests pass odd values

@@ -146,15 +146,11 @@ class Solver:
             is_empty = arguments[place:] and arguments[place].array.is_brackets
             if type is None or (is_empty and nullable(unit.routine, place) and _is_number(unit, place)):
                 continue
-            if is_certain or is_precise(type):
-                table = (
-                    demands.guessed
-                    if not is_certain
-                    else demands.opaque
-                    if is_opaque(type) or _may_be_real(type)
-                    else demands.certain
-                )
-                table[place] = join(table.get(place, _shown(type)), _shown(type), widens=True)
+            if is_opaque(type) or _may_be_real(type):
+                table = demands.opaque if context.is_live else {}
+            else:
+                table = demands.certain if is_certain else demands.guessed if is_precise(type) else {}
+            table[place] = join(table.get(place, _shown(type)), _shown(type), widens=True)
         demands.is_exotic |= demands.by_handle and bool(self.exotic[context.routine.top])
         demands.ignores_outputs |= _ignores(context.statement)
         demands.is_certain |= is_certain

@@ -41,7 +41,7 @@ class Demands:
 
     certain: dict[int, Type] = field(default_factory=dict)  # for each place, the join of what programs pass
     guessed: dict[int, Type] = field(default_factory=dict)  # what callers pass whose own types are guesses
-    opaque: dict[int, Type] = field(default_factory=dict)  # what programs pass of no known shape
+    opaque: dict[int, Type] = field(default_factory=dict)  # what callers pass of no known shape
     samples: list[Sample] = field(default_factory=list)
     fewest_arguments: int = 1000
     fewest_outputs: int = 1000
@@ -134,8 +134,9 @@ class Context(Scope):
     @property
     def is_certain_caller(self) -> bool:
         """Whether the types here are facts about a program, and rest on no guess."""
-        return (
-            self.unit.demands.is_certain
-            and not self.state.raised
-            and self.statement not in self.findings.gaps
-        )
+        return self.unit.demands.is_certain and self.is_live
+
+    @property
+    def is_live(self) -> bool:
+        """Whether no error and no gap comes first."""
+        return not self.state.raised and self.statement not in self.findings.gaps

@@ -37,6 +37,8 @@ def accepted(term: Term) -> Term:
         return make("*$0", _each_accepted(term)).but(views=term.views, fresh=term.fresh, spread=True)
     if term.made_by("brackets"):
         return Term("rt.EMPTY", type=BRACKETS, fresh=False)
+    if term.template == "[]" and isinstance(term.type, Items) and not (term.type.records or term.type.blank):
+        return Term("rt.cell(0, 0)")
     if unwrapped := term.made_by("runtime"):
         return unwrapped[0]
     if term.made_by("size") and term.template == "$0[0].astype(int)":
