@@ -69,9 +69,9 @@ def _numbers(element: str, x: Value) -> Array:
             raise Misfit(f"is of type {x.dtype}")
         return x
     if element == "bool" or x.dtype == bool:
-        if x.dtype != bool or element not in ("bool", "float", "finite"):
+        if x.dtype != bool or element not in ("bool", "real", "float", "finite"):
             raise Misfit(f"is of type {x.dtype}")
-        return x if element == "bool" else x.astype(float)
+        return x if element in ("bool", "real") else x.astype(float)
     if x.dtype != DOUBLE and not (x.dtype == complex and element == "complex"):
         if x.dtype.kind != "i" or class_(x) != "double":
             raise Misfit(f"is of type {x.dtype}")

@@ -8,13 +8,13 @@ WHOLE = {"whole": float("-inf"), "int": 0, "index": 1}  # the elements that are 
 ANONYMOUS = {"0+": 0, "_": 1, "2+": 2}  # sizes with no name, and their least
 STORED = ("single", *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)))
 _TOKEN = re.compile(r"->|0\+|[\w?]+|[(){}\[\]:,]|\.\.\.")
-_ELEMENTS = {*WHOLE, *STORED, "float", "finite", "bool", "double", "complex"}
+_ELEMENTS = {*WHOLE, *STORED, "float", "finite", "bool", "double", "real", "complex"}
 
 
 class Shape(NamedTuple):
     """`form` is one of: unknown, scalar, array, any, sparse, str, struct, list, records, function.
 
-    A `float` may be given as a logical, and a `double` may not.
+    A `float` may be given as a logical, and a `double` may not. A `real` that is one stays so.
     """
 
     form: str

@@ -105,6 +105,11 @@ class Usage(Votes):
                     blind += function in habits.BLIND - routine.visible and not routine.home.defines(function)
         return uses == blind and name not in routine.outputs and name not in routine.reassigned
 
+    def fields_needed(self, name: str) -> set[str]:
+        """Those that the code reads, and does not set."""
+        read = (each for each in self._read if each and each[0] == name and each not in self._sources)
+        return {path[0] for _, path in read if len(path) == 1}
+
     def _is_updated(self, field: Place) -> bool:
         """Whether the code both reads it and writes into it, and so counts on its being there."""
         name, path = field

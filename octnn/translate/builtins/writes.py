@@ -62,6 +62,10 @@ def write(scope: Scope, place: Term, steps: list[Step], value: Term, exists: boo
     if not steps:
         return Write([assignment(place, value)], value.type)
     if not exists or (place.array.is_brackets and place.pure):
+        is_element = (
+            exists and len(steps) == 1 and steps[0].kind == "(" and value.array.element in (BOOL, MIXED)
+        )
+        value = as_float(value) if is_element else value  # [] holds doubles
         if value is not DELETE and (made := _created(scope, steps, value)):
             return Write([assignment(place, made)], truncated(made.type))
         return by_runtime(scope, place, place if exists else Term("None"), steps, value)
@@ -435,6 +439,11 @@ def _deleted(scope: Scope, place: Term, arguments: list[Term]) -> Write | None:
         return None
     left = size - 1 if only.picks is Picks.ONE and scope.at_least(size, 1) else Size.unknown()
     dims = [left] if axis is None else [left if each == axis else type.dims[each] for each in range(2)]
+    if axis is None and only.term.integer in (0, -1) and scope.at_least(size, 1):
+        rest = make(
+            "$0[1:]" if only.term.integer == 0 else "$0[:-1]", place, type=type.shaped(type.layout, left)
+        )
+        return Write([assignment(place, rest)], rest.type)
     index = make("np.s_[$0]", only.term) if only.picks is Picks.SLICE else only.term
     rest = call(
         "np.delete",
@@ -507,6 +516,8 @@ def _after_put(scope: Scope, term: Term, old: Array, arguments: list[Term], valu
     element = BOOL if is_logical else REAL if old.real and new.real else COMPLEX
     type = Array(element, span=span._replace(low=min(span.low, 0), high=max(span.high, 0)))
     if value is DELETE or not old.flat or any(each.spread for each in arguments) or len(arguments) > 2:
+        return term.typed(type)
+    if new.is_brackets or new.blank:
         return term.typed(type)
     ones = [is_one(each) for each in arguments]
     sizes = [Size.unknown(int(is_sure)) for is_sure in ones]

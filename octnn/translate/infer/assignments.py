@@ -329,6 +329,9 @@ def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
     )
     if shape.form == "array":  # nothing is known of its sizes
         shape = shape._replace(sizes=("0+",) * max(len(shape.sizes), 2))
+    value = variables.bare(getattr(context.statement, "value", target))
+    if shape.form in ("array", "any") and new.type == UNKNOWN and not isinstance(value, nodes.Binary):
+        shape = shape._replace(element="real")
     guess = type_of(shape)
     is_helpful = as_array(guess).plain or (new.type == UNKNOWN and shape.form in ("any", "struct"))
     return checked(new, guess) if is_helpful else new

@@ -138,6 +138,12 @@ def parameter_type(program: Program, unit: Unit, place: int) -> Type | None:
     type = generalised(found, lambda path: usage.is_counted((name, path)))
     if isinstance(type, Array):
         return _array(program, unit, name, as_array(found), type)
+    if (
+        isinstance(type, Struct)
+        and not program.options.probing
+        and usage.fields_needed(name) - dict(type.fields).keys()
+    ):
+        type = type.but(is_open=True)  # it reads a field that no known call gives
     return _as_held(type, demands.certain.get(place) or demands.guessed.get(place))
 
 

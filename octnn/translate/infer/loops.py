@@ -11,14 +11,14 @@ from octnn.translate.infer import conditions, expressions, joins
 from octnn.translate.infer.induction import appends_in
 from octnn.translate.infer.units import Context
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import EMPTY, accepted, helper
+from octnn.translate.represent.conversions import EMPTY, accepted, checked, helper
 from octnn.translate.represent.counting import counts_from_zero, range_arguments, shifted
 from octnn.translate.represent.layout import by_columns
 from octnn.translate.represent.ownership import copied
 from octnn.translate.scope import Edge, Jumps, Variable
 from octnn.translate.terms import Block, Clause, Compound, Simple, Term, call, make, whole
 from octnn.translate.types.intervals import EVERYTHING, Interval
-from octnn.translate.types.sizes import ONE, ZERO, Size, next_serial
+from octnn.translate.types.sizes import ERASED, ONE, ZERO, Size, next_serial
 from octnn.translate.types.values import (
     BOOL,
     BRACKETS,
@@ -26,6 +26,7 @@ from octnn.translate.types.values import (
     COUNTER_BITS,
     INT,
     MATRIX,
+    REAL,
     ROW,
     SCALAR,
     TEXT,
@@ -67,7 +68,7 @@ def while_loop(context: Context, node: nodes.While, block: Infer) -> Block:
 
 
 def for_loop(context: Context, node: nodes.For, block: Infer) -> Block:
-    values = expressions.value(context, node.values)
+    values = _as_seen_row(context, node, expressions.value(context, node.values))
     match node.target:
         case nodes.Name(name) if name not in context.shared:
             turns = _turns(context, node, name, values)
@@ -106,6 +107,20 @@ def for_loop(context: Context, node: nodes.For, block: Infer) -> Block:
         header = loop.clauses[0].header
         loop.clauses[0].header = header.but(operands=(held, *header.operands[1:]))
     return [Simple(before), *steps]
+
+
+def _as_seen_row(context: Context, node: nodes.For, values: Term) -> Term:
+    """What inference takes for a matrix is checked to be a row, where all runs have seen one."""
+    type = values.array
+    if type.vector or type.scalar or values.made_by("range") or not (type.real or values.type == UNKNOWN):
+        return values
+    if context.options.probing:
+        return context.probed(node, "values", accepted(values))
+    seen = as_array(context.seen(node, "values"))
+    if not (seen.layout is ROW and seen.element in (INT, REAL)) or context.is_guarded:
+        return values
+    elements = as_array(context.generalised(seen.shaped(SCALAR), (next(variables.names(node.target)), ())))
+    return checked(values, elements.shaped(ROW, ERASED[0]).but(blank=seen.blank))
 
 
 def _left_by_no_turn(values: Term) -> Term:

@@ -35,7 +35,8 @@ def required_count(routine: Routine, assumes: bool) -> int:
         counts += [place for place, name in enumerate(fixed) if name in routine.words]
     if routine.asks_for("nargin", "narginchk"):
         tested = list(filter(None, map(_count_tested, routine.nodes))) if assumes else []
-        counts += [count - (operator in ("<", ">=", "!=")) for operator, count in tested] or [0]
+        fewer = ("<", ">=", "!=")
+        counts += [count - (operator in fewer or count == len(fixed)) for operator, count in tested] or [0]
     return max(min(counts), 0)
 
 

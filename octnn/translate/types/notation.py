@@ -15,6 +15,7 @@ from octnn.translate.types.values import (
     HANDLE,
     INT,
     MATRIX,
+    MIXED,
     NUMBERS,
     ROW,
     SCALAR,
@@ -76,6 +77,8 @@ def _array_shape(type: Array, spell: Callable[[Size], str], strict: Container[st
     element = type.element
     if element == INT:
         element = "index" if type.span.low >= 1 else "int" if type.span.low >= 0 else "whole"
+    elif element == MIXED:
+        element = "real"
     elif element not in (BOOL, COMPLEX, *STORED):
         is_strict = strict is not None and any(each in strict for each in type.given)
         element = "double" if is_strict else "float"
@@ -121,6 +124,8 @@ def _array_type(shape: Shape, size: Callable[[str], Size | None]) -> Array:
         elements = Array(INT, span=span, bits=SIZE_BITS, native=True)
     elif element in (COMPLEX, *STORED):
         elements = Array(element)
+    elif element == "real":
+        elements = Array(MIXED)
     else:
         elements = (
             TRUTHS if element == "bool" else NUMBERS.but(span=EVERYTHING._replace(finite=element == "finite"))
