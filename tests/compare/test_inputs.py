@@ -53,6 +53,7 @@ PAIRS = {
         ("2 * x.sum()", "0"),
     ),
     "beyond a bound": ("y = f(x)\n y = min(x, 40);", "f(x):\n return np.minimum(x, @)", ("40", "400")),
+    "a negative dividend": ("r = f(a, n)\n r = rem(a, n);", "f(a, n):\n return np.@(a, n)", ("fmod", "mod")),
     "a tie": (
         "k = f(v)\n k = 1;\n for i = 2:numel(v)\n if v(i) > v(k), k = i; end\n end",
         "f(v):\n return @",

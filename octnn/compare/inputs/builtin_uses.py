@@ -62,6 +62,8 @@ def _pairwise(algebra: Algebra, name: str, given: list[Known], count: int) -> li
     if name in ("mod", "rem"):
         dividend, divisor = given[0], given[-1]
         algebra.mark(dividend, "periodic")
+        if name == "rem":
+            algebra.mark(dividend, "signed")
         algebra.suggest(divisor, ("scalar",), 1.5)
         if (divisor.number or divisor.sources) and divisor.constant not in (1, 180, 360):
             algebra.mark(dividend, "whole")
@@ -211,6 +213,14 @@ def _of_two_vectors(algebra: Algebra, name: str, given: list[Known], count: int)
     algebra.equate(algebra.count_of(pair[0]), Size.of(3) if name == "cross" else algebra.count_of(pair[-1]))
     if name == "polyfit" and len(given) == 3 and (degree := algebra.needs_count(given[2])):
         algebra.equations.limit(degree + 2, algebra.count_of(pair[0]))
+    return [NOTHING]
+
+
+@_rule("histc")
+def _binned(algebra: Algebra, name: str, given: list[Known], count: int) -> list[Known]:
+    for each in given[:2]:
+        algebra.suggest(each, VECTORS, 2.5)
+    algebra.mark(given[-1], "sorted")
     return [NOTHING]
 
 

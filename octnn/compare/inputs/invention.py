@@ -8,7 +8,7 @@ from octnn.compare.inputs import hints
 from octnn.compare.inputs.changes import misfits, unusual_values
 from octnn.compare.inputs.equations import MOST_LENGTH
 from octnn.compare.inputs.layouts import Inputs, Layout
-from octnn.compare.inputs.pilots import FAR, Pilots
+from octnn.compare.inputs.pilots import FAR, MOST_PLOTTED, Pilots
 from octnn.compare.inputs.trying import Attempt, Fit, Trials
 from octnn.compare.inputs.values import Recipe
 from octnn.compare.model import Case
@@ -51,6 +51,8 @@ class Invention:
         wanted = _ORDINARY_CASES // (2 if is_slow else 1) - len(ordinary)
         for place, recipe in zip(range(wanted), recipes * wanted, strict=False):
             ordinary.append(self._case(replace(recipe, most=(3, 5, 5, 5, 8)[place // len(recipes) % 5])))
+        if self.function.reach.traits.plots and not any(each.has_results for each in chosen):
+            return ordinary[:MOST_PLOTTED]
         special = islice(self._special(recipes), _MOST_SPECIAL)
         return [*ordinary, *map(self._case, special), *self._edges(recipes[0], ordinary[0], pilots)]
 

@@ -59,7 +59,7 @@ class Inputs:
         for slot in self.parameters:
             slot.read_help(help_text)
             has_axes = any(f"{slot.name}{use}" in port for use in (".T", "[:,", ".shape[1]", ", axis="))
-            slot.suggest(("matrix",), 2 * (has_axes or (speaks_of_axes and slot is self.parameters[0])))
+            slot.suggest(("matrix",), 3.5 * (has_axes or (speaks_of_axes and slot is self.parameters[0])))
             if re.search(rf"(?<![\w.])(?<!def ){slot.name}\(", port):
                 slot.suggest(("handle",), 5)
             if "uint8" in port:

@@ -19,6 +19,7 @@ _GENERATIONS, _OFFSPRING = 4, 40
 _ROUGH: list[Mood] = ["tame", "whole"]
 _ODD: list[Mood] = ["tame", "whole", "whole", "binary", "unit", "twos", "ones"]
 _LONG = 64
+MOST_PLOTTED = 4  # matplotlib is slow, and plots are not compared
 
 
 class Pilots:
@@ -40,6 +41,7 @@ class Pilots:
             self.recipes |= zip(attempts, recipes, strict=False)
             new = [each for each in attempts if each.is_accepted]
             new = [each for each in new if each.is_plain] or new
+            new = new[: MOST_PLOTTED if self.trials.function.reach.traits.plots else None]
             self.trials.in_python(new)
             accepted += new
             costs = [self.recipes[each].layout.cost for each in accepted if _is_good(each)]

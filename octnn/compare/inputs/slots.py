@@ -25,6 +25,7 @@ Trait = Literal[
     "colour",
     "looked up",  # by a subscript of which nothing is known
     "periodic",
+    "signed",  # its sign matters, though it may be whole
     "tied",  # its entries are compared with each other
     "any length",
 ]
@@ -132,7 +133,9 @@ class Slot:
             plain = {"cell": 0}
         else:
             plain |= {"cube": 3} if self.subscripts > 2 or ("cube",) in self._evidence else {}
-            plain |= {"handle": 1 + 2 * bool(self.depth)} if ("handle",) in self._evidence else {}
+            # A parameter that is indexed may be called; a field only if something speaks for that.
+            is_callable = self._evidence.get(("handle",), -1) > (0 if self.depth else -1)
+            plain |= {"handle": 1} if is_callable else {}
         for forms, weight in self._evidence.items():
             plain = {form: cost + weight * (form not in forms) for form, cost in plain.items()}
         return {form: cost - min(plain.values()) for form, cost in plain.items()}

@@ -38,6 +38,7 @@ class Attempt:
     is_foreseen: bool = False  # the code itself raised the error
     fit: Fit = Fit.RAISES
     python_lines: frozenset[int] = frozenset()
+    has_results: bool = True  # outputs other than handles
 
     @property
     def is_accepted(self) -> bool:
@@ -138,6 +139,7 @@ class Trials:
                 return Fit.REFUSES
             return Fit.RAISES if attempt.is_accepted else Fit.AGREES
         trial = Standard([attempt.case], [attempt.outcome], self.function.outputs).trial(0, actual)
+        attempt.has_results = not trial.is_empty
         fits = [Fit.AGREES if attempt.is_accepted else Fit.OTHER_VALUES]
         for each in trial.mismatches:
             if each.difference.aspect == "values":

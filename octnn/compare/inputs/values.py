@@ -144,6 +144,8 @@ class _Maker:
     def _numbers(self, slot: Slot, shape: tuple[int, ...]) -> np.ndarray:
         rng, traits, mood = self.rng, slot.traits, self.recipe.mood
         is_scalar = self.recipe.layout.forms[slot] == "scalar"
+        if mood == "wide" and traits >= {"signed", "whole"} and "index" not in traits:
+            return -1.0 * rng.choice([7, 11, 13, 17, 19, 23], shape)
         if is_scalar and traits & {"whole", "index"}:
             return np.full(shape, float(self.numbers[slot.count]))
         if "logical" in traits:
