@@ -7,7 +7,7 @@ import numpy as np
 from octnn.runtime.classes import is_single
 from octnn.runtime.diagonal import diagonal, divided_or_zero, rows_scaled, scaled
 from octnn.runtime.errors import Error, nonconformant
-from octnn.runtime.linear_systems import is_singular, regular_triangle, solution
+from octnn.runtime.linear_systems import inverse_of, is_singular, regular_triangle, solution
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times, transpose
 from octnn.runtime.permutation import permuted
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
@@ -164,16 +164,14 @@ def inverted(a: Array) -> tuple[Array, Value]:
         if size in (0, np.inf):
             return 1 / (abs(a) if a.dtype.kind == "c" else a), zero
         return 1 / a, size / size
-    try:
-        inverse = np.linalg.inv(a)
-    except np.linalg.LinAlgError:
+    if (inverse := inverse_of(a)) is None:
         return np.full_like(a, np.inf), zero
     size = _one_norm(a)
     if size < np.inf:
         return inverse, 1 / (size * _one_norm(inverse))
     if regular_triangle(a):
         return inverse, zero
-    return (inverse, zero * np.nan) if np.isinf(a).all() else (np.full_like(a, np.inf), zero)
+    return (a * np.nan, zero * np.nan) if np.isinf(a).all() else (np.full_like(a, np.inf), zero)
 
 
 @builtin(

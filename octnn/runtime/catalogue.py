@@ -134,7 +134,7 @@ MODULES = {
         class_ columns is_function_handle isa isbool iscell iscellstr ischar iscolumn iscomplex isdiag
         isempty isequal isequaln isfinite isfloat isinf isinteger islogical ismatrix isnan isnumeric
         isobject isreal isrow isscalar issparse issquare isstring isstruct issymmetric istril istriu
-        isvector length ndims numel rows size size_equal
+        isvector length ndims numel rows size size_equal typeinfo
     """,
     "builtins.quadrature": """
         dblquad integral integral2 integral3 quad quad2d quadcc quadgk quadl quadv triplequad

@@ -43,12 +43,31 @@ def regular_triangle(a: Array) -> str:
     return "U" if not np.tril(a, -1).any() else "L" if not np.triu(a, 1).any() else ""
 
 
+def _is_hermitian(a: Array) -> bool:
+    return a[0, -1] == a[-1, 0].conjugate() and (a == a.conj().T).all()
+
+
 def _cholesky(a: Array) -> Array | None:
     """The lower factor, if `a` is positive definite."""
-    if a[0, -1] != a[-1, 0].conjugate() or not (a == a.conj().T).all():
+    if not _is_hermitian(a):
         return None
     lower, is_indefinite = lapack("potrf", a.dtype)(a, lower=True, clean=False)
     return None if is_indefinite else lower
+
+
+def inverse_of(a: Array) -> Array | None:
+    """None for a pivot of 0. That of a positive definite matrix is exactly symmetric, as in Octave."""
+    if side := regular_triangle(a):
+        return lapack("trtri", a.dtype)(a, lower=side == "L")[0]
+    if _is_hermitian(a):
+        upper, is_indefinite = lapack("potrf", a.dtype)(a)
+        if not is_indefinite:
+            half = lapack("potri", a.dtype)(upper)[0]  # zero below its diagonal
+            whole = half + half.conj().T
+            whole.flat[:: len(a) + 1] = half.diagonal().real
+            return whole
+    factors, pivots, has_zero_pivot = lapack("getrf", a.dtype)(a)
+    return None if has_zero_pivot else lapack("getri", a.dtype)(factors, pivots, lwork=64 * len(a))[0]
 
 
 def determinant(a: Array) -> Value:

@@ -822,6 +822,7 @@ triu: Function
 trnd: Function
 true: Function
 typecast: Function
+typeinfo: Function
 uint16: Function
 uint32: Function
 uint64: Function

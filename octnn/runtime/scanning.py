@@ -25,7 +25,7 @@ class _Step(NamedTuple):
     letter: str  # "" where nothing is kept
     width: int
     skips_blanks: bool
-    is_long: bool
+    bits: int  # of a whole number
 
 
 @lru_cache(maxsize=128)
@@ -50,7 +50,7 @@ def _steps(template: str) -> list[_Step]:
                 "" if skipped else letter[:1],
                 int(width or 0),
                 letter[:1] not in ("c", "["),
-                "l" in modifier,
+                {"h": 16, "l": 64}.get(modifier[:1], 32),
             )
         )
     return steps
@@ -64,9 +64,10 @@ def _read(step: _Step, found: str) -> float | str:
     base = {"x": 16, "o": 8}.get(step.letter, 10)
     if step.letter == "i" and found.lstrip("+-").startswith("0"):
         base = 16 if "x" in found.lower() else 8
-    if step.letter in "di" and not step.is_long:
-        return min(max(int(found, base), -(2**31)), 2**31 - 1)
-    return int(found, base)
+    number, count = int(found, base), 2**step.bits
+    if step.letter in "di":
+        return min(max(number, -count // 2), count // 2 - 1)
+    return number % count if abs(number) < count else count - 1
 
 
 class Scanner:

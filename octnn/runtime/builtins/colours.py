@@ -14,11 +14,12 @@ def _conversion(name: str, of_matplotlib: str) -> None:
         from matplotlib import colors
 
         a = matrix(call("im2double", x))
-        if a.shape[-1] != 3 or a.ndim > 3:
+        axis = min(a.ndim - 1, 2)
+        if a.shape[axis] != 3 or a.ndim > 4:
             raise Error(f"{name}: the argument must be a colour table or an image of three planes")
         if not ((a >= 0) & (a <= 1)).all():
             raise Unsupported(f"{name} of values outside 0 to 1")
-        return in_precision_of(getattr(colors, of_matplotlib)(a), x)
+        return in_precision_of(getattr(colors, of_matplotlib)(a.swapaxes(axis, -1)).swapaxes(axis, -1), x)
 
 
 _conversion("rgb2hsv", "rgb_to_hsv")
@@ -75,7 +76,7 @@ def ind2rgb(indexed: Value, table: Value, *, nargout: int = 1) -> Value:
         raise Unsupported("ind2rgb of several frames")
     if ((rows < 0) | (rows >= len(colours))).any():
         warn("ind2rgb: indexed image contains colors outside of colormap", "Octave:ind2rgb:invalid-idx-img")
-    picture = colours.take(rows.astype(int), 0, mode="clip")
+    picture = colours[rows.clip(0, len(colours) - 1).astype(int)]
     return tuple(np.moveaxis(picture, 2, 0)) if nargout > 1 else picture
 
 

@@ -9,12 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from octnn.runtime.arguments import call
 from octnn.runtime.builtins.display import write
 from octnn.runtime.builtins.numerals import str2num
 from octnn.runtime.errors import EndOfInput, Error
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
-from octnn.runtime.values import Array, Value, number, text, vector
+from octnn.runtime.values import Array, Value, floating, matrix, number, text
 
 _settings = {"pause": "on"}
 _started: list[float] = []
@@ -128,14 +129,12 @@ def clock() -> Array:
     return np.array([time.localtime(now)[:6]]) + np.array([0, 0, 0, 0, 0, now % 1])
 
 
-@builtin(returns="real array")
-def etime(stop: Value, start: Value) -> float:
-    def seconds(moment: Value) -> float:
-        year, month, day, hour, minute, second = vector(moment).tolist()
-        days = np.datetime64(f"{year:04.0f}-{month:02.0f}-{day:02.0f}").astype(int)
-        return ((days * 24 + hour) * 60 + minute) * 60 + second
-
-    return seconds(stop) - seconds(start)
+@builtin(returns="real column")
+def etime(stop: Value, start: Value) -> Value:
+    """Of dates in rows, as `clock` gives them."""
+    late, early = floating(stop), floating(start)
+    days = matrix(call("datenum", late[:, :3])) - matrix(call("datenum", early[:, :3]))
+    return days * 86400 + (late[:, 3:] - early[:, 3:]) @ [[3600], [60], [1]]
 
 
 @builtin("exit", "quit", returns="", effects=True, outputs=0)

@@ -197,6 +197,9 @@ def datestr(x: Value, form: Value = None) -> Array:
         and (matrix(x)[:, 1:] < 100).all()
     )
     table = matrix(x if is_table else datevec(x))  # a day that its month lacks is written as it is
+    if not is_table and (is_carried := table[:, 5] % 1 >= 0.9995).any():  # it rounds to milliseconds
+        table[is_carried] = _fields(vector(datenum(table[is_carried])) + 0.001 / 86400)
+        table[is_carried, 5] //= 1
     if is_table and ((table[:, 1:] < [1, 0, 0, 0, 0]) | (table[:, 1:] >= [13, 32, 24, 60, 60])).any():
         raise Unsupported("datestr of a date vector whose fields run over")
     if given(form, None) is None:

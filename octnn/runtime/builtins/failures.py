@@ -114,9 +114,11 @@ def _agree(observed: Value, expected: Value, tolerance: Value) -> bool:
             if kind == "V"
             else zip(a.flat, b.flat, strict=True)
         )
-        return all(_agree(p, q, tolerance) for p, q in pairs)
+        return all(_agree(p, q, 0 if tolerance is None else tolerance) for p, q in pairs)  # of any class
     if tolerance is None or kind in "UOV@":
         return class_name(observed) == class_name(expected) and are_equal(observed, expected, equal_nan=True)
+    if kind_of(observed) in "OV@" or not matrix(tolerance).any():
+        return are_equal(observed, expected, equal_nan=True)
     a, b, limit = floating(observed), floating(expected), floating(tolerance)
     limit = np.where((limit < 0) & (b != 0), abs(limit * b), abs(limit))  # a negative tolerance is relative
     return bool(((abs(a - b) <= limit) | (a == b) | (np.isnan(a) & np.isnan(b))).all())

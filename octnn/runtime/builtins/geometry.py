@@ -35,10 +35,11 @@ def dsearchn(points: Value, queries: Value) -> Value:
 @builtin(returns="double matrix", fresh=True)
 def rectint(first: Value, second: Value) -> Array:
     a, b = reals("rectint", first)[:, None], reals("rectint", second)
-    if a.shape[2:] != (4,) or b.shape[1:] != (4,) or (a[..., 2:] < 0).any() or (b[:, 2:] < 0).any():
-        raise Error("rectint: each row must be [x, y, width, height], with no size below 0")
-    sides = np.minimum(a[..., :2] + a[..., 2:], b[:, :2] + b[:, 2:]) - np.maximum(a[..., :2], b[:, :2])
-    return sides.clip(0).prod(2)
+    rank, odd = divmod(b.shape[1], 2)
+    if odd or a.shape[2:] != b.shape[1:] or (a[..., rank:] < 0).any() or (b[:, rank:] < 0).any():
+        raise Error("rectint: each row must hold a corner and then its sides, with none below 0")
+    ends = np.minimum(a[..., :rank] + a[..., rank:], b[:, :rank] + b[:, rank:])
+    return (ends - np.maximum(a[..., :rank], b[:, :rank])).clip(0).prod(2)
 
 
 def _rotation(name: str, start: int, goal: int) -> None:

@@ -119,10 +119,11 @@ def im2double(x: Value) -> Array:
 @builtin(returns="closed array", fresh=True)
 def rgb2gray(x: Value) -> Array:
     a = matrix(x)
-    if a.shape[-1] != 3:
+    axis = min(a.ndim - 1, 2)
+    if a.shape[axis] != 3 or a.ndim > 4:
         raise Error("rgb2gray: the argument must be an RGB image or a colour table")
-    levels = floating(a) @ np.array([0.298936, 0.587043, 0.114021])
-    return convert(levels, a.dtype) if a.ndim > 2 else np.tile(levels[:, None], 3)
+    red, green, blue = np.split(floating(a), 3, axis)
+    return convert(red * 0.298936 + green * 0.587043 + blue * 0.114021, a.dtype)
 
 
 @builtin(returns="double matrix", fresh=True)

@@ -112,7 +112,7 @@ class InputParser(Object):
 
     def _take_optional(self, left: list[Value]) -> None:
         for parameter in self._of_kind("optional"):
-            if not left or self._find(left[0], "named", "switch"):
+            if not left or self._find(left[0], "switch", *["named"] * (len(left) > 1)):
                 return
             if (isinstance(left[0], str) or self._is_expanded(left[0])) and not parameter.accepts(left[0]):
                 return

@@ -14,6 +14,7 @@ from octnn.runtime.values import (
     Array,
     Value,
     doubles,
+    dtype_of,
     is_empty,
     is_sparse,
     is_structured,
@@ -117,6 +118,8 @@ def pcg(
 ) -> Value:
     """Hestenes and Stiefel's conjugate gradients. It gives the iterate whose residual is least."""
     target, times = vector(doubles(b, "pcg")), _operator(a, "mtimes", extra)
+    if not callable(a) and not isinstance(a, str) and dtype_of(a).char in "fF":
+        raise Unsupported("pcg of singles")
     first, second = (_operator(each, "mldivide", extra) for each in (m1, m2))
     if not (size := np.linalg.norm(target)):
         raise Unsupported("pcg with a right side of zeros")
@@ -128,9 +131,11 @@ def pcg(
         before, product = product, np.vdot(eased, residual).real
         direction = eased + product / before * direction
         image = times(direction)
-        if not (curvature := np.vdot(direction, image).real) > 0:
+        curvature = np.vdot(direction, image)
+        if not curvature.real > 0 or abs(curvature.imag) > 1e-10 * curvature.real:
             raise Unsupported("pcg of a matrix that is not positive definite")
-        x, residual = x + product / curvature * direction, residual - product / curvature * image
+        step = product / curvature.real
+        x, residual = x + step * direction, residual - step * image
         norms.append(np.linalg.norm(residual))
         best = x if norms[-1] <= min(norms) else best
     if nargout < 2 and min(norms) > goal:

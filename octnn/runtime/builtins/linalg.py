@@ -11,7 +11,7 @@ from octnn.runtime.builtins.reductions import reducible
 from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported, warn
-from octnn.runtime.linear_systems import determinant, is_singular
+from octnn.runtime.linear_systems import determinant, inverse_of, is_singular
 from octnn.runtime.operators import minus, operands
 from octnn.runtime.permutation import inverse_permutation
 from octnn.runtime.registry import Function, builtin, quietly
@@ -56,9 +56,7 @@ def _small_inverse(x: Value) -> Value:
     """If a bound on the condition number shows that no warning is due."""
     if not (type(x) is Dense and x.dtype is DOUBLE and x.ndim == 2 and 1 < len(x) == x.shape[1] < 50):
         return None
-    try:
-        inverse = np.linalg.inv(x)
-    except np.linalg.LinAlgError:
+    if (inverse := inverse_of(x)) is None:
         return None
     return inverse if 0 < float(np.vdot(x, x)) * float(np.vdot(inverse, inverse)) < 1e26 else None
 

@@ -231,7 +231,7 @@ def _transform(name: str, function: Function) -> None:
 
 def _inverse_transform(a: Array, n: int | None, axis: int) -> Array:
     result = np.fft.ifft(a, n, axis)
-    is_symmetric = n is None and np.array_equal(a, np.roll(np.flip(a, axis), 1, axis).conj())
+    is_symmetric = n is None and np.array_equal(a, mirrored(a, (axis,)))
     return result.real if is_symmetric else result
 
 
@@ -243,10 +243,19 @@ _transform("fft", _forward_transform)
 _transform("ifft", _inverse_transform)
 
 
+def mirrored(a: Array, axes: tuple[int, ...]) -> Array:
+    return np.roll(np.flip(a, axes), 1, axes).conj()
+
+
+def symmetric(spectrum: Array, signal: Array, axes: tuple[int, ...]) -> Array:
+    """Octave's transform of real numbers is exactly symmetric, and so its inverse is exactly real."""
+    return (spectrum + mirrored(spectrum, axes)) / 2 if signal.dtype.kind == "f" else spectrum
+
+
 @builtin(returns="number array", fresh=True)
 def fft2(x: Value, rows: Value = None, columns: Value = None) -> Array:
     a = floating(x)
     shape = [
         size if asked is None else whole(asked) for size, asked in zip(a.shape, (rows, columns), strict=False)
     ]
-    return np.fft.fft2(a, shape, (0, 1)) if a.size else a.copy()
+    return symmetric(np.fft.fft2(a, shape, (0, 1)), a, (0, 1)) if a.size else a.copy()

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from octnn.runtime.classes import class_name
+from octnn.runtime.classes import class_name, type_name
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.objects import Object
 from octnn.runtime.registry import Function, builtin
@@ -20,6 +20,7 @@ from octnn.runtime.values import (
     floating,
     is_cell,
     is_empty,
+    is_permutation,
     is_sparse,
     is_structured,
     is_text,
@@ -217,3 +218,12 @@ def isequal(x: Value, y: Value, *more: Value) -> bool:
 @builtin(returns="bool scalar", fresh=True)
 def isequaln(x: Value, y: Value, *more: Value) -> bool:
     return all(are_equal(x, other, equal_nan=True) for other in (y, *more))
+
+
+@builtin(returns="char row")
+def typeinfo(x: Value) -> str:
+    if is_structured(x) or is_permutation(x) or kind_of(x) in "UX" or is_empty(x):
+        raise Unsupported("typeinfo of this value, which depends on how it was made,")
+    if type_name(x) == "matrix" and shape_of(x)[:-1] == (1,) and np.allclose(np.diff(vector(x), 2), 0):
+        raise Unsupported("typeinfo of a row that may be a range")
+    return type_name(x)

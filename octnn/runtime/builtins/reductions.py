@@ -188,7 +188,7 @@ def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function
             if nargout > 1:
                 raise Error(f"{name}: 2 output arguments are not supported for two input arrays")
             if type(x) in REAL and type(y) in REAL:
-                return Double(of_numbers(x, y) if x == x else y)
+                return Double(of_numbers(y, x) if y == y else x)  # of 0 and -0, Octave takes the second
             return value(_pairwise(name, choose, x, y))
         if y is not None and not is_empty(y):
             raise Error(f"{name}: DIM must be a valid dimension")

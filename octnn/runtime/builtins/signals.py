@@ -3,6 +3,7 @@
 import numpy as np
 
 from octnn.runtime.arguments import call, choice, given, in_precision_of, reals, series, widened
+from octnn.runtime.builtins.polynomials import mirrored, symmetric
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.registry import Function, builtin
@@ -83,11 +84,9 @@ def _by_dimensions(name: str, transform: str, count: int | None) -> None:
         if not a.size:
             return a.copy()
         result = getattr(np.fft, transform)(a, lengths or None, axes)
-        # Octave's transform of real numbers is exactly symmetric, and so its inverse is exactly real.
-        mirrored = np.roll(np.flip(result if transform == "fftn" else a, axes), 1, axes).conj()
         if transform == "fftn":
-            return (result + mirrored) / 2 if a.dtype.kind == "f" else result
-        return result.real if not lengths and np.array_equal(a, mirrored) else result
+            return symmetric(result, a, axes)
+        return result.real if not lengths and np.array_equal(a, mirrored(a, axes)) else result
 
 
 _by_dimensions("fftn", "fftn", None)

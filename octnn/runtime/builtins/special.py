@@ -207,7 +207,9 @@ def ellipke(m: Value) -> Value:
 
 @builtin(returns="real widest; real widest; real widest", outputs=3, fresh=True)
 def ellipj(u: Value, m: Value) -> Value:
-    points, parameters = _all_real("ellipj", u, m)
+    points, parameters = reals("ellipj", u), reals("ellipj", m)
+    if not (points.shape[1:] == (1,) and parameters.shape[:-1] == (1,)):  # a column and a row make a table
+        points, parameters = of_one_size("ellipj", points, parameters)
     return special.ellipj(points, parameters)[:3]
 
 

@@ -124,12 +124,14 @@ def strfind(x: Value, pattern: Value, *options: Value) -> Value:
 @builtin(returns="whole matrix", fresh=True)
 def strmatch(start: Value, texts: Value, option: Value = "") -> Value:
     """The places of the texts that begin with `start`. Trailing blanks do not count."""
-    [wanted] = (each.rstrip(" \0") for each in text_rows(start))
-    is_exact = option == "exact" or not wanted
+    if not text_rows(start):
+        return EMPTY
+    [wanted] = (each.rstrip(" \0") or each for each in text_rows(start))
+    is_exact, blanks = option == "exact" or not wanted, " \0" * bool(wanted or not is_cell(texts))
     found = [
         place
         for place, each in enumerate(text_rows(texts), 1)
-        if each.startswith(wanted) and not (is_exact and each[len(wanted) :].strip(" \0"))
+        if each.startswith(wanted) and not (is_exact and each[len(wanted) :].strip(blanks))
     ]
     return np.array(found, float) if found else EMPTY
 

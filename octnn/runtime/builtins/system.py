@@ -69,6 +69,8 @@ _RELATIONS = {
     "~=": operator.ne,
     "<": operator.lt,
     "<=": operator.le,
+    "=<": operator.le,
+    "=>": operator.ge,
     ">": operator.gt,
     ">=": operator.ge,
 }

@@ -16,6 +16,7 @@ from octnn.runtime.values import (
     Value,
     cell_array,
     floating,
+    is_cell,
     is_text,
     kind_of,
     matrix,
@@ -108,6 +109,8 @@ def _check_against(x: Value, attribute: str, wanted: Value, subject: str) -> Non
 
 @builtin(returns="", outputs=0, effects=True)
 def validateattributes(x: Value, classes: Value, attributes: Value, *naming: Value) -> None:
+    if not (is_cell(classes) and is_cell(attributes)):
+        raise Error("validateattributes: CLASSES and ATTRIBUTES must be cell arrays", "Octave:invalid-type")
     subject, allowed, left = _subject(*naming), text_rows(classes), iter(vector(attributes))
     if allowed and not any(call("isa", x, each) for each in allowed):
         names = {name for each in allowed for name in _FAMILIES.get(each, [each])}

@@ -91,7 +91,7 @@ def point_colours(given: Value, count: Value) -> Value:
 def histogram(values: Value, bins: Value = 10, total: Value = None) -> tuple[Array, Array]:
     """The counts and the centres of `hist`. A value on an edge falls in the lower bin."""
     table = columns(values).astype(float)
-    centres = np.sort(flat(bins))
+    centres = np.sort(flat(bins)).astype(float)
     if centres.size == 1:
         count, finite = whole(bins), table[np.isfinite(table)]
         low, high = (finite.min(), finite.max()) if finite.size else (0, 0)

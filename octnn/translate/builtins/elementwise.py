@@ -254,7 +254,7 @@ def pairwise(request: Call) -> Term | None:
         bound = {"least": s.least or t.least} if is_max else {"most": t.most or s.most}
         return call(request.name, a, b, type=type.but(**bound))
     if shape.scalar and (s.span.finite or t.span.finite):  # Python's keeps its first against a NaN
-        first, second = (a, b) if s.span.finite else (b, a)
+        first, second = (a, b) if s.span.finite and t.constant != 0 else (b, a)  # max(-0, 0) is 0
         if first.pure or second.pure:
             return call(
                 request.name,

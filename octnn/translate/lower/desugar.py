@@ -56,6 +56,17 @@ def _reads_any(names: set[str], or_end: bool, subscript: nodes.Expression) -> bo
     return (or_end and has_end) or not names.isdisjoint(variables.names(subscript))
 
 
+def _listed(target: nodes.Expression) -> list[nodes.Expression]:
+    """The targets that one such as `c{1:2}` stands for."""
+    match target:
+        case nodes.CellIndex(_, [nodes.Range(nodes.Number(float(first)), None, nodes.Number(float(last)))]):
+            places = range(int(first), int(last) + 1) if first.is_integer() and last - first < 100 else ()
+            return [
+                placed(target, replace(target, arguments=[nodes.Number(float(n), str(n))])) for n in places
+            ]
+    return []
+
+
 def _notes(node: nodes.Statement) -> dict[str, Any]:
     return {"line": node.line, "column": node.column, "comment": node.comment}
 
@@ -154,6 +165,8 @@ class Desugarer:
         match node:
             case nodes.MultiAssign([nodes.Name() as target], value, prints) if not isinstance(value, Loaded):
                 return [nodes.Assign(target, value, prints=prints, **_notes(node))]
+            case nodes.MultiAssign([_, _, *_] as targets) if any(map(_listed, targets)):
+                return [replace(node, targets=[each for one in targets for each in _listed(one) or [one]])]
             case nodes.Assign(target, value, str()) if variables.assigned(value) & set(
                 variables.names(target)
             ):
