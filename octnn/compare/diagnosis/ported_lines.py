@@ -27,6 +27,7 @@ from octnn.syntax import nodes
 LOOK_ALIKE, FORMULA = "look-alike", "formula"
 _COMPUTED = ast.Call, ast.BinOp, ast.Subscript, ast.Attribute, ast.UnaryOp, ast.Compare
 _OPTIMISES = re.compile(r"\bfmin\w+ \(")
+_OPTION = re.compile(r'(?:with|unless) (\w+)=("\w+"|\w+)')
 _SIGNS: dict[type, str] = {ast.Mod: "%", ast.Pow: "**", ast.Div: "/", ast.FloorDiv: "//"}
 
 
@@ -151,7 +152,16 @@ class PortedLines:
             readings.insert(0, replace(pair, bound=bound, from_0=True))
         for each in readings:
             for port in self._porter.ports(each.bound, each.results):
+                if changes := self._options_set(each):
+                    yield self._edit(each, replace(port, imports=(), assumptions=""), changes)
                 yield from (self._edit(each, port, changes) for changes in self._changes(each, port))
+
+    def _options_set(self, pair: _Pair) -> tuple[Replacement, ...]:
+        """Where the builtin's sentence names the option that its look-alike needs, that is the least edit."""
+        sentence = self._how_they_differ(pair)
+        options, names = dict(_OPTION.findall(sentence)), _look_alikes_in(sentence)
+        calls = (each for each in ast.walk(pair.node) if isinstance(each, ast.Call) and options)
+        return tuple(self._code.keywords(call, **options) for call in calls if called_name(call) in names)
 
     def _changes(self, pair: _Pair, port: Port) -> Iterator[tuple[Replacement, ...]]:
         code, node, statement = self._code, pair.node, self._code.statement(pair.node)
