@@ -304,7 +304,9 @@ class File(Node):
 
 @cache
 def _child_fields(kind: type[Node]) -> list[str]:
-    return [each.name for each in fields(kind) if each.repr]
+    return [
+        each.name for each in fields(kind) if each.repr and each.type not in ("str", "bool", "int", "float")
+    ]
 
 
 def children(node: Node) -> list[Node]:
@@ -330,4 +332,5 @@ def walk(*roots: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(reversed(children(node)))
+        if _child_fields(type(node)):
+            pending += children(node)[::-1]

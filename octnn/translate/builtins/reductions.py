@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from octnn.translate.builtins import operators
+from octnn.translate.builtins.ranges import parts_of
 from octnn.translate.builtins.rules import Call, Rules
 from octnn.translate.represent.conversions import arranged, as_float, as_number, full
 from octnn.translate.terms import Term, call, keyword, make, whole
@@ -66,6 +67,9 @@ def reduction(
     request: Call, term: Term, dimension: list[Term], associative: bool = False
 ) -> Reduction | None:
     term, scope = full(term), request.scope
+    if not dimension and (squeezed := term.made_by("unsqueezed")) and squeezed[0].array.vector:
+        is_whole = request.name not in ("cumsum", "cumprod", "diff")
+        term = squeezed[0] if is_whole else term  # as in max(Q(i, j, :))
     type = term.array
     given = dimension[0].array.constant if dimension else None
     if (
@@ -203,6 +207,8 @@ def extreme(request: Call) -> Term | None:
     measured = arguments[0].made_by("size")
     if measured and len(arguments) == 1 and request.nargout <= 1 and measured[1:]:
         return call(request.name, *measured[1:], type=arguments[0].array.shaped(SCALAR).but(native=True))
+    if len(arguments) == 1 and request.nargout <= 1 and (found := _of_a_few(request)):
+        return found
     plan = reduction(request, arguments[0], arguments[2:], associative=request.nargout <= 1)
     if plan is None or plan.array.array.element not in (INT, REAL) or not _is_filled(request, plan):
         return None
@@ -218,6 +224,18 @@ def extreme(request: Call) -> Term | None:
     places = type.holding(INT, POSITIONS.span).but(least=ONE, most=plan.length, native=type.scalar)
     axis = [] if plan.axis is None else [keyword("axis", plan.axis)]
     return call(f"rt.indexed.{request.name}", plan.array, *axis).but(outputs=(type, places))
+
+
+def _of_a_few(request: Call) -> Term | None:
+    """`min([a, b, c])`. Python's own is right where the first is no NaN."""
+    parts, type = parts_of(request.args[0]), request.arrays[0]
+    if len(parts) < 2 or not all(each.array.element in (INT, REAL) for each in parts):
+        return None
+    first = next((each for each in parts if each.array.span.finite), None)
+    if first is None:
+        return None
+    result = type.shaped(SCALAR).but(native=True, bits=max(each.array.bits for each in parts))
+    return call(request.name, first, *(each for each in parts if each is not first), type=result)
 
 
 @rule("cumsum", "cumprod", "diff")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 
 MOST_TERMS = 12
@@ -33,7 +34,7 @@ Product = tuple[Symbol, ...]
 class Size:
     """A polynomial with whole coefficients. Equal polynomials compare equal."""
 
-    __slots__ = ("constant", "terms")
+    __slots__ = ("constant", "floor", "terms")
 
     def __init__(self, terms: Iterable[tuple[Product, int]]) -> None:
         total: dict[Product, int] = {}
@@ -41,12 +42,13 @@ class Size:
             total[product] = total.get(product, 0) + factor
         self.terms = {product: factor for product, factor in total.items() if factor}
         self.constant: int | None = None if any(self.terms) else self.terms.get((), 0)
+        self.floor: int | None = None  # once `floor_of` has found it
 
     @staticmethod
     def of(value: Size | Symbol | int) -> Size:
         if isinstance(value, Size):
             return value
-        return Size([((value,), 1) if isinstance(value, Symbol) else ((), value)])
+        return Size([((value,), 1)]) if isinstance(value, Symbol) else _constant(value)
 
     @staticmethod
     def unknown(low: Size | int | None = 0, high: Size | None = None, one_or: Size | None = None) -> Size:
@@ -65,7 +67,10 @@ class Size:
         return hash(frozenset(self.terms.items()))
 
     def __add__(self, other: Size | int) -> Size:
-        return Size([*self.terms.items(), *Size.of(other).terms.items()])
+        other = Size.of(other)
+        if not (self.terms and other.terms):
+            return self if self.terms else other
+        return Size([*self.terms.items(), *other.terms.items()])
 
     def __neg__(self) -> Size:
         return Size((product, -factor) for product, factor in self.terms.items())
@@ -74,6 +79,8 @@ class Size:
         return self + -other
 
     def __mul__(self, other: Size | int) -> Size:
+        if other == 1 or self.constant == 1:
+            return self if other == 1 else Size.of(other)
         return Size(
             (tuple(sorted(mine + theirs, key=lambda symbol: symbol.serial)), factor * other_factor)
             for mine, factor in self.terms.items()
@@ -134,6 +141,11 @@ class Size:
         return bound is not None and bound.constant is not None and bound.constant >= 0
 
 
+@lru_cache(maxsize=256, typed=True)
+def _constant(value: int) -> Size:
+    return Size([((), value)])
+
+
 ZERO = Size.of(0)
 ONE = Size.of(1)
 # What a join keeps of sizes that differ: that they are at least 0, 1 or 2. Two of these need not be equal,
@@ -150,14 +162,18 @@ def same(a: Size | None, b: Size | None) -> bool:
 
 
 def at_least(a: Size | int | None, b: Size | int | None) -> bool:
-    return a is not None and b is not None and (Size.of(a) - b).never_negative()
+    if a is None or b is None:
+        return False
+    return a is b or (Size.of(a) - b).never_negative()
 
 
 def floor_of(size: Size) -> int:
     """The greatest of 0, 1 and 2 that it is proven to reach."""
     if size.constant is not None:
         return max(0, min(size.constant, 2))
-    return 2 if at_least(size, 2) else int(at_least(size, 1))
+    if size.floor is None:
+        size.floor = 2 if at_least(size, 2) else int(at_least(size, 1))
+    return size.floor
 
 
 def erased(*sizes: Size) -> Size:
