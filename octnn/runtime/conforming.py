@@ -277,7 +277,7 @@ def _as_octave(x: Value, shape: Shape) -> Value:
     if shape.may_be_empty and not len(x):
         return EMPTY
     if shape.form == "array":
-        return x[None] if shape.orientation == "row" else x
+        return x[None] if shape.orientation == "row" else x[:, None] if shape.may_be_empty else x
     items = [_as_octave(each, shape.parts[0]) for each in x]
     size = (0, 0) if not (x or shape.sizes) else (len(x), 1) if shape.orientation == "column" else (1, len(x))
     if shape.form == "list":

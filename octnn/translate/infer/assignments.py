@@ -24,6 +24,7 @@ from octnn.translate.types.values import (
     REAL,
     ROW,
     SCALAR,
+    TENSOR,
     UNKNOWN,
     Array,
     Items,
@@ -327,6 +328,8 @@ def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
     shape = context.usage.cautious_shape(
         (name, ()), new.type == UNKNOWN and name in context.program.exotic[routine]
     )
+    if shape.form == "array" and any(each.array.layout is TENSOR for each in new.walk()):
+        return new
     if shape.form == "array":  # nothing is known of its sizes
         shape = shape._replace(sizes=("0+",) * max(len(shape.sizes), 2))
     value = variables.bare(getattr(context.statement, "value", target))
