@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from octnn.translate.emit.checks import EntryCheck
 from octnn.translate.infer.units import Unit
 from octnn.translate.lower.routines import Routine
-from octnn.translate.names import function_name
 from octnn.translate.terms import Block, Compound, Simple, Term
 from octnn.translate.types.values import BOOL, INT, LIKE, REAL, Type, as_array
 
@@ -80,8 +79,8 @@ class Compiler:
         return not is_looped and bool(_OUTSIDE_LOOPS.fullmatch(form)) and _has_simple_subscripts(term)
 
     def _callee(self, unit: Unit, name: str) -> Unit | None:
-        own = {function_name(each.name): each for each in unit.routine.home.functions.values()}
-        routine = unit.findings.imports.get(name) or own.get(name)
+        home = unit.routine.home
+        routine = unit.findings.imports.get(name) or (home.function(name) if home.defines(name) else None)
         return self._unit_of(routine) if routine and name not in unit.routine.locals else None
 
 
