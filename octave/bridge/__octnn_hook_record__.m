@@ -1,7 +1,10 @@
-function outputs = __octnn_hook_record__ (name, original, inputs, count)
+function outputs = __octnn_hook_record__ (name, original, inputs, count, place)
   % Keep a call's arguments, globals and path: the first calls, ever rarer later ones, and those that are
   % unlike any before in their arguments or in the statements that they run.
   number = __octnn_count__ (name);
+  if (nargin > 4)  % The wrapper passes some calls by.
+    number = place;
+  end
   shared = __octnn_globals__ ();
   [form, kind] = form_of (inputs);
   is_chosen = is_new ([name " forms"], form, 20) | is_new ([name " kinds"], kind, 200) ...

@@ -362,10 +362,14 @@ class OctaveScript(OctaveSide):
     outputs: tuple[str, ...] = ("variables",)
     is_script = True
 
-    def __init__(self, bench: Workbench, path: Path, record: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, bench: Workbench, path: Path, record: Sequence[Path] = (), thins: bool = False
+    ) -> None:
+        """With `thins`, it looks at ever fewer of a function's calls, and `total` counts only those."""
         super().__init__(bench, path)
         if signature(self.source.text):
             raise InputError("this is a function, where a script was expected", path)
+        self._thins = thins
         self._recorded = [each for each in record if not is_submission(each)]
 
     def run(self, cases: list[Case], nout: int) -> list[Outcome]:
@@ -411,7 +415,7 @@ class OctaveScript(OctaveSide):
                 Path(os.path.abspath(file)) in mirror.needs_of(self.source.path).files
             )  # by its private/ or package
             home = mirror.copy_of(file).parent if stays else folder
-            hooks.install(home, file.stem, "record", mirror.add(file, ""), self.label_of(file))
+            hooks.install(home, file.stem, "record", mirror.add(file, ""), self.label_of(file), self._thins)
             text, blocks = instrument.marking_blocks(read_source(file), marks)
             hooks.original_of(home / file.name).write_text(text, encoding="utf-8")
             marks += len(blocks)

@@ -109,7 +109,8 @@ class Proof:
         functions = [each for each in self.project.reached([file]) if not self.selection.is_script(each)]
         bench.timeout = self.timeout or SCRIPT_SECONDS
         try:
-            script = OctaveScript(bench, file, functions)
+            # The script's own proof covers the calls that are passed by.
+            script = OctaveScript(bench, file, functions, thins=True)
             got = script.calls_so_far
         except OctnnError as error:
             return str(error), {}

@@ -19,9 +19,29 @@ _FROM_FILES |= {"quadv", "integral", "integral2", "dblquad", "ode45", "ode23", "
 SOLVERS = (_BUILT_IN | _FROM_FILES | FREE_CHOICES.keys()) - {"svd", "eig"}
 """They stop at a tolerance."""
 _ORIGINAL = "__octnn_original_"
+_WRAPPER = """function varargout = {name} (varargin)
+  varargout = __octnn_hook_{hook}__ ("{label}", {original}, varargin, nargout);
+end
+"""
+# A look at a call takes Octave as long as a hundred statements. This one looks at the first 64, then at
+# eight for each doubling, and tells the hook their numbers.
+_THINNING_WRAPPER = """function varargout = {name} (varargin)
+  persistent calls = 0 due = 1;
+  calls += 1;
+  if (calls < due)
+    varargout = {{}};
+    [varargout{{1:nargout}}] = {callee} (varargin{{:}});
+  else
+    due += 2 ^ ((calls >= 64) * (builtin ("floor", builtin ("log2", calls)) - 3));
+    varargout = __octnn_hook_{hook}__ ("{label}", {original}, varargin, nargout, calls);
+  end
+end
+"""
 
 
-def install(folder: Path, name: str, hook: str, file: Path | None = None, label: str = "") -> None:
+def install(
+    folder: Path, name: str, hook: str, file: Path | None = None, label: str = "", thins: bool = False
+) -> None:
     """Send the calls of a function, made from `folder`, through `__octnn_hook_HOOK__`.
 
     Where it is one of Octave's own files, `__octnn_keep_originals__` must have been given its name.
@@ -39,10 +59,9 @@ def install(folder: Path, name: str, hook: str, file: Path | None = None, label:
     # Octave picks its own svd for a double before it looks on the path, so the calls are renamed.
     if name == "svd" and not file.exists():
         wrapper = folder / "__octnn_svd.m"
+    text = _THINNING_WRAPPER if thins else _WRAPPER
     wrapper.write_text(
-        f"function varargout = {wrapper.stem} (varargin)\n"
-        f'  varargout = __octnn_hook_{hook}__ ("{label or name}", {original}, varargin, nargout);\n'
-        "end\n"
+        text.format(name=wrapper.stem, hook=hook, label=label or name, original=original, callee=original[1:])
     )
 
 
