@@ -71,6 +71,10 @@ def put(x: Value, new: Value, *subscripts: Value) -> Value:
             return x
         if (done := _put_quickly(x, new, subscripts)) is not None:
             return done
+    elif type(x) is Dense and x.ndim > 2 and x.shape[-1] > 1:
+        if (element := _element(x.dtype, new)) is not None and (place := one_element(x, subscripts)):
+            x[place] = element
+            return x
     elif type(x) is str and type(new) is str and len(subscripts) == 1 and (x + new).isascii():
         where = resolve(subscripts[0], len(x))
         if type(where.positions) is slice and where.positions.step in (None, 1) and where.length == len(new):

@@ -40,7 +40,10 @@ def regular_triangle(a: Array) -> str:
         return ""
     if not a.diagonal().all():
         return ""
-    return "U" if not np.tril(a, -1).any() else "L" if not np.triu(a, 1).any() else ""
+    from scipy.linalg import bandwidth
+
+    below, above = bandwidth(a)
+    return "U" if not below else "L" if not above else ""
 
 
 def _is_hermitian(a: Array) -> bool:
@@ -93,11 +96,10 @@ def _product(factors: Array) -> Value:
 
 def factored(a: Array) -> tuple[float, Function]:
     """The reciprocal condition number of a square matrix, and a function that solves with it."""
-    dtype = a.dtype
+    dtype, a = a.dtype, np.asfortranarray(a)
     if side := regular_triangle(a):
         rcond = lapack("trcon", dtype)(a, uplo=side)[0]
         return rcond, lambda b: lapack("trtrs", dtype)(a, b, lower=side == "L")[0]
-    a = np.asfortranarray(a)
     size = lapack("lange", dtype)("1", a)
     if not size < np.inf:
         return 0.0, np.copy

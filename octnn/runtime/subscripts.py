@@ -200,7 +200,19 @@ def one_element(a: Array, subscripts: tuple[Value, ...]) -> tuple[int, ...] | No
             i, j = float(i), float(j)
             if 1 <= i <= len(a) and 1 <= j <= a.shape[1] and i.is_integer() and j.is_integer():
                 return int(i) - 1, int(j) - 1
+    elif 1 < len(subscripts) <= a.ndim:
+        return _element_of_pages(a.shape, subscripts)
     return None
+
+
+def _element_of_pages(shape: Shape, subscripts: tuple[Value, ...]) -> tuple[int, ...] | None:
+    """Axes past the last subscript are taken at their start, so it must lie within its own."""
+    place = [0] * len(shape)
+    for axis, i in enumerate(subscripts):
+        if type(i) not in REAL or not 1 <= i <= shape[axis] or i % 1:
+            return None
+        place[axis] = int(i) - 1
+    return None if 0 in shape else tuple(place)
 
 
 def one_block(a: Array, subscripts: tuple[Value, ...]) -> tuple[Any, Any] | None:
