@@ -10,6 +10,8 @@ from octnn.runtime.errors import warn
 from octnn.runtime.registry import Function, quietly
 from octnn.runtime.values import Array, Value
 
+LARGE = 50  # rows, from which a look at the kind of matrix pays
+
 
 @functools.cache
 def lapack(name: str, dtype: Class) -> Function:

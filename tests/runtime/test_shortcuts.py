@@ -119,3 +119,19 @@ def test_a_quick_form_gives_what_the_builtin_does(name, data):
             general = entry.function.__wrapped__(*arguments)
         first = general[0] if isinstance(general, tuple) else general
         assert outcome(entry.quick, *arguments) == outcome(rt.value, first)
+
+
+@pytest.mark.parametrize("unit", [1, 1j])
+@pytest.mark.parametrize("form", [np.triu, np.tril, lambda a: (a + a.conj().T) / 2])
+def test_a_large_matrix_of_a_special_kind_has_its_inverse(form, unit):
+    a = form(unit * np.random.default_rng(0).random((60, 60)) + 60 * np.eye(60))
+    np.testing.assert_allclose(rt.inv(a) @ a, np.eye(60), atol=1e-14)
+
+
+def test_an_element_of_pages_is_found_as_in_octave():
+    a = np.arange(24.0).reshape((2, 3, 4), order="F")
+    assert [rt.index(a, *place) for place in [(2, 3, 4), (2, 3), (2, 4), (1.0, 1.0, 2.0)]] == [23, 5, 7, 6]
+    assert rt.put(a.copy(), -1, 2, 3, 2)[1, 2, 1] == rt.put(a.copy(), -1, 2, 6)[1, 2, 1] == -1
+    for place in (0, 1, 1), (1.5, 1, 1), (1, 1, 5), (3, 1):
+        with pytest.raises(rt.Error):
+            rt.index(a, *place)

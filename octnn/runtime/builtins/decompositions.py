@@ -149,12 +149,9 @@ def eig(x: Value, *others: Value, nargout: int = 1) -> Value:
 @stays_sparse
 def chol(x: Value, side: Value = "upper", *, nargout: int = 1) -> Value:
     a, is_lower = square(x, "chol"), choice("chol", side, "upper", "lower") == "lower"
-    if nargout < 2:
-        try:
-            return np.linalg.cholesky(a, upper=not is_lower)
-        except np.linalg.LinAlgError:
-            raise Error("chol: input matrix must be positive definite") from None
     factor, failed = lapack("potrf", a.dtype)(a, is_lower) if a.size else (a.copy(), 0)
+    if failed and nargout < 2:
+        raise Error("chol: input matrix must be positive definite")
     return factor[: failed - 1, : failed - 1] if failed else factor, failed
 
 
