@@ -10,7 +10,7 @@ from octnn.errors import InputError
 from octnn.port import gaps, heartbeat
 from octnn.port.advice import advise
 from octnn.port.cache import Cache
-from octnn.port.evidence import gather
+from octnn.port.evidence import Probes, gather
 from octnn.port.options import Options
 from octnn.port.output import Output, Translations, ports_among
 from octnn.port.report import Report
@@ -38,7 +38,7 @@ def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Repo
     report = Report(selection.shown(selection.project.root), options.out, skipped=selection.left_out())
     to_run = selection.scripts_to_run(options.run_scripts or (options.verify and not selection.is_tree))
     with ExitStack() as cleanups:
-        proof = None
+        proof, probes = None, None
         if options.verify or options.args or options.expressions or to_run:
             from octnn.port.proof import Proof
 
@@ -46,10 +46,15 @@ def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Repo
             proof = cleanups.enter_context(Proof(selection, output, report, options, progress))
             if options.args or options.expressions:
                 proof.take_arguments(options.args, options.expressions)
+            if _may_probe_at_once(selection, options, to_run):
+                project, seconds = selection.project, options.timeout or PROBING_SECONDS
+                probes = cleanups.enter_context(
+                    Probes(project, to_run, Output(project).lay_out, seconds, options.through_octave)
+                )
             proof.record(to_run)
         progress("Translating")
         ran, calls = (list(proof.scripts), proof.calls) if proof else ([], {})
-        translations = _translate(selection, output, options, ran, calls)
+        translations = _translate(selection, output, options, ran, calls, probes)
         writer = Writer(selection, output, destination, report, options.standalone)
         results = writer.write(translations, options.notebook)
         if proof and options.verify:
@@ -70,19 +75,29 @@ def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Repo
     return report
 
 
+def _may_probe_at_once(selection: Selection, options: Options, scripts: list[Path]) -> bool:
+    """One script leaves a core idle. Its probing port runs there, unless the two might meet in a file."""
+    if len(scripts) != 1 or options.general or options.jobs == 1:
+        return False
+    return selection.is_script(scripts[0]) and not selection.contacts.of(scripts[0])
+
+
 def _translate(
     selection: Selection,
     output: Output,
     options: Options,
     scripts: list[Path],
     calls: Mapping[Path, list[tuple[Any, ...]]],
+    probes: Probes | None,
 ) -> Translations:
     """`scripts` have run to their end in Octave, and `output.lay_out` puts ports in a scratch folder."""
     project, files = selection.project, selection.files
     evidence = None
     if (scripts or calls) and not options.general:
         seconds = options.timeout or PROBING_SECONDS
-        evidence = gather(project, scripts, calls, Output(project).lay_out, seconds, options.through_octave)
+        evidence = gather(
+            project, scripts, calls, Output(project).lay_out, seconds, options.through_octave, probes
+        )
     return translate(
         project,
         files,

@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from octnn.bridge.opaque import Opaque, replacing_opaque
 from octnn.port.output import Translations, called_by, ports_among
@@ -24,6 +24,72 @@ from octnn.translate.project import Project
 GRACE_SECONDS = 20  # to start, and to write what was found
 
 
+class Probes:
+    """The probing ports of some scripts. They run from the moment that it is entered.
+
+    `lay_out` writes ports and their data into a folder. Each script is given `seconds`.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        scripts: Sequence[Path],
+        lay_out: Callable[[Translations, Path], None],
+        seconds: float,
+        through_octave: bool = False,
+    ) -> None:
+        self.project, self.scripts, self._lay_out, self._seconds = project, list(scripts), lay_out, seconds
+        self._translations = translate(project, scripts, probing=True, through_octave=through_octave)
+        self._wanted = [each for each in scripts if self._mentions(each, "probe.")]
+        self._drawing = [each for each in self._wanted if self._mentions(each, "rt.rand")]
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._is_ended = False
+
+    def _mentions(self, script: Path, word: str) -> bool:
+        ports = ports_among(self._translations)
+        return any(word in ports[each].text for each in called_by(script, ports) if each in ports)
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as cleanups:
+            scratch = Path(cleanups.enter_context(tempfile.TemporaryDirectory(prefix="octnn-")))
+            self._lay_out(self._translations, scratch)
+            pool = cleanups.enter_context(ThreadPoolExecutor(os.cpu_count()))
+            self._runs = [pool.submit(self._probed, scratch, each) for each in self._wanted]
+            self._cleanups = cleanups.pop_all()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._is_ended = True
+        for process in self._processes:
+            process.kill()
+        self._cleanups.close()
+
+    def evidence(self) -> Evidence:
+        found = Evidence(has_draws=bool(self._drawing))
+        for run in self._runs:
+            found.update(run.result())
+        return found
+
+    def _probed(self, scratch: Path, script: Path) -> Evidence:
+        """What it found before it ended, or failed, or ran out of time."""
+        port = scratch / self.project.place_of(script)
+        result = port.with_suffix(".evidence")
+        settings = port.name, result.name, str(self._seconds), str(int(script in self._drawing))
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "octnn.port.probing", *settings],
+            cwd=port.parent,
+            env=os.environ | {"MPLBACKEND": "template", "OPENBLAS_NUM_THREADS": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=None if os.environ.get("OCTNN_DEBUG") else subprocess.DEVNULL,
+        ) as process:
+            self._processes.append(process)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.communicate(b"q\n" * 1000, 0 if self._is_ended else self._seconds + GRACE_SECONDS)
+            process.kill()
+        return pickle.loads(result.read_bytes()) if result.exists() and not self._is_ended else Evidence()
+
+
 def gather(
     project: Project,
     scripts: Sequence[Path],
@@ -31,31 +97,18 @@ def gather(
     lay_out: Callable[[Translations, Path], None],
     seconds: float,
     through_octave: bool = False,
+    started: Probes | None = None,
 ) -> Evidence:
-    """`lay_out` writes ports and their data into a folder. Each script is given `seconds`."""
+    """`started` may have run while Octave did."""
     evidence = Evidence()
     for file, recorded in calls.items():
         for arguments in recorded:
             evidence.add_call(site_of(file, file.stem), replacing_opaque(tuple(arguments), _stand_in))
-    probing = translate(project, scripts, probing=True, through_octave=through_octave)
-    ports = ports_among(probing)
-    wanted = [
-        each
-        for each in scripts
-        if any("probe." in ports[one].text for one in called_by(each, ports) if one in ports)
-    ]
-    with tempfile.TemporaryDirectory(prefix="octnn-") as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        lay_out(probing, Path(scratch))
-        drawing = [
-            each
-            for each in wanted
-            if any("rt.rand" in ports[one].text for one in called_by(each, ports) if one in ports)
-        ]
-        evidence.has_draws = bool(drawing)
-        for found in pool.map(
-            lambda each: _probed(Path(scratch, project.place_of(each)), seconds, each in drawing), wanted
-        ):
-            evidence.update(found)
+    if started and started.scripts == list(scripts):
+        evidence.update(started.evidence())
+    else:
+        with Probes(project, scripts, lay_out, seconds, through_octave) as probes:
+            evidence.update(probes.evidence())
     _share_among_copies(evidence, project, calls)
     return evidence
 
@@ -76,30 +129,3 @@ def _share_among_copies(evidence: Evidence, project: Project, called: Collection
 def _stand_in(value: Opaque) -> Any:
     """Of a handle, only that it can be called is of account."""
     return (lambda: None) if value.description.startswith("function handle") else None
-
-
-def _probed(port: Path, seconds: float, draws: bool) -> Evidence:
-    """What it found before it ended, or failed, or ran out of time."""
-    result = port.with_suffix(".evidence")
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "octnn.port.probing",
-        port.name,
-        result.name,
-        str(seconds),
-        str(int(draws)),
-    ]
-    environment = os.environ | {"MPLBACKEND": "template", "OPENBLAS_NUM_THREADS": "1"}
-    with contextlib.suppress(subprocess.TimeoutExpired):
-        subprocess.run(
-            command,
-            cwd=port.parent,
-            env=environment,
-            input=b"q\n" * 1000,
-            stdout=subprocess.DEVNULL,
-            stderr=None if os.environ.get("OCTNN_DEBUG") else subprocess.DEVNULL,
-            timeout=seconds + GRACE_SECONDS,
-        )
-    return pickle.loads(result.read_bytes()) if result.exists() else Evidence()

@@ -14,6 +14,7 @@ from octnn.translate import probe
 
 REPEATS = 30
 REPEAT_SECONDS = 2
+SHORT_SECONDS = 4
 
 
 def main(port: str, result: str, seconds: str, draws: str) -> None:
@@ -23,9 +24,10 @@ def main(port: str, result: str, seconds: str, draws: str) -> None:
     sys.path.insert(0, folder)
     try:
         timer.start()
+        start = time.process_time()
         _run(port)
         until = time.process_time() + REPEAT_SECONDS
-        for _ in range(REPEATS * int(draws)):
+        for _ in range(REPEATS * int(draws) * (time.process_time() - start < SHORT_SECONDS)):
             if time.process_time() < until and os.getcwd() == folder:
                 _run(port)
     except KeyboardInterrupt:

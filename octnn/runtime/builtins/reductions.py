@@ -196,7 +196,7 @@ def _extreme(name: str, choose: np.ufunc, locate: Function, of_numbers: Function
             best = reduced(lambda a, dim: extreme(a, EMPTY, dim), x, dim)
             return (best, value(first_places(x, best, dim))) if nargout > 1 else best
         a = _comparable(x)
-        if dim is None and a.size and is_vector(a.shape) and a.dtype.kind not in "ci":
+        if dim is None and a.size and a.size in a.shape and a.dtype.kind not in "ci":
             position = locate(a)
             if (found := a.flat[position]) == found:
                 return (found, Double(position + 1)) if nargout > 1 else found
