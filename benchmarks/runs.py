@@ -16,24 +16,26 @@ PYTHON = """
 import runpy, sys, time, octnn.runtime
 {prelude}
 octnn.runtime.rand("state", 1)
+octnn.runtime.randn("state", 1)
 start = {clock}
 runpy.run_path(sys.argv[1], run_name="__main__")
 print(f"\\nseconds {{{clock} - start}}")
 """
 NO_DRAWING = """
-class Drawn(float):
+class Drawn:
     __iter__ = lambda self: iter(())
     def __getattr__(self, name):
         return object.__getattribute__(self, name) if name.startswith("_") else Nothing()
 class Nothing:
-    __call__ = lambda self, *arguments, **keywords: Drawn(1)
+    __call__ = lambda self, *arguments, **keywords: Drawn()
     __getattr__ = lambda self, name: self
     __iter__ = lambda self: iter(())
 sys.modules["matplotlib"] = sys.modules["matplotlib.pyplot"] = octnn.runtime.plotting = Nothing()
 """
 LIBRARIES = "import scipy.linalg, scipy.special, octnn.files.formats"
 OCTAVE = """
-builtin('rand', 'state', 1); setenv('STARTED', sprintf('%f', {clock})); source('{script}');
+builtin('rand', 'state', 1); builtin('randn', 'state', 1);
+setenv('STARTED', sprintf('%f', {clock})); source('{script}');
 printf('\\nseconds %f', {clock} - str2double(getenv('STARTED')))
 """
 SLOWING_SETTINGS = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")

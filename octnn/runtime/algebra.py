@@ -7,7 +7,7 @@ import numpy as np
 from octnn.runtime.classes import is_single
 from octnn.runtime.diagonal import diagonal, divided_or_zero, rows_scaled, scaled
 from octnn.runtime.errors import Error, nonconformant
-from octnn.runtime.linear_systems import inverse_of, is_singular, regular_triangle, solution
+from octnn.runtime.linear_systems import LARGE, inverse_of, is_singular, regular_triangle, solution
 from octnn.runtime.operators import not_implemented, operands, power, rdivide, times, transpose
 from octnn.runtime.permutation import permuted
 from octnn.runtime.registry import QUIET, Function, builtin, quietly
@@ -135,11 +135,23 @@ def _structured_quotient(x: Value, y: Value, symbol: str) -> Value:
     a, b = _structured_operands(symbol, x, y)
     if is_diagonal(a):
         return value(rows_scaled(entries_of(a), a.shape[1], b, divided_or_zero))
+    if is_diagonal(b) and not is_sparse(a) and (scaled_inverse := _over_diagonal(a, b)) is not None:
+        return scaled_inverse
     if not is_sparse(a) or 0 in a.shape + b.shape:
         x = solution(matrix(a), matrix(b))
     else:
         x = QUIET().run(solved, a, matrix(b))
     return to_sparse(x) if is_sparse(a) and is_sparse(b) else value(x)
+
+
+@quietly
+def _over_diagonal(a: Array, b: Value) -> Value:
+    """`a \\ b` in a third of the work, if `a` is large, triangular and far from singular; else None."""
+    is_large = len(a) >= LARGE and a.shape == b.shape == (len(a), len(a))
+    if not (is_large and np.isfinite(entries_of(b)).all() and regular_triangle(a)):
+        return None
+    inverse, rcond = inverted(a)
+    return value(inverse * entries_of(b)) if rcond > 1e-6 else None
 
 
 def square(x: Value, name: str) -> Array:

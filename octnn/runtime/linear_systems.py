@@ -10,7 +10,7 @@ from octnn.runtime.errors import warn
 from octnn.runtime.registry import Function, quietly
 from octnn.runtime.values import Array, Value
 
-LARGE = 50  # rows, from which a look at the kind of matrix pays
+LARGE = 50  # rows. Below this, the work is done just as Octave does it, for its rounding
 
 
 @functools.cache
@@ -60,10 +60,16 @@ def _cholesky(a: Array) -> Array | None:
     return None if is_indefinite else lower
 
 
+def lies_by_rows(a: Array) -> bool:
+    """LAPACK is then given the transpose, as to reorder a large matrix takes longer than to solve with it."""
+    return len(a) >= LARGE and a.flags.c_contiguous
+
+
 def inverse_of(a: Array) -> Array | None:
     """None for a pivot of 0. That of a positive definite matrix is exactly symmetric, as in Octave."""
     if side := regular_triangle(a):
-        return lapack("trtri", a.dtype)(a, lower=side == "L")[0]
+        invert = lapack("trtri", a.dtype)
+        return invert(a.T, lower=side == "U")[0].T if lies_by_rows(a) else invert(a, lower=side == "L")[0]
     if _is_hermitian(a):
         upper, is_indefinite = lapack("potrf", a.dtype)(a)
         if not is_indefinite:
@@ -98,10 +104,12 @@ def _product(factors: Array) -> Value:
 
 def factored(a: Array) -> tuple[float, Function]:
     """The reciprocal condition number of a square matrix, and a function that solves with it."""
-    dtype, a = a.dtype, np.asfortranarray(a)
+    dtype, is_turned = a.dtype, lies_by_rows(a)
     if side := regular_triangle(a):
-        rcond = lapack("trcon", dtype)(a, uplo=side)[0]
-        return rcond, lambda b: lapack("trtrs", dtype)(a, b, lower=side == "L")[0]
+        held, is_lower = (a.T, side == "U") if is_turned else (np.asfortranarray(a), side == "L")
+        rcond = lapack("trcon", dtype)(held, norm="I" if is_turned else "1", uplo="UL"[is_lower])[0]
+        return rcond, lambda b: lapack("trtrs", dtype)(held, b, lower=is_lower, trans=is_turned)[0]
+    a = np.asfortranarray(a)
     size = lapack("lange", dtype)("1", a)
     if not size < np.inf:
         return 0.0, np.copy

@@ -36,6 +36,10 @@ from octnn.runtime.values import (
 GLOBALS: dict[str, Value] = {}
 LARGEST_REORDERED = 20_000  # past this, to reorder a matrix takes far longer than to multiply by it
 
+# Once it has seen a block this large freed, glibc keeps smaller ones for reuse. Until then it hands each
+# temporary matrix back to the system, and to get it again takes longer than the arithmetic on it.
+np.empty(30 * 2**20, np.uint8)
+
 
 def position(subscript: Value) -> int:
     """One subscript, counted from 0. Unlike `i - 1`, it raises for 0, a negative or a fraction."""

@@ -125,7 +125,13 @@ def test_a_quick_form_gives_what_the_builtin_does(name, data):
 @pytest.mark.parametrize("form", [np.triu, np.tril, lambda a: (a + a.conj().T) / 2])
 def test_a_large_matrix_of_a_special_kind_has_its_inverse(form, unit):
     a = form(unit * np.random.default_rng(0).random((60, 60)) + 60 * np.eye(60))
-    np.testing.assert_allclose(rt.inv(a) @ a, np.eye(60), atol=1e-14)
+    for held in a, np.asfortranarray(a):
+        np.testing.assert_allclose(rt.inv(held) @ a, np.eye(60), atol=1e-14)
+        np.testing.assert_allclose(rt.mldivide(held, a), np.eye(60), atol=1e-14)
+        np.testing.assert_allclose(a @ rt.mldivide(held, rt.diag(a[0] + 1)), np.diag(a[0] + 1), atol=1e-12)
+        if np.array_equal(a, a.conj().T):
+            np.testing.assert_allclose(rt.chol(held), np.linalg.cholesky(a, upper=True), atol=1e-14)
+            np.testing.assert_allclose(rt.chol(held, "lower"), np.linalg.cholesky(a), atol=1e-14)
 
 
 def test_an_element_of_pages_is_found_as_in_octave():

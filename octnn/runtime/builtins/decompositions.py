@@ -8,7 +8,7 @@ from octnn.runtime.builtins.linalg import plane, rank_tolerance
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
-from octnn.runtime.linear_systems import lapack
+from octnn.runtime.linear_systems import lapack, lies_by_rows
 from octnn.runtime.operators import operands
 from octnn.runtime.permutation import permutation
 from octnn.runtime.registry import builtin
@@ -149,7 +149,11 @@ def eig(x: Value, *others: Value, nargout: int = 1) -> Value:
 @stays_sparse
 def chol(x: Value, side: Value = "upper", *, nargout: int = 1) -> Value:
     a, is_lower = square(x, "chol"), choice("chol", side, "upper", "lower") == "lower"
-    factor, failed = lapack("potrf", a.dtype)(a, is_lower) if a.size else (a.copy(), 0)
+    if lies_by_rows(a):
+        factor, failed = lapack("potrf", a.dtype)(a.T, not is_lower)
+        factor = factor.T
+    else:
+        factor, failed = lapack("potrf", a.dtype)(a, is_lower) if a.size else (a.copy(), 0)
     if failed and nargout < 2:
         raise Error("chol: input matrix must be positive definite")
     return factor[: failed - 1, : failed - 1] if failed else factor, failed
