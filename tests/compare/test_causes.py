@@ -8,12 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+import octnn.compare.diagnosis.ported_lines  # noqa: F401 - each forked sandbox would import it anew
 from octnn.compare.diagnosis.advice import advice_on
 from octnn.compare.inputs.redrawing import fresh_cases
 from octnn.compare.model import Case
 from octnn.compare.report.data import result_as_json
 from octnn.compare.report.terminal import plain_text
 from octnn.runtime.registry import BUILTINS
+
+
+@pytest.fixture(scope="module", autouse=True)
+def loaded_builtins():
+    return list(BUILTINS)
 
 
 @pytest.fixture
