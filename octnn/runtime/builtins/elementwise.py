@@ -55,7 +55,7 @@ from octnn.runtime.values import (
     value,
 )
 
-_FEW = 16  # elements, for which the C library's own functions, and so Octave's last bit, cost next to nothing
+_FEW = 128  # elements, for which the C library's own functions, and so Octave's last bit, cost little
 _ROUND_INTEGERS = ("sind", "cosd", "sinc")
 _KEEP_DIAGONAL = ("sqrt", "deg2rad", "rad2deg")
 _EVERYWHERE = (-math.inf, math.inf)

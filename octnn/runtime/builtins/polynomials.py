@@ -1,5 +1,7 @@
 """Polynomials, filters and Fourier transforms."""
 
+import operator
+
 import numpy as np
 
 from octnn.runtime.algebra import mrdivide, square
@@ -159,6 +161,20 @@ def conv(x: Value, y: Value, shape: Value = "full") -> Array:
     return result[None] if shape_of(y if b.size >= a.size and shape == "full" else x)[0] == 1 else result
 
 
+def convolved(a: Array, kernel: Array) -> Array:
+    """The full convolution, as a sum of shifted multiples of `a`. SciPy's direct one is ten times slower.
+
+    As in Octave, a 0 in the kernel adds nothing, even to Inf or NaN.
+    """
+    if kernel.size > a.size and np.isfinite(a).all() and np.isfinite(kernel).all():
+        a, kernel = kernel, a
+    shape = [max(m + n - 1, 0) for m, n in zip(a.shape, kernel.shape, strict=True)]
+    total, a = np.zeros(shape, np.result_type(a, kernel), "F"), np.asfortranarray(a)
+    for place in np.argwhere(kernel.T)[:, ::-1].tolist():
+        total[tuple(map(slice, place, map(operator.add, place, a.shape)))] += kernel[tuple(place)] * a
+    return total
+
+
 @builtin(
     returns="real matrix",
     fresh=True,
@@ -166,13 +182,11 @@ def conv(x: Value, y: Value, shape: Value = "full") -> Array:
     "in another way, and `correlate2d` and `convolve` flip or pad otherwise.",
 )
 def conv2(x: Value, y: Value, third: Value = "full", shape: Value = "full") -> Array:
-    from scipy.signal import convolve2d
-
     if isinstance(third, str):
         a, b, shape = floating(x), floating(y), third
     else:
         a, b = floating(third), np.outer(_series(x), _series(y))
-    return in_precision_of(_part(convolve2d(a, b), a, b, shape), a, b)
+    return in_precision_of(_part(convolved(a, b), a, b, shape), a, b)
 
 
 @builtin(

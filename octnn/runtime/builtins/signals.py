@@ -3,7 +3,7 @@
 import numpy as np
 
 from octnn.runtime.arguments import call, choice, given, in_precision_of, reals, series, widened
-from octnn.runtime.builtins.polynomials import mirrored, symmetric
+from octnn.runtime.builtins.polynomials import convolved, mirrored, symmetric
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.forms import only_options
 from octnn.runtime.registry import Function, builtin
@@ -38,8 +38,6 @@ _window("hann", np.hanning, "signal")
 
 @builtin(returns="real array", fresh=True)
 def convn(x: Value, y: Value, shape: Value = "full") -> Array:
-    from scipy.signal import convolve
-
     ndim = max(len(shape_of(x)), len(shape_of(y)))
     a, b = padded(widened(x), ndim), padded(widened(y), ndim)
     if not (a.size and b.size):
@@ -49,9 +47,7 @@ def convn(x: Value, y: Value, shape: Value = "full") -> Array:
         {"full": slice(None), "same": slice(n // 2, n // 2 + m), "valid": slice(n - 1, m)}[part]
         for m, n in pairs
     ]
-    if part == "valid" and all(np.greater_equal(a.shape, b.shape)):
-        return in_precision_of(convolve(a, b, "valid", "direct"), x, y)
-    return in_precision_of(convolve(a, b, "full", "direct")[tuple(cuts)], x, y)
+    return in_precision_of(convolved(a, b)[tuple(cuts)], x, y)
 
 
 @builtin(
