@@ -145,8 +145,9 @@ class InputParser(Object):
         for parameter in self._of_kind("optional"):
             self._default(parameter)
         self._take_named(left)
-        for parameter in self._of_kind("named", "switch"):
-            self._default(parameter)
+        for kind in ("named", "switch"):
+            for parameter in sorted(self._of_kind(kind), key=lambda each: each.name):
+                self._default(parameter)
 
 
 @builtin(returns="any scalar", effects=True)

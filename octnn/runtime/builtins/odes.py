@@ -6,7 +6,7 @@ from octnn.runtime.arguments import given, reals
 from octnn.runtime.calling import check_callee, feval
 from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
-from octnn.runtime.runge_kutta import Control, integrated
+from octnn.runtime.runge_kutta import Control, integrated, until_event
 from octnn.runtime.values import (
     EMPTY,
     Array,
@@ -26,7 +26,7 @@ _NAMES = (
     *("MStateDependence", "Mass", "MassSingular", "MaxOrder", "MaxStep", "MvPattern", "NonNegative"),
     *("NormControl", "OutputFcn", "OutputSel", "Refine", "RelTol", "Stats", "Vectorized"),
 )
-_USED = {"AbsTol", "RelTol", "InitialStep", "MaxStep"}
+_USED = {"AbsTol", "RelTol", "InitialStep", "MaxStep", "Events"}
 
 
 def _full_name(spelling: Value) -> str:
@@ -38,13 +38,14 @@ def _full_name(spelling: Value) -> str:
 
 @builtin(returns="struct scalar")
 def odeset(*arguments: Value) -> Value:
-    options, left = dict.fromkeys(_NAMES, EMPTY), iter(arguments)
+    options: dict[str, Value] = {}
+    left = iter(arguments)
     for each in left:
         if isinstance(each, dict):
-            options |= {name: setting for name, setting in each.items() if not is_empty(setting)}
+            options |= {name: x for name, x in each.items() if name not in options or not is_empty(x)}
         else:
             options[_full_name(each)] = copy(value(next(left)))
-    return options
+    return options | {name: EMPTY for name in _NAMES if name not in options}
 
 
 @builtin(returns="any")
@@ -65,7 +66,7 @@ def _control(name: str, options: dict[str, Value], times: Array) -> Control:
 
 
 def _solver(name: str, method: str) -> None:
-    @builtin(name, returns="any", outputs=2, effects=True, fresh=True, check=check_callee)
+    @builtin(name, returns="any", outputs=5, effects=True, fresh=True, check=check_callee)
     def solve(function: Value, span: Value, start: Value, *extra: Value, nargout: int = 1) -> Value:
         if not nargout:
             raise Unsupported(f"{name} as a plot")
@@ -77,8 +78,22 @@ def _solver(name: str, method: str) -> None:
         def slope(t: float, y: Array) -> Array:
             return vector(doubles(feval(function, value(t), value(y.copy()), *extra), name))
 
-        t, y = integrated(method, slope, times, vector(doubles(start, name)), _control(name, options, times))
-        return (t, y) if nargout > 1 else {"x": value(t[None]), "y": value(y.T), "solver": name}
+        def watch(t: float, y: Array) -> list[Array]:
+            found = feval(options["Events"], value(t), value(y.copy()), *extra, nargout=3)
+            return [*np.broadcast_arrays(*[vector(reals(name, each)) for each in found])]
+
+        points = integrated(
+            method, slope, times, vector(doubles(start, name)), _control(name, options, times)
+        )
+        is_watched = not is_empty(options.get("Events", EMPTY))
+        passed, events = until_event(points, watch) if is_watched else (list(points), [])
+        t, y = map(np.array, zip(*passed, strict=True))
+        te, ye, ie = map(np.array, zip(*events, strict=True)) if events else (EMPTY,) * 3
+        if nargout > 1:
+            return t, y, te, ye, ie + 1.0
+        solution = {"x": t[None], "y": y.T, "solver": name}
+        solution |= {"xe": te, "ye": ye, "ie": ie + 1.0} if is_watched else {}
+        return {field: value(each) for field, each in solution.items()}
 
 
 _solver("ode45", "RK45")
