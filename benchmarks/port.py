@@ -7,7 +7,7 @@ from statistics import geometric_mean
 
 from benchmarks.exercise_folders import exercises, ported_scripts
 from benchmarks.timing import Ratio, combined
-from octnn.compare.octave_side import OctaveFunction, record_calls
+from octnn.compare.octave_side import OctaveFunction, OctaveScript
 from octnn.compare.python_side import PythonFunction
 from octnn.compare.workbench import SCRIPT_SECONDS, Workbench
 from octnn.course import FUNCTIONS
@@ -18,7 +18,7 @@ def function_times(folder: Path, scripts: list[Path]) -> Iterator[Ratio]:
     graded = [folder / f"{each.name}.m" for each in FUNCTIONS if each.exercise == folder.name]
     graded = [file for file in graded if file.exists()]
     with Workbench(SCRIPT_SECONDS) as bench:
-        recorded = [record_calls(bench, script, graded) for script in scripts]
+        recorded = [OctaveScript(bench, script, graded, thins=True).calls for script in scripts]
         for file in graded:
             if cases := [case for calls in recorded if file.stem in calls for case in calls[file.stem].cases]:
                 case = max(cases, key=lambda case: sum(getattr(each, "size", 1) for each in case.arguments))
@@ -33,8 +33,10 @@ def function_times(folder: Path, scripts: list[Path]) -> Iterator[Ratio]:
 
 
 def measure() -> Iterator[Ratio]:
+    functions = []
     with tempfile.TemporaryDirectory() as name:
-        folders = exercises(Path(name))
-        functions = [ratio for each in folders for ratio in function_times(each, ported_scripts(each))]
-    yield from functions
+        for folder in exercises(Path(name)):
+            for ratio in function_times(folder, ported_scripts(folder)):
+                functions.append(ratio)
+                yield ratio
     yield combined(f"{len(functions)} ported functions, geometric mean", functions, 2.0, geometric_mean)

@@ -93,7 +93,12 @@ def _in_range(element: str, x: Array) -> Array:
         raise Misfit("is not finite")
     if element not in WHOLE:
         return x
-    if not ((x >= WHOLE[element]) & (abs(x) <= LARGEST_WHOLE) & (x == np.floor(x))).all():
+    least = max(WHOLE[element], -LARGEST_WHOLE)
+    if not (
+        all(least <= each <= LARGEST_WHOLE and each % 1 == 0 for each in x.ravel().tolist())
+        if x.size < 32  # NumPy's calls take longer than these few
+        else ((x >= least) & (x <= LARGEST_WHOLE) & (x == np.floor(x))).all()
+    ):
         raise Misfit(f"is {x.item()}" if x.size == 1 else f"has an element that is no {element}")
     return x.astype(int)
 

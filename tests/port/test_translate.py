@@ -320,3 +320,17 @@ def test_a_recursion_on_ever_smaller_matrices_ends(port):
     square = np.array([[2.0, 0, 1, 4], [1, 3, 2, 0], [0, 1, 1, 1], [5, 0, 0, 2]])
     laplace = port({"laplace": [(square,)]}, laplace=text).laplace
     assert laplace(square) == pytest.approx(np.linalg.det(square))
+
+
+def test_a_queue_is_a_list_while_a_loop_takes_from_its_ends(port):
+    code = """function q = f(n)
+      q = [1 2];
+      while ~isempty(q) && q(1) < n
+        v = q(1);
+        q(1) = [];
+        for k = 1:2, q(end + 1) = 2 * v + k; end
+      end
+    end"""
+    f = port(f=code, examples={"f": [(4.0,)]}, runs=True).f
+    assert f(4).tolist() == [4, 5, 6, 7, 8]
+    assert "q.pop(0)" in f.text and f.text.count("list(q)") <= 1

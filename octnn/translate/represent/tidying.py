@@ -80,7 +80,7 @@ def _hoisted(term: Term, earlier: Block) -> bool:
 
 
 def _growing_in_lists(loop: Compound, earlier: Block) -> tuple[list[Term], list[Term]]:
-    """A vector that a loop only appends to is a list meanwhile, so that it is not copied each time."""
+    """A vector that a loop changes only at its ends is a list meanwhile, so it is not copied each time."""
     before: list[Term] = []
     after: list[Term] = []
     terms = list(terms_in([loop])) if loop.clauses[0].header.template.startswith(("for ", "while ")) else []
@@ -94,8 +94,10 @@ def _growing_in_lists(loop: Compound, earlier: Block) -> tuple[list[Term], list[
         if vector and vector.is_name and vector.array.vector and vector.matches(term.operands[0]):
             appends.setdefault(vector.template, []).append(term)
     for name, found in appends.items():
-        if _is_only_appended(name, found, terms):
-            _append_in_place([loop], set(found))
+        pops = {each: pop for each in terms if (pop := _as_pop(each, name))}
+        if _is_only_appended(name, found, [each for each in terms if each not in pops]):
+            pushes = {each: statement("$0.append($1)", *each.operands[1].operands) for each in found}
+            _replace([loop], pushes | pops)
             vector, type = found[0].operands[0], found[0].operands[1].array
             definition = _definition(name, earlier)
             if definition and (items := _as_list(definition[0].terms[definition[1]].operands[1])):
@@ -105,6 +107,14 @@ def _growing_in_lists(loop: Compound, earlier: Block) -> tuple[list[Term], list[
             dtype = [Term(f"dtype={type.element}")] * (type.element in (BOOL, INT))
             after.append(statement("$0 = $1", vector, call("np.array", vector, *dtype)))
     return before, after
+
+
+def _as_pop(term: Term, name: str) -> Term | None:
+    """Inference writes these slices where an end that is proven to be there is deleted."""
+    target, value = term.operands if term.template == "$0 = $1" else (term, term)
+    pop = {"$0[1:]": "$0.pop(0)", "$0[:-1]": "$0.pop()"}.get(value.template)
+    is_own = pop and target.template == name and target.matches(value.operands[0])
+    return statement(pop, target) if pop and is_own else None
 
 
 def _as_list(vector: Term) -> Term | None:
@@ -135,13 +145,10 @@ def _is_only_appended(name: str, appends: list[Term], terms: list[Term]) -> bool
     return mentions(terms, name) == 2 * len(appends) + harmless
 
 
-def _append_in_place(block: Block, appends: set[Term]) -> None:
+def _replace(block: Block, changes: dict[Term, Term]) -> None:
     for step in block:
         if isinstance(step, Simple):
-            step.terms = [
-                statement("$0.append($1)", *each.operands[1].operands) if each in appends else each
-                for each in step.terms
-            ]
+            step.terms = [changes.get(each, each) for each in step.terms]
         elif isinstance(step, Compound):
             for clause in step.clauses:
-                _append_in_place(clause.body, appends)
+                _replace(clause.body, changes)
