@@ -26,8 +26,9 @@ SIZES = {
     "mandelbrot": 500,
     "orbit": 500_000,
     "plate": 200,
-    "sieve": 3_000_000,
 }
+# As it starts, numbl would download its package manager.
+OFFLINE = {"NODE_OPTIONS": "--import=data:text/javascript,globalThis.fetch=null"}
 NUMBL = """
 best = Inf;
 for turn = 1:7
@@ -44,7 +45,9 @@ print(min(timeit.repeat(lambda: {name}({size}), number=1, repeat=7)), {name}({si
 
 
 def seconds_and_result(words: list[str], folder: Path) -> list[float]:
-    done = subprocess.run(words, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    done = subprocess.run(
+        words, cwd=folder, env=os.environ | OFFLINE, stdin=subprocess.DEVNULL, capture_output=True, check=True
+    )
     return list(map(float, done.stdout.split()))
 
 

@@ -11,7 +11,7 @@ from octnn.runtime.builtins.reductions import reducible
 from octnn.runtime.classes import convert, joined_class
 from octnn.runtime.diagonal import diagonal
 from octnn.runtime.errors import Error, Unsupported, warn
-from octnn.runtime.linear_systems import determinant, inverse_of, is_singular
+from octnn.runtime.linear_systems import determinant, inverse_of, is_singular, lapack
 from octnn.runtime.operators import minus, operands
 from octnn.runtime.permutation import inverse_permutation
 from octnn.runtime.registry import Function, builtin, quietly
@@ -84,17 +84,23 @@ def rank_tolerance(a: Array, singular: Array, given: Value = None) -> float:
     return max(a.shape) * singular.max(initial=0) * np.finfo(a.dtype).eps if given is None else number(given)
 
 
-@builtin(returns="real matrix", fresh=True)
+def _small_pseudoinverse(x: Value, *tolerance: Value) -> Value:
+    """Of full rank."""
+    if tolerance or not (type(x) is Dense and x.dtype is DOUBLE and x.ndim == 2 and 1 < x.size < 400):
+        return None
+    if not 1e-200 < np.vdot(x, x) < 1e200:
+        return None
+    left, singular, right, failed = lapack("gesdd", DOUBLE)(x, full_matrices=False)
+    return None if failed or singular[-1] < 1e-12 * singular[0] else (right.T / singular).dot(left.T)
+
+
+@builtin(returns="real matrix", fresh=True, quick=_small_pseudoinverse)
 def pinv(x: Value, tolerance: Value = None) -> Array:
     if is_diagonal(x):
         entries = entries_of(x)
         is_kept = (abs(entries) >= rank_tolerance(x, abs(entries), tolerance)) & (entries != 0)
         return diagonal(np.where(is_kept, 1 / entries, 0), x.shape[::-1])
     a = plane(x, "pinv")
-    if tolerance is None and len(a) == a.shape[1] < 20:
-        inverse, rcond = inverted(a)
-        if rcond > 1e-4:  # Far from singular, the inverse is the same and costs less.
-            return inverse
     if not np.isfinite(a).all():
         return np.full(a.shape[::-1], np.nan, a.dtype)
     left, singular, right = np.linalg.svd(a, full_matrices=False)
