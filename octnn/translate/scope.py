@@ -77,6 +77,11 @@ class Feedback:
     """What a pass over a body finds too late for its earlier lines. These only grow."""
 
     start_as_none: set[str] = field(default_factory=set)
+    no_doubles: set[nodes.Statement] = field(default_factory=set)  # the appends that `[]` cannot stand before
+
+    @property
+    def size(self) -> int:
+        return len(self.start_as_none) + len(self.no_doubles)
 
 
 @dataclass

@@ -97,6 +97,8 @@ def fault(case, expected, folder, general):
             if isinstance(expected, str) and "bug" not in translation.cause
             else f"refused: {translation}"
         )
+    if any("has a bug" in each.cause for each in translation.gaps):
+        return translation.text
     namespace, printed = {}, io.StringIO()
     exec(translation.text, namespace)
     rt.GLOBALS.clear()

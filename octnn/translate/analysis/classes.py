@@ -1,7 +1,8 @@
-"""Which variables may well hold something else than real doubles, though inference cannot see what."""
+"""Which variables and fields may well hold something else than real doubles, where inference cannot see."""
 
 from collections import defaultdict
 
+from octnn.runtime import BUILTINS
 from octnn.runtime.shapes import STORED
 from octnn.syntax import nodes
 from octnn.translate.analysis import habits, variables
@@ -15,24 +16,22 @@ _SPARSE = {"sparse", "speye", "spdiags", "spalloc", "sprand", "sprandn"}
 _CLEANSING = {"size", "numel", "length", "rows", "columns", "isempty", "find", "nnz", "norm", "nonzeros"}
 _CLEANSING |= {"full", "double", "im2double", "real", "imag", "abs", "angle"}
 
-Names = defaultdict[Routine, set[str]]
 
+class Spread:
+    """From what makes such values along assignments, in any order: up to callers, then down to callees.
 
-def exotic_names(routines: list[Routine]) -> Names:
-    names = _Spread(routines, _PICTURES | _COMPLEX | _OBJECTS).names
-    for routine, more in _Spread(routines, _SPARSE).names.items():
-        names[routine] |= more
-    return names
+    A field of one name is taken to be one thing in all functions.
+    """
 
+    makers: set[str] = _PICTURES | _COMPLEX | _OBJECTS
 
-class _Spread:
-    """From the builtins that make such values along assignments, in any order: up to callers, then down."""
-
-    def __init__(self, routines: list[Routine], makers: set[str]) -> None:
-        self.names: Names = defaultdict(set)
-        self._makers, self._giving = makers, set[Routine]()
+    def __init__(self, routines: list[Routine]) -> None:
+        self.names: defaultdict[Routine, set[str]] = defaultdict(set)
+        self.fields: set[str] = set()
+        self._giving: set[Routine] = set()
+        self._sharing = reversed_edges({each: {*each.declared, *_fields_in(each)} for each in routines})
         callers = reversed_edges({each: each.callees for each in routines})
-        self._pending = dict.fromkeys(filter(self._makes_one, routines))
+        self._pending = dict.fromkeys(filter(self.makes_one, routines))
         reached = dict(self._pending)
         while self._pending:
             routine, _ = self._pending.popitem()
@@ -40,24 +39,31 @@ class _Spread:
             if routine not in self._giving and not self.names[routine].isdisjoint(routine.outputs):
                 self._giving.add(routine)
                 self._pending |= dict.fromkeys(callers.get(routine, ()))
-                reached |= self._pending
+            reached[routine] = None
         self._pending = reached
         while self._pending:
             routine, _ = self._pending.popitem()
             self._assign(routine)
             self._pass(routine)
 
-    def _makes_one(self, routine: Routine) -> bool:
+    def makes_one(self, routine: Routine) -> bool:
         own = {each.name for one in routine.lambdas for each in one.parameters}
-        return routine.asks_for(*self._makers - own) or any(map(self._is_imaginary, routine.nodes))
+        return routine.asks_for(*self.makers - own) or any(map(self.is_one, routine.nodes))
 
-    def _is_imaginary(self, node: nodes.Node) -> bool:
-        return self._makers is not _SPARSE and isinstance(getattr(node, "value", None), complex)
+    def is_one(self, node: nodes.Node) -> bool:
+        return isinstance(node, nodes.Number) and isinstance(node.value, complex)
 
     def _assign(self, routine: Routine) -> None:
         for node in routine.nodes:
-            if isinstance(node, nodes.Assign | nodes.MultiAssign) and self._holds(routine, node.value):
-                self._add(routine, *variables.names(*map(variables.root, variables.targets(node))))
+            match node:
+                case nodes.Assign() | nodes.MultiAssign() if self.holds(routine, node.value):
+                    for name, path in filter(None, map(variables.place_of, variables.targets(node))):
+                        field = next((each for each in reversed(path) if each.isidentifier()), None)
+                        self._add_field(field) if field else self._add(routine, name)
+                case nodes.Index(nodes.Name("struct"), arguments):
+                    for key, value in zip(arguments[::2], arguments[1::2], strict=False):
+                        if isinstance(key, nodes.String) and self.holds(routine, value):
+                            self._add_field(key.value)
 
     def _pass(self, routine: Routine) -> None:
         for node in routine.nodes:
@@ -65,26 +71,103 @@ class _Spread:
                 case nodes.Index(nodes.Name(name), arguments) if name not in routine.locals:
                     callee = routine.home.function(name)
                     for place, each in enumerate(arguments):
-                        if callee and callee.parameters and self._holds(routine, each):
+                        if callee and callee.parameters and self.holds(routine, each):
                             self._add(callee, callee.parameters[min(place, len(callee.parameters) - 1)])
 
-    def _add(self, routine: Routine, *names: str) -> None:
-        if not self.names[routine].issuperset(names):
-            self.names[routine].update(names)
-            self._pending[routine] = None
+    def _add(self, routine: Routine, name: str) -> None:
+        for each in self._sharing[name] if name in routine.declared else [routine]:
+            if name not in self.names[each]:
+                self.names[each].add(name)
+                self._pending[each] = None
 
-    def _holds(self, routine: Routine, node: nodes.Node) -> bool:
+    def _add_field(self, field: str) -> None:
+        if field not in self.fields:
+            self.fields.add(field)
+            self._pending |= dict.fromkeys(self._sharing.get(f".{field}", ()))
+
+    def holds(self, routine: Routine, node: nodes.Node) -> bool:
         match node:
-            case nodes.Name(name) | nodes.Index(nodes.Name(name)) if name in routine.locals:
+            case nodes.Name(name) if name in routine.visible:
                 return name in self.names[routine]
             case nodes.Name(name):
-                return name in self._makers or routine.home.function(name) in self._giving
-            case nodes.Index(nodes.Name(name)) if name in _CLEANSING:
+                return name in self.makers or routine.home.function(name) in self._giving
+            case nodes.Field(base, name):
+                return name in self.fields or self.holds(routine, base)
+            case nodes.Index(nodes.Name(name)) if name not in routine.visible:
+                return name != "struct" and self.passes_through(name) and self._any(routine, node)
+            case nodes.Index(base) | nodes.CellIndex(base):
+                return self.holds(routine, base)
+        return not isinstance(node, nodes.Lambda) and (self.is_one(node) or self._any(routine, node))
+
+    def passes_through(self, function: str) -> bool:
+        return function not in _CLEANSING
+
+    def _any(self, routine: Routine, node: nodes.Node) -> bool:
+        return any(self.holds(routine, each) for each in nodes.children(node))
+
+
+class _SparseSpread(Spread):
+    makers = _SPARSE
+
+    def is_one(self, node: nodes.Node) -> bool:
+        return False
+
+    def holds(self, routine: Routine, node: nodes.Node) -> bool:
+        """A full matrix makes a sum or a product full."""
+        if not (isinstance(node, nodes.Binary) and node.operator in ("*", "+", "-", "\\")):
+            return super().holds(routine, node)
+        sides = [(each, self.holds(routine, each)) for each in (node.left, node.right)]
+        scales = node.operator == "*" and any(holds for _, holds in sides)
+        return all(holds or (scales and not habits.looks_like_array(each)) for each, holds in sides)
+
+
+class _TextSpread(Spread):
+    def makes_one(self, routine: Routine) -> bool:
+        return True
+
+    def is_one(self, node: nodes.Node) -> bool:
+        return isinstance(node, nodes.String)
+
+    def holds(self, routine: Routine, node: nodes.Node) -> bool:
+        match node:
+            case nodes.Binary() | nodes.Unary() | nodes.Range():
                 return False
-            case nodes.Lambda():
-                return False
-            case nodes.Binary("*" | "+" | "-" | "\\" as operator) if self._makers is _SPARSE:
-                sides = [(each, self._holds(routine, each)) for each in (node.left, node.right)]
-                scales = operator == "*" and any(holds for _, holds in sides)
-                return all(holds or (scales and not habits.looks_like_array(each)) for each, holds in sides)
-        return self._is_imaginary(node) or any(self._holds(routine, each) for each in nodes.children(node))
+            case nodes.Index(nodes.Name(name), arguments) if name not in routine.visible:
+                if callee := routine.home.function(name):
+                    held = (each for each in arguments if not isinstance(each, nodes.String))
+                    return callee in self._giving or any(self.holds(routine, each) for each in held)
+                kind = _kind_of(name)
+                is_like = kind in ("same", "any", "cell") and name not in _READING_NUMBERS
+                is_read = name in ("fgetl", "fgets", "regexp", "textscan", "strsplit")
+                return (
+                    kind in ("char", "text", "cellstr")
+                    or is_read
+                    or (is_like and any(self.holds(routine, each) for each in arguments[:1]))
+                )
+            case nodes.Name(name) if name not in routine.visible:
+                return routine.home.function(name) in self._giving
+        return super().holds(routine, node)
+
+
+_READING_NUMBERS = ("load", "csvread", "dlmread", "str2num", "str2double", "sscanf", "struct", "optimset")
+
+
+def _kind_of(builtin: str) -> str:
+    return next((each.kind for each in BUILTINS[builtin].returns), "") if builtin in BUILTINS else ""
+
+
+def _fields_in(routine: Routine) -> set[str]:
+    return {f".{each.name}" for each in routine.nodes if isinstance(each, nodes.Field)}
+
+
+class Classes:
+    def __init__(self, routines: list[Routine]) -> None:
+        self._numeric = Spread(routines), _SparseSpread(routines)
+        self._all = *self._numeric, _TextSpread(routines)
+        self.fields = set[str]().union(*(each.fields for each in self._all))
+
+    def is_exotic(self, routine: Routine, name: str) -> bool:
+        return any(name in each.names[routine] for each in self._all)
+
+    def has_exotic_numbers(self, routine: Routine) -> bool:
+        return any(each.names[routine.top] for each in self._numeric)

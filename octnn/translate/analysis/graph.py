@@ -8,6 +8,7 @@ from octnn.translate.analysis import variables
 from octnn.translate.lower.routines import Routine
 
 Node = TypeVar("Node", bound=Hashable)
+Target = TypeVar("Target", bound=Hashable)
 
 
 def _postorder(starts: Iterable[Node], edges: Mapping[Node, Iterable[Node]], seen: set[Node]) -> list[Node]:
@@ -54,8 +55,8 @@ def handled_by(routine: Routine) -> Iterator[Routine]:
     )
 
 
-def reversed_edges(edges: Mapping[Node, Iterable[Node]]) -> dict[Node, list[Node]]:
-    reverse: dict[Node, list[Node]] = {}
+def reversed_edges(edges: Mapping[Node, Iterable[Target]]) -> dict[Target, list[Node]]:
+    reverse: dict[Target, list[Node]] = {}
     for node, targets in edges.items():
         for each in targets:
             reverse.setdefault(each, []).append(node)

@@ -8,11 +8,13 @@ NumPy adds in another order, which shows in the last bit. That is harmless, unle
 - `assert(a, b)` with no tolerance, or one of a few `eps`, compares the last bit.
 """
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
-from octnn.translate.analysis.graph import handled_by, reached
+from octnn.translate.analysis.graph import handled_by, reached, reaching
 from octnn.translate.lower.evaluated import Evaluated
 from octnn.translate.lower.routines import Routine
 
@@ -41,8 +43,37 @@ def rounding_of(routines: list[Routine]) -> Rounding:
         if not any(each.asks_for(*_DRAWS) for each in reached([driver])):
             rounding.exact |= reached(handled_by(driver))
             rounding.by_columns |= {driver, *(each for each in routines if driver in each.callees)}
+            callers = reaching([driver], routines)
+            rounding.exact |= reached(helper for each in callers for helper in _preparing(each, callers))
     rounding.exact |= rounding.asserting
     return rounding
+
+
+def _preparing(routine: Routine, searching: set[Routine]) -> Iterator[Routine]:
+    """The functions whose results it hands to one that searches."""
+    calls = (
+        each for each in routine.nodes if isinstance(each, nodes.Index) and isinstance(each.base, nodes.Name)
+    )
+    handed = [
+        part
+        for each in calls
+        if routine.home.function(variables.last_name(each.base)) in searching
+        for part in each.arguments
+    ]
+    sources = defaultdict(list)
+    for node in routine.nodes:
+        if isinstance(node, nodes.Assign | nodes.MultiAssign):
+            for name in variables.binds(node):
+                sources[name].append(node.value)
+    for value in handed:
+        for name in variables.names(value):
+            handed += sources.pop(name, [])
+            if (
+                name not in routine.locals
+                and (function := routine.home.function(name))
+                and function not in searching
+            ):
+                yield function
 
 
 def _seeds(routine: Routine) -> bool:

@@ -34,7 +34,7 @@ class Usage(Votes):
             return Shape(form, orientation="row", parts=(self.shape(_item(place)),))
         return self._struct(place) if "struct" in votes else self._numeric(name, votes, True)
 
-    def cautious_shape(self, place: Place, is_exotic: bool = False) -> Shape:
+    def cautious_shape(self, place: Place, is_exotic: bool, exotic_fields: set[str]) -> Shape:
         """Where a vector may lie either way, and it matters which, it is taken for a matrix."""
         shape = self.shape(place)
         if is_exotic:
@@ -48,11 +48,13 @@ class Usage(Votes):
             return (
                 shape
                 if is_blind and not place[1] and self._is_numeric(place)
-                else self._cautious(place, shape)
+                else self._cautious(place, shape, exotic_fields)
             )
-        return self._cautious(place, shape)
+        return self._cautious(place, shape, exotic_fields)
 
-    def _cautious(self, place: Place, shape: Shape) -> Shape:
+    def _cautious(self, place: Place, shape: Shape, exotic_fields: set[str]) -> Shape:
+        if shape.form in ("scalar", "array", "any") and not exotic_fields.isdisjoint(place[1]):
+            return UNKNOWN
         if shape.form in ("scalar", "array", "any") and not self._is_numeric(place):
             return UNKNOWN
         if shape.form == "scalar" and self.votes.get(place, set()).isdisjoint(("scalar", "default", "count")):
@@ -60,10 +62,10 @@ class Usage(Votes):
         if shape.form == "array" and len(shape.sizes) == 1:
             return shape._replace(sizes=shape.sizes * 2, orientation="column")
         inner = (
-            (name, self._cautious((place[0], (*place[1], name.removesuffix("?"))), each))
+            (name, self._cautious((place[0], (*place[1], name.removesuffix("?"))), each, exotic_fields))
             for name, each in shape.fields
         )
-        parts = tuple(self._cautious(_item(place), each) for each in shape.parts)
+        parts = tuple(self._cautious(_item(place), each, exotic_fields) for each in shape.parts)
         return shape._replace(fields=tuple(each for each in inner if each[1] != UNKNOWN), parts=parts)
 
     def _is_numeric(self, place: Place) -> bool:
@@ -104,6 +106,9 @@ class Usage(Votes):
                 case nodes.Index(nodes.Name(function), [nodes.Name(used)]) if used == name:
                     blind += function in habits.BLIND - routine.visible and not routine.home.defines(function)
         return uses == blind and name not in routine.outputs and name not in routine.reassigned
+
+    def has_several_values(self, name: str) -> bool:
+        return len(self._sources.get((name, ()), ())) + (name in self.routine.parameters) > 1
 
     def fields_needed(self, name: str) -> set[str]:
         """Those that the code reads, and does not set."""

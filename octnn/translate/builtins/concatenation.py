@@ -220,6 +220,8 @@ def _joined_lists(scope: Scope, items: list[Term], layout: Layout) -> Term | Non
     item = join_all(kinds) if kinds else None
     if lists[0].records and not (isinstance(item, Struct) and not item.optional and not item.is_open):
         return None
+    if len({tuple(dict(each.fields)) for each in kinds if isinstance(each, Struct) and lists[0].records}) > 1:
+        return None
     length = added(*(each.length for each in lists)) or Size.unknown()
     if any(each.blank or each.hollow for each in lists) and not scope.at_least(length, 1):
         return None

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from octnn.syntax import nodes
+from octnn.translate.analysis import variables
 from octnn.translate.represent.conversions import (
     accepted,
     arranged,
@@ -211,7 +213,12 @@ def _arithmetic(scope: Scope, operator: str, operands: Aligned) -> Term | None:
     if a.array.element in (BOOL, MIXED) and b.array.element in (BOOL, MIXED):
         a = as_number(a)
     if not operands.real:
-        is_exact = not (scope.options.general or scope.exact or (symbol == "/" and operands.native))
+        is_exact = not (
+            scope.options.general
+            or scope.exact
+            or (symbol == "*" and _may_overflow(scope, a, b))
+            or (symbol == "/" and operands.native)
+        )
         return (
             make(f"$0 {symbol} $1", a, b, type=shape.holding(COMPLEX).but(native=operands.native))
             if is_exact
@@ -293,11 +300,23 @@ def _may_diverge(scope: Scope, term: Term) -> bool:
     )
 
 
+def _may_overflow(scope: Scope, a: Term, b: Term) -> bool:
+    """Of a complex product in a loop that nothing stops. Octave's then gives Inf, where NumPy's gives NaN."""
+    loop = scope.loops[-1].loop if scope.loops else None
+    is_endless = isinstance(loop, nodes.For) and not variables.jumps(loop.body, nodes.Break)
+    return (
+        is_endless
+        and not (a.array.real or b.array.real)
+        and _may_diverge(scope, a)
+        and _may_diverge(scope, b)
+    )
+
+
 def _power(scope: Scope, _operator: str, operands: Aligned) -> Term | None:
     a, b, shape = as_number(operands.a), as_number(operands.b), operands.shape
     s, t = a.array, b.array
     if not operands.real:
-        is_exact = t.constant == 2 and not scope.options.general
+        is_exact = t.constant == 2 and not (scope.options.general or _may_overflow(scope, a, a))
         return (
             make("$0 ** $1", a, b, type=shape.holding(COMPLEX)) if is_exact and not operands.native else None
         )
@@ -325,7 +344,8 @@ def _power(scope: Scope, _operator: str, operands: Aligned) -> Term | None:
     if span.finite and s.constant is not None and (exponent or 0) < 0:
         return make("$0 ** $1", a, b, type=type.but(native=operands.native))
     # Python's own `**` raises for 0 to a negative power, and on overflow, which a small power hardly meets.
-    is_small = exponent in (2, 3, 4) and not scope.options.general
+    is_huge = s.span.finite and max(-s.span.low, s.span.high) > 1e75 and s.span.low == s.span.high
+    is_small = exponent in (2, 3, 4) and not (scope.options.general or is_huge)
     if operands.native and is_small and _may_diverge(scope, a):
         square = _arithmetic(scope, ".*", Aligned(a, a, shape)) if exponent == 2 and a.is_name else None
         return square or call("np.float_power", a, b, type=type)

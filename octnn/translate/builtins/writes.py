@@ -63,7 +63,11 @@ def write(scope: Scope, place: Term, steps: list[Step], value: Term, exists: boo
         return Write([assignment(place, value)], value.type)
     if not exists or (place.array.is_brackets and place.pure):
         is_element = (
-            exists and len(steps) == 1 and steps[0].kind == "(" and value.array.element in (BOOL, MIXED)
+            exists
+            and place.is_name
+            and len(steps) == 1
+            and steps[0].kind == "("
+            and value.array.element in (BOOL, MIXED)
         )
         value = as_float(value) if is_element else value  # [] holds doubles
         if value is not DELETE and (made := _created(scope, steps, value)):
@@ -198,7 +202,7 @@ def _same_fields(type: Items, item: Type) -> bool:
     return all(
         isinstance(each, Struct) and not each.optional and not each.is_open for each in (type.item, item)
     ) and (
-        dict(type.item.fields).keys() == dict(item.fields).keys()  # type: ignore[attr-defined]
+        list(dict(type.item.fields)) == list(dict(item.fields))  # type: ignore[attr-defined]
     )
 
 

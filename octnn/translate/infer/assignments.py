@@ -9,29 +9,26 @@ from octnn.translate.builtins.rules import Call
 from octnn.translate.builtins.strings import shown
 from octnn.translate.builtins.writes import DELETE, Step, assignment
 from octnn.translate.infer import calls, expressions
+from octnn.translate.infer.checking import as_counted, as_used
 from octnn.translate.infer.units import Context
 from octnn.translate.lower.expanding import Loaded
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, checked, helper, simplest
+from octnn.translate.represent.conversions import accepted, helper, simplest
 from octnn.translate.represent.ownership import copied, owned
 from octnn.translate.terms import COLON, Term, call, keyword, make, sharing, statement, text, whole
 from octnn.translate.types.lattice import is_readable
-from octnn.translate.types.notation import shape_of, type_of
 from octnn.translate.types.values import (
     COLUMN,
     INT,
     MATRIX,
     REAL,
     ROW,
-    SCALAR,
-    TENSOR,
     UNKNOWN,
     Array,
     Items,
     Struct,
     Type,
     as_array,
-    is_opaque,
 )
 
 
@@ -288,7 +285,7 @@ def store(context: Context, target: nodes.Expression, new: Term) -> list[Term]:
         return _store_shared(context, name, target, new)
     if not isinstance(target, nodes.Name):
         return _store_part(context, name, target, new if new is DELETE else _part_value(context, target, new))
-    new = owned(context, _as_counted(context, target, _as_used(context, target, new)), place)
+    new = owned(context, as_counted(context, target, as_used(context, target, new)), place)
     if name in context.pinned:
         new = accepted(new)
     context.bind(name, new.type, borrowed=not new.fresh)
@@ -306,73 +303,6 @@ def store(context: Context, target: nodes.Expression, new: Term) -> list[Term]:
 def _part_value(context: Context, target: nodes.Expression, new: Term) -> Term:
     is_element = isinstance(target, nodes.Index) and new.array.element
     return new if is_element else owned(context, new, variables.place_of(target) or ("", ()))
-
-
-def _as_used(context: Context, target: nodes.Name, new: Term) -> Term:
-    """In a function that assumes real doubles, a value that no run has shown is typed by its use."""
-    name, routine = target.name, context.routine
-    is_open = (
-        context.options.assumes and bool(routine.parameters) and not (context.is_guarded or context.exact)
-    )
-    if (
-        not is_open
-        or not is_opaque(new.type)
-        or new.origin[0] in ("gap", "unchecked")
-        or context.statement in context.findings.gaps
-    ):
-        return new
-    if name in context.usage.asked or not routine.read.after(context.statement, name) or _was_seen(context):
-        return new
-    if context.usage.may_be_no_double(name):
-        return new
-    shape = context.usage.cautious_shape(
-        (name, ()), new.type == UNKNOWN and name in context.program.exotic[routine]
-    )
-    if shape.form == "array" and any(each.array.layout is TENSOR for each in new.walk()):
-        return new
-    if shape.form == "array":  # nothing is known of its sizes
-        shape = shape._replace(sizes=("0+",) * max(len(shape.sizes), 2))
-    value = variables.bare(getattr(context.statement, "value", target))
-    if shape.form in ("array", "any") and new.type == UNKNOWN and not isinstance(value, nodes.Binary):
-        shape = shape._replace(element="real")
-    guess = type_of(shape)
-    is_helpful = as_array(guess).plain or (new.type == UNKNOWN and shape.form in ("any", "struct"))
-    return checked(new, guess) if is_helpful else new
-
-
-def _was_seen(context: Context) -> bool:
-    value = getattr(context.statement, "value", None)
-    return value is not None and context.seen(variables.bare(value)) is not None
-
-
-def _as_counted(context: Context, target: nodes.Name, new: Term) -> Term:
-    """A subscript or a size that is not proven whole is checked where it is made, and not at each use."""
-    type = new.array
-    if context.options.probing and is_opaque(new.type) and context.is_counted((target.name, ())):
-        return context.probed(target, "", new)
-    if (
-        type.element != REAL
-        or not type.plain
-        or type.blank
-        or type.is_brackets
-        or not context.is_counted((target.name, ()))
-    ):
-        return new
-    if exact := new.made_by("whole"):
-        return exact[0]
-    if context.options.probing:
-        return context.probed(target, "", new)
-    seen = as_array(context.seen(target))
-    if seen.element != INT or context.routine.changed.after(context.statement, target.name):
-        return new
-    is_index = context.usage.has((target.name, ()), "index")
-    seen = seen.but(span=seen.span._replace(low=min(seen.span.low, int(is_index))))
-    elements = as_array(context.generalised(seen.shaped(SCALAR), (target.name, ())))
-    shape = shape_of(elements)._replace(form="scalar" if type.scalar else "any")
-    inner = new.operands[0] if new.template == "rt.expect($*)" and type.scalar else new
-    return call(
-        "rt.expect", inner, text(str(shape)), type=type.holding(INT, elements.span).but(native=type.scalar)
-    )
 
 
 def store_shared(context: Context, entry: Term, new: Term) -> Term:
@@ -456,6 +386,9 @@ def _store_part(context: Context, name: str, target: nodes.Expression, new: Term
     context.node = target
     steps = _steps(context, base, target)
     is_new = base.template == "None"
+    is_element = len(steps) == 1 and steps[0].kind == "(" and not isinstance(new.type, Struct)
+    if context.statement in context.made_early and is_element and new.array.element not in (INT, REAL):
+        context.feedback.no_doubles.add(context.statement)
     if context.statement in context.appends:
         base, steps = _at_end(base, steps)
     context.node = target

@@ -105,8 +105,12 @@ def escape(context: Context, term: Term) -> None:
     for target in (each for part in term.type.parts() for each in getattr(part, "targets", ())):
         assert isinstance(target, Unit)
         target.demands.is_certain |= context.is_certain_caller
-        target.demands.is_exotic |= bool(context.program.exotic[context.routine.top])
+        target.demands.is_exotic |= context.has_exotic_values or _unpacks_containers(context.node)
         context.program.take_handle(target, escapes=True)
+
+
+def _unpacks_containers(node: nodes.Node) -> bool:
+    return getattr(getattr(node, "base", None), "name", "") in ("cellfun", "structfun")
 
 
 def escape_if_lost(context: Context, term: Term, holder: Type) -> None:
@@ -164,7 +168,9 @@ def unit_call(
     if summary.takes_ignored:
         passed += _ignored(context, node, routine)
     sizes = _actual_sizes(unit, arguments)
-    outputs = (*(_output(each, sizes, like) for each in summary.outputs), *[UNKNOWN] * count)[:count]
+    by_name = dict(zip(routine.fixed_parameters, arguments, strict=False))
+    found = (_holding_given(_output(each, sizes, like), by_name) for each in summary.outputs)
+    outputs = (*found, *[UNKNOWN] * count)[:count]
     term = make("$0($*)" if passed else "$0()", function, *passed, type=outputs[0] if count == 1 else UNKNOWN)
     term = term.but(
         pure=term.pure and summary.pure, outputs=None if count == 1 else outputs, fresh=summary.fresh
@@ -230,7 +236,9 @@ def _passed(
         name = names[place] if place < len(names) else ""
         if name in unit.strict or parameter == UNKNOWN:
             (context.needs_class if name in unit.findings.strict else context.passes_on)(term)
-        if name in like and is_as_is:
+        if is_spread and any(as_array(each).layout in (ROW, MATRIX) for each in parameters):
+            passed.append(_as_it_lies(term))
+        elif name in like and is_as_is:
             passed.append(full(term))
             is_proven &= covers(parameter, term.array.shaped(ANY), name in unit.strict)
         elif parameter != UNKNOWN and covers(parameter, term.type, name in unit.strict):
@@ -241,6 +249,16 @@ def _passed(
     if not (is_proven and _sizes_fit(context, unit, arguments)) and context.is_checked:
         unit.always_checked = True
     return passed, like if is_as_is else {}
+
+
+def _as_it_lies(term: Term) -> Term:
+    """Where it is not known which parameter it meets, a column must not pass for a row."""
+    given = accepted(term)
+    if given.array.scalar or given.array.layout is MATRIX or isinstance(term.type, Text | Handle):
+        return given
+    if not term.spread:
+        return call("rt.value", given)
+    return given if given.operands[0].template.startswith("rt.") else given.but(template="*map(rt.value, $0)")
 
 
 def _is_held_as(parameter: Type, argument: Type) -> bool:
@@ -309,6 +327,14 @@ def _output(type: Type, sizes: dict[Symbol, Size], like: dict[str, Term]) -> Typ
     return type.mapped(
         lambda size: erased(size) if is_foreign(size) else size.substituted(sizes), bound
     ).named()
+
+
+def _holding_given(type: Type, arguments: dict[str, Term]) -> Type:
+    """An output that holds an argument's very elements holds those of the caller's parameters in it."""
+    if not isinstance(type, Array) or not type.given:
+        return type
+    held = (arguments[name].array.given for name in type.given if name in arguments)
+    return type.but(given=frozenset().union(*held))
 
 
 def _like(type: Array, models: list[Term | None]) -> Array:
@@ -381,7 +407,7 @@ def _results(context: Context, targets: list[Unit], arguments: list[Term], nargo
         like = like if len({each.array.layout for each in like.values() if not each.array.scalar}) < 2 else {}
         for place, types in enumerate(found):
             types.append(
-                _output(summary.outputs[place], {}, like).erased()
+                _holding_given(_output(summary.outputs[place], {}, like), {}).erased()
                 if place < len(summary.outputs)
                 else UNKNOWN
             )

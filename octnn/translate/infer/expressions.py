@@ -23,6 +23,7 @@ from octnn.translate.types.lattice import fits, is_readable, join_all, loose_joi
 from octnn.translate.types.notation import type_of
 from octnn.translate.types.values import (
     COMPLEX,
+    MIXED,
     REAL,
     SCALAR,
     UNKNOWN,
@@ -78,6 +79,8 @@ def narrowed(context: Context, node: nodes.Node, term: Term, detail: object = ""
         or term.made_by("forwarded")
         or term.made_by("builtin")
     ):
+        return term
+    if term.array.element == MIXED and term.array.plain:
         return term
     if context.options.probing:
         return context.probed(node, detail, accepted(term))

@@ -48,6 +48,7 @@ def infer(program: Program, unit: Unit, widens: bool, exact: bool, by_columns: b
     assumptions = Assumptions(samples=recorded or list(unit.demands.samples), is_recorded=bool(recorded))
     names = routine.fixed_parameters
     unseen = () if recorded else range(len(names)) if unit.demands.escapes else unit.demands.opaque
+    unseen = () if program.catalogue_shape(routine, 0) else unseen
     assumptions.unseen = frozenset(
         place for place in unseen if not unit.usage.has((names[place], ()), "matrix")
     )
@@ -57,7 +58,7 @@ def infer(program: Program, unit: Unit, widens: bool, exact: bool, by_columns: b
         by_columns,
         routine.body[0] if routine.owner else nodes.Blank(),
     )
-    learnt = len(unit.feedback.start_as_none), len(unit.strict)
+    learnt = unit.feedback.size, len(unit.strict)
     counts = [
         required_count(routine, not program.options.general),
         unit.demands.fewest_arguments,
@@ -76,7 +77,7 @@ def infer(program: Program, unit: Unit, widens: bool, exact: bool, by_columns: b
     if summary is None and (widens or not context.is_pending or unit.passes > 1):  # it never returns
         summary = Summary((UNKNOWN,) * max(len(routine.outputs), bool(routine.owner)), routine.counts_outputs)
     unit.strict |= (context.findings.strict | context.findings.passed_on) & set(routine.parameters)
-    unit.is_stale |= learnt[0] != len(unit.feedback.start_as_none) or summary is None
+    unit.is_stale |= learnt[0] != unit.feedback.size or summary is None
     if learnt[1] != len(unit.strict):
         unit.is_stale |= types != [hints.parameter_type(program, unit, place) for place in range(len(types))]
     unit.assumptions, unit.findings, unit.body = assumptions, context.findings, body
@@ -283,7 +284,8 @@ def _for_callers(context: Context, type: Type, is_outermost: bool = True) -> Typ
         return Handle(type.targets, type.exact, name=type.name)
     elif isinstance(type, Array):
         is_own = type.layout is not LIKE or (is_outermost and type.like <= set(context.routine.parameters))
-        type = (type if is_own else type.loosened()).but(given=frozenset())
+        type = type if is_own else type.loosened()
+        type = type.but(given=type.given & set(context.routine.parameters) if is_outermost else frozenset())
 
     def least(size: Size) -> Size:
         return ERASED[next(low for low in (2, 1, 0) if not low or context.at_least(size, low))]

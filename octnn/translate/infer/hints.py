@@ -98,9 +98,11 @@ def _callers(program: Program, unit: Unit, place: int) -> Type | None:
 def _cautious_guess(program: Program, unit: Unit, place: int, opaque: Type) -> Type:
     """For what a caller passes that inference cannot see into."""
     name = unit.routine.parameters[place]
-    is_exotic = not as_array(opaque).real and (unit.demands.is_exotic or name in program.exotic[unit.routine])
+    is_exotic = not as_array(opaque).real and (
+        unit.demands.is_exotic or program.classes.is_exotic(unit.routine, name)
+    )
     is_exotic |= opaque == UNKNOWN and unit.routine.top in program.rounding.asserting  # tests pass odd values
-    guess = type_of(unit.usage.cautious_shape((name, ()), is_exotic))
+    guess = type_of(unit.usage.cautious_shape((name, ()), is_exotic, program.classes.fields))
     if (
         guess == UNKNOWN
         and not is_exotic

@@ -222,13 +222,8 @@ def _note_appends(context: Context, node: variables.Loop, turns: Turns | None) -
         first = (
             turns.first if turns and counter in turns.variables else as_array(counted and counted.type).value
         )
-        is_made = (
-            variable is None
-            and turns is not None
-            and turns.at_least_once
-            and statement in node.body
-            and not variables.jumps(node.body, nodes.Break)
-        )
+        is_made = variable is None and turns is not None and turns.at_least_once
+        is_made = is_made and _may_be_made_early(context, node, statement, name)
         if (
             first is None
             or name in context.shared
@@ -239,9 +234,21 @@ def _note_appends(context: Context, node: variables.Loop, turns: Turns | None) -
         if context.same(_length(variable.type if variable else BRACKETS, axis), first + lead):
             context.appends.add(statement)
             if is_made:
+                context.made_early.add(statement)
                 made.append(assignment(context.name(name), EMPTY))
                 context.bind(name, BRACKETS, borrowed=False)
     return made
+
+
+def _may_be_made_early(context: Context, loop: variables.Loop, append: nodes.Assign, name: str) -> bool:
+    """Whether `[]` before the loop does as no value does: the first turn's write is the first use of it."""
+    if append not in loop.body or append in context.feedback.no_doubles or name in context.routine.words:
+        return False
+    earlier = loop.body[: loop.body.index(append)]
+    leaves = variables.jumps(loop.body, nodes.Break) or any(
+        isinstance(each, nodes.Return) for each in nodes.walk(*earlier)
+    )
+    return not leaves and name not in variables.names(*earlier, append.value)
 
 
 def _length(type: Type, axis: int | None) -> Size | None:

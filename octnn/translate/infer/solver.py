@@ -17,7 +17,7 @@ from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
 from octnn.translate import catalogue
 from octnn.translate.analysis import variables
-from octnn.translate.analysis.classes import exotic_names
+from octnn.translate.analysis.classes import Classes
 from octnn.translate.analysis.graph import handled_by
 from octnn.translate.analysis.rounding import rounding_of
 from octnn.translate.analysis.sharing import Sharing
@@ -61,7 +61,7 @@ class Solver:
             self.usages[routine]
         self.rounding = rounding_of(routines)
         self.sharing = Sharing(routines)
-        self.exotic = exotic_names(routines)
+        self.classes = Classes(routines)
         indirect = [node for each in routines for node in _through_handles(each)]
         self.wants_several = (
             options.general or bool(indirect) or any(each.asks_for(*_WANT_SEVERAL) for each in routines)
@@ -151,7 +151,7 @@ class Solver:
             else:
                 table = demands.certain if is_certain else demands.guessed if is_precise(type) else {}
             table[place] = join(table.get(place, _shown(type)), _shown(type), widens=True)
-        demands.is_exotic |= demands.by_handle and bool(self.exotic[context.routine.top])
+        demands.is_exotic |= demands.by_handle and context.has_exotic_values
         demands.ignores_outputs |= _ignores(context.statement)
         demands.is_certain |= is_certain
         demands.is_guarded |= context.is_guarded

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from octnn.runtime.shapes import Shape
 from octnn.syntax import nodes
+from octnn.translate.analysis.classes import Classes
 from octnn.translate.analysis.rounding import Rounding
 from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usage, Usages
@@ -87,7 +87,7 @@ class Program(Protocol):
     usages: Usages
     sharing: Sharing
     rounding: Rounding
-    exotic: defaultdict[Routine, set[str]]  # the variables that may well hold no real doubles
+    classes: Classes
     ignores_through_handles: bool  # some code writes `~` for an output of a handle
     handles_give_one: bool  # no function behind a handle has several outputs
     wants_several: bool  # some code asks a handle for more than one output
@@ -115,7 +115,7 @@ class Context(Scope):
         self.is_counted = program.usages[unit.routine.top].is_counted
         self.is_guarded = unit.demands.is_guarded
         self.trusts_habits = not unit.demands.is_certain
-        self.has_exotic_values = program.options.general or bool(program.exotic[unit.routine.top])
+        self.has_exotic_values = program.options.general or program.classes.has_exotic_numbers(unit.routine)
         self.may_limit_sizes = unit.revisions < MOST_REVISIONS
         self.is_pure = True
         self.hoisted: list[Term] | None = None  # what must come before the simple statement at hand
@@ -125,6 +125,7 @@ class Context(Scope):
         # What callers pass for the parameters that it only hands on.
         self.forwarded: dict[str, Type | None] = {}
         self.mirrored: dict[str, Term] = {}  # the table of each global that is a local variable too
+        self.made_early: set[nodes.Statement] = set()  # the appends whose variable is made before the loop
         self.loop_heads: dict[nodes.Statement, dict[str, Variable]] = {}
         self.appends: set[nodes.Statement] = set()  # those that are proven to write just past the end
 

@@ -252,6 +252,9 @@ class Routine:
         may_be_called = (
             self.is_script or name in self.words or self.may_be_unset(name) or name in self._handles
         )
+        may_be_called |= name == self.name and bool(
+            self.declared
+        )  # persistents are the function's attributes
         if may_be_called and name not in COUNTS and self.home.defines(name):
             return self.unused(f"{name}_")
         return python_name(name, self._taken)
