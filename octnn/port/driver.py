@@ -12,7 +12,7 @@ from octnn.port.advice import advise
 from octnn.port.cache import Cache
 from octnn.port.evidence import Probes, gather
 from octnn.port.options import Options
-from octnn.port.output import Output, Translations, ports_among
+from octnn.port.output import Output, Translations, called_by, ports_among
 from octnn.port.report import Report
 from octnn.port.selection import Selection
 from octnn.port.writer import Writer
@@ -59,6 +59,18 @@ def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Repo
         results = writer.write(translations, options.notebook)
         if proof and options.verify:
             saved = proof.judge(results, ports_among(translations))
+            if proof.refused and not options.general:
+                progress("Translating again, for the inputs that a port refused")
+                before = translations
+                translations = _translate(selection, output, options, ran, {**proof.refused, **calls}, None)
+                written = writer.write(translations, options.notebook)
+                changed = {file: written[file] for file in _changed(before, translations)}
+                results |= changed
+                stale = {selection.project.place_of(file).with_suffix("").parts for file in changed}
+                saved = {
+                    key: each for key, each in saved.items() if key.with_suffix("").parts[1:] not in stale
+                }
+                saved |= proof.judge(changed, ports_among(translations))
             if options.tests:
                 writer.write_tests(saved)
     report.results, report.blockers = list(results.values()), gaps.mark_partial(results, translations)
@@ -80,6 +92,12 @@ def _may_probe_at_once(selection: Selection, options: Options, scripts: list[Pat
     if len(scripts) != 1 or options.general or options.jobs == 1:
         return False
     return selection.is_script(scripts[0]) and not selection.contacts.of(scripts[0])
+
+
+def _changed(before: Translations, after: Translations) -> list[Path]:
+    """The files whose port, or one that it calls, has another text."""
+    old, new = ({file: port.text for file, port in ports_among(each).items()} for each in (before, after))
+    return [file for file in after if any(old.get(each) != new.get(each) for each in called_by(file, after))]
 
 
 def _translate(

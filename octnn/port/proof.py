@@ -8,7 +8,7 @@ from typing import Any, Self
 from octnn.bridge.locate import find_octave
 from octnn.compare.engine import compare
 from octnn.compare.inputs.given import case_from_expressions, cases_from_file
-from octnn.compare.inputs.search import find_cases
+from octnn.compare.inputs.search import NotAdmittedError, find_cases
 from octnn.compare.mirror import Needs
 from octnn.compare.model import Case
 from octnn.compare.octave_side import OctaveFunction, OctaveScript
@@ -39,6 +39,7 @@ class Proof:
         self.selection, self.project, self.output, self.report = selection, selection.project, output, report
         self.timeout, self.saves_cases = options.timeout, options.tests
         self.cases: defaultdict[Path, list[Case]] = defaultdict(list)
+        self.refused: dict[Path, list[tuple[Any, ...]]] = {}  # ordinary calls that a port did not admit
         self.scripts: dict[Path, OctaveScript] = {}  # each has run to its end
         self._stopped: dict[Path, str] = {}  # the scripts that have not, and why
         self._needs: dict[Path, Needs] = {}  # worked out before the steps start, so that they only read
@@ -182,6 +183,8 @@ class Proof:
                 function, PythonFunction(bench, port, name), self.cases[file], TRANSLATION
             )
         except InputError as error:
+            if isinstance(error, NotAdmittedError):
+                self.refused[file] = [case.arguments for case in error.cases]
             raise OctnnError(f"{error.cause}; give --arg, --args or --from") from None
 
     def _why_not(self, file: Path, result: Ported) -> str | None:

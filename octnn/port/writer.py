@@ -30,6 +30,7 @@ class Writer:
         self._notebook_heads: list[str] = []
 
     def write(self, translations: Translations, notebook: bool) -> dict[Path, Ported]:
+        """A second call writes over what the first one did."""
         self.output.take(translations)
         copies, ports = self.output.copies(), ports_among(translations)
         texts = dict(
@@ -49,6 +50,8 @@ class Writer:
             self._write_data(copies)
             if self.is_standalone:
                 self._write_helpers([each.output for each in results.values() if each.output])
+        for entries in self.report.copied, self.report.notes, self.report.garbled:
+            entries[:] = dict.fromkeys(entries)
         return results
 
     def write_tests(self, saved: dict[PurePosixPath, bytes]) -> None:

@@ -145,6 +145,13 @@ def test_a_port_is_proven_on_what_its_entry_check_admits(write, tmp_path):
     assert (result.verdict, result.coverage["not_run"]) == ("verified", [])
 
 
+def test_a_port_that_refuses_the_calls_in_its_tests_is_translated_again(write, tmp_path):
+    code = "function y = f(x)\n y = sum(x);\nend\n%!assert (f (int8 ([1 2; 3 4])), int8 ([4 6]))"
+    [guessed] = port(source := write("m/f.m", code), tmp_path / "guessed", verify=False).results
+    [result] = port(source, tmp_path / "py").results
+    assert result.verdict == "verified" and result.output.read_text() != guessed.output.read_text()
+
+
 def test_assert_matches_needs_no_arguments(write):
     octave = write("f.m", "function y = f(x)\n  y = cumsum(x);\nend")
     assert octnn.testing.assert_matches(octave, lambda x: np.cumsum(x)).agreeing_inputs > 10

@@ -20,7 +20,8 @@ _MOST_BYTES = 2**17
 _HARMLESS = """
     abs acos asin atan ceil cell cos cosh diag e eps exp eye false floor Inf inf length linspace log
     log10 log2 magic max mean min mod NaN nan norm numel ones pi rand randi randn randperm repmat reshape
-    round sin sinh size sqrt struct sum tan tanh true uint8 zeros
+    round sin sinh size sqrt struct sum tan tanh true zeros
+    char double int8 int16 int32 logical single uint8 uint16 uint32
 """.split()  # noqa: SIM905
 
 

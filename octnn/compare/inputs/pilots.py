@@ -33,7 +33,7 @@ class Pilots:
         return replace(case_of(self.inputs, recipe, next(self._seeds)), edge=edge)
 
     def accepted(self) -> list[Attempt]:
-        """The best kind that there is: with a plain result, or at least admitted by the port."""
+        """The best kind that there is: with a plain result, and admitted by the port."""
         layouts = self.inputs.layouts()[:_MOST_LAYOUTS]
         accepted: list[Attempt] = []
         for turn, recipes in enumerate(self._rounds(layouts)):
@@ -49,8 +49,8 @@ class Pilots:
                 break
             if not attempts or (not accepted and any(map(self._lacks_a_function, attempts))):
                 break
-        admitted = [each for each in accepted if each.fit != Fit.REFUSES]
-        return list(filter(_is_good, accepted)) or admitted or accepted
+        plain = [each for each in accepted if each.is_plain]
+        return list(filter(_is_good, plain)) or plain or accepted
 
     def _lacks_a_function(self, attempt: Attempt) -> bool:
         found = re.search(r"'(\w+)' undefined", str(attempt.outcome.failure))

@@ -33,6 +33,14 @@ _PYTHON_REACHES_OUT = re.compile(
 _UNSAFE_AS_A_NAME = re.compile(r"^[.~]|[/\\*?]")  # The code may take a string for a file to write or delete.
 
 
+class NotAdmittedError(InputError):
+    """A translation's entry check refuses most of the ordinary `cases` that Octave accepts."""
+
+    def __init__(self, refusal: str, cases: list[Case]) -> None:
+        super().__init__(f"the port refuses ordinary inputs that Octave accepts ({refusal})")
+        self.cases = cases
+
+
 def find_cases(
     function: OctaveFunction, candidate: PythonSide, seeds: list[Case], policy: Policy
 ) -> list[Case]:
@@ -58,14 +66,9 @@ def find_cases(
             return seeds + search.beyond(function.prepared(seeds))
         found = search.from_nothing()
     if not (found or seeds):
-        raise InputError(f"no inputs were found for it: {_why_none(trials)}")
+        likeliest = "".join(f" (the likeliest: {each})" for each in trials.failures[:1])
+        raise InputError(f"no inputs were found for it: Octave accepts none{likeliest}")
     return found or seeds
-
-
-def _why_none(trials: Trials) -> str:
-    if trials.refusals:
-        return f"the port admits none that Octave accepts ({trials.refusals[0]})"
-    return "Octave accepts none" + "".join(f" (the likeliest: {each})" for each in trials.failures[:1])
 
 
 def hazard_of(function: OctaveFunction, candidate: PythonSide, policy: Policy) -> str | None:
@@ -118,6 +121,8 @@ class _Search:
             self.trials.python.calling, matrices=matrices_among(ordinary, None)
         )
         self.trials.in_python(usable)
+        if self.trials.policy.is_translation:
+            _insist_on_admission(known, usable)
         usable = [each for each in usable if not self._is_declined(each)]
         if known and not self.trials.policy.is_translation:
             self._doubt_other_shapes(known, usable)
@@ -218,6 +223,16 @@ class _Search:
             replace(case, label=label + f" {number}" * is_numbered, is_invented=True, nout=None)
             for number, case in enumerate(cases, 1)
         ]
+
+
+def _insist_on_admission(written: list[Attempt], tried: list[Attempt]) -> None:
+    """Of most calls that are written down, and of most ordinary cases. Other shapes may be meant as well."""
+    ordinary = [each for each in tried if each.is_accepted and not each.case.edge]
+    others = [each for each in tried if each.is_plain and each.case.edge == "other shapes"]
+    for group in written, ordinary:
+        refusals = [each.refusal for each in group if each.fit == Fit.REFUSES]
+        if len(refusals) > len(group) / 2:
+            raise NotAdmittedError(refusals[0], [each.case for each in (*ordinary, *others)])
 
 
 def _compared_numbers(text: str) -> list[float]:

@@ -38,6 +38,7 @@ class Attempt:
     is_foreseen: bool = False  # the code itself raised the error
     fit: Fit = Fit.RAISES
     python_lines: frozenset[int] = frozenset()
+    refusal: str = ""  # the port's words
     has_results: bool = True  # outputs other than handles
 
     @property
@@ -67,7 +68,6 @@ class Trials:
         self.python.face(function, [], policy)
         self.seconds_left = OCTAVE_SECONDS
         self.failures: list[str] = []  # Octave's, in order
-        self.refusals: list[str] = []  # the port's
         self._python_hangs = False
 
     def in_octave(self, cases: list[Case], share: float = 1) -> list[Attempt]:
@@ -135,7 +135,7 @@ class Trials:
     def _fit(self, attempt: Attempt, actual: Outcome) -> Fit:
         if actual.failure:
             if actual.failure.is_refusal:
-                self.refusals.append(actual.failure.message.partition(": ")[2].partition(". ")[0])
+                attempt.refusal = actual.failure.message.partition(": ")[2].partition(". ")[0]
                 return Fit.REFUSES
             return Fit.RAISES if attempt.is_accepted else Fit.AGREES
         trial = Standard([attempt.case], [attempt.outcome], self.function.outputs).trial(0, actual)
