@@ -22,14 +22,41 @@ def is_assignable(target: Expression) -> bool:
 
 class ExpressionParser(Cursor):
     def expression(self) -> Expression:
+        if (start := self.token).kind == "[" and self.opens_targets():
+            targets = at(start, nodes.Matrix([self.targets()]))
+            self.descend()
+            value = self.expression()
+            self.depth -= 1
+            return at(start, nodes.AssignExpression(targets, value))
         target = self.binary()
         if self.token.kind != "=" and self.token.kind not in words.UPDATES:
             return target
         return self.assignment(target)
 
+    def opens_targets(self) -> bool:
+        ahead, depth = 1, 1
+        while depth and (kind := self.peek(ahead)) != "eof":
+            depth += (kind == "[") - (kind == "]")
+            ahead += 1
+        return self.peek(ahead) == "="
+
+    def targets(self) -> list[Expression]:
+        self.expect("[")
+        targets: list[Expression] = []
+        while not targets or self.token.kind != "]":
+            if self.token.kind == "!":
+                targets.append(at(self.advance(), nodes.Ignored()))
+            else:
+                targets.append(self.binary())
+                self.check_assignable(targets[-1])
+            self.accept(",")
+        self.advance()
+        self.expect("=")
+        return targets
+
     def assignment(self, target: Expression) -> nodes.AssignExpression:
         if isinstance(target, nodes.Matrix):
-            raise self.error("an assignment to [...] must be a statement of its own, with a plain =", target)
+            raise self.error("an assignment to [...] must have a plain =", target)
         self.check_assignable(target)
         operator = self.advance().kind[:-1] or None
         self.descend()

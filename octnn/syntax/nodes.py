@@ -141,7 +141,10 @@ class Lambda(Expression):
 
 @dataclass(eq=False)
 class AssignExpression(Expression):
-    """An assignment whose value is used: the `b = 1` of `a = b = 1`, or of `while (b = 1)`."""
+    """An assignment whose value is used: the `b = 1` of `a = b = 1`, or of `while (b = 1)`.
+
+    Several targets, as in `if ([ok, x] = f())`, stand in the one row of a `Matrix`.
+    """
 
     target: Expression
     value: Expression

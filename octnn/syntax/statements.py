@@ -109,27 +109,6 @@ class StatementParser(ExpressionParser):
             return nodes.Assign(value.target, at(start, nodes.Number(1.0, "1")), value.operator)
         return nodes.ExpressionStatement(value, prints)
 
-    def opens_targets(self) -> bool:
-        ahead, depth = 1, 1
-        while depth and (kind := self.peek(ahead)) != "eof":
-            depth += (kind == "[") - (kind == "]")
-            ahead += 1
-        return self.peek(ahead) == "="
-
-    def targets(self) -> list[Expression]:
-        self.expect("[")
-        targets: list[Expression] = []
-        while not targets or self.token.kind != "]":
-            if self.token.kind == "!":
-                targets.append(at(self.advance(), nodes.Ignored()))
-            else:
-                targets.append(self.binary())
-                self.check_assignable(targets[-1])
-            self.accept(",")
-        self.advance()
-        self.expect("=")
-        return targets
-
     def branch(self, keyword: Token) -> nodes.Branch:
         remarks = []
         while (

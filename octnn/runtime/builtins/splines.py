@@ -10,6 +10,8 @@ from octnn.runtime.errors import Error, Unsupported
 from octnn.runtime.registry import builtin
 from octnn.runtime.values import Array, Value, doubles, is_vector, matrix, value, vector, whole, wholes
 
+_MOST_REFINED = 1000  # points
+
 
 @builtin(returns="struct scalar")
 def mkpp(breaks: Value, coefficients: Value, dim: Value = 1) -> Value:
@@ -110,13 +112,16 @@ def _from_scipy(curve: Value, order: int, dims: list[int], at: Value) -> Value:
 
 
 def cubic_spline(points: Array, heights: Array, ends: Value = "not-a-knot") -> Value:
-    """Along the first axis. Its slopes are rounded correctly, so a table of a cubic gives that cubic."""
+    """Along axis 0. A short one has correctly rounded slopes, so a table of a cubic gives that cubic."""
     from scipy.interpolate import CubicHermiteSpline, CubicSpline
 
-    slopes = CubicSpline(points, heights, bc_type=ends)(points, 1)
-    if ends == "not-a-knot" and points.size > 3:
+    curve = CubicSpline(points, heights, bc_type=ends)
+    if ends != "not-a-knot" or not 2 < points.size <= _MOST_REFINED:
+        return curve
+    if points.size > 3:
+        slopes = curve(points, 1)
         slopes = slopes + _slope_errors(points, heights, slopes)
-    elif ends == "not-a-knot" and points.size == 3:
+    else:
         (left, right), chords = np.diff(points), (np.diff(heights.T) / np.diff(points)).T
         bend = (chords[1] - chords[0]) / (left + right)
         slopes = np.array([chords[0] - bend * left, chords[0] + bend * left, chords[1] + bend * right])

@@ -52,7 +52,7 @@ def place_of(node: nodes.Expression) -> Place | None:
 def targets(node: nodes.Node) -> list[nodes.Expression]:
     """What the node itself assigns to."""
     match node:
-        case nodes.For(target=nodes.Matrix(rows=[row])):
+        case nodes.For(target=nodes.Matrix(rows=[row])) | nodes.AssignExpression(nodes.Matrix([row])):
             return row
         case nodes.Assign() | nodes.For() | nodes.AssignExpression() | nodes.Increment():
             return [node.target]

@@ -13,6 +13,7 @@ from octnn.translate.analysis import variables
 from octnn.translate.lower import by_name
 from octnn.translate.lower.expanding import Expander, Loaded, Names
 from octnn.translate.lower.held import Holder
+from octnn.translate.lower.hoisting import hoisted
 from octnn.translate.lower.rewriting import placed
 from octnn.translate.lower.tables import with_tables
 from octnn.translate.names import unused_name
@@ -112,6 +113,8 @@ class Desugarer:
         return lowered
 
     def _statement(self, node: nodes.Statement, until: nodes.Statement | None) -> nodes.Block:
+        if (steps := hoisted(node)) is not None:
+            return self.block(steps, until)
         if not isinstance(node, _SIMPLE):
             return [*self._registrations(node), *self._compound(self._expander.in_header(node), until)]
         if (simpler := self._simpler(node)) is not None:

@@ -36,6 +36,8 @@ def bound_by(node: nodes.Node) -> Iterator[str]:
     """The variables that this very node sets or declares."""
     targets: list[nodes.Expression] = []
     match node:
+        case nodes.AssignExpression(nodes.Matrix([row])):
+            targets = row
         case nodes.Assign(target) | nodes.AssignExpression(target) | nodes.For(target):
             targets = [target]
         case nodes.MultiAssign():
