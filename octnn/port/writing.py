@@ -56,6 +56,7 @@ class Destination:
         self._lock = FileLock(folder / ".octnn-port.lock")
         self._digests: dict[str, str] = {}
         self._recorded: dict[str, str] = {}
+        self.replaced: set[str] = set()  # the files of an earlier run that this one has changed
         self.written: dict[str, str] = {}  # the digest of each file of this run, even of one that was kept
 
     def __enter__(self) -> Self:
@@ -91,6 +92,7 @@ class Destination:
                 return False
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, content)
+            self.replaced.update([str(name)] if present is not None else [])
         self._digests[str(name)] = self.written[str(name)]
         return True
 

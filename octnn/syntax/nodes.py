@@ -335,5 +335,5 @@ def walk(*roots: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        if _child_fields(type(node)):
+        if _child_fields(node.__class__):  # type: ignore[arg-type]
             pending += children(node)[::-1]

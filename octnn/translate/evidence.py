@@ -95,5 +95,5 @@ def _sizes(key: Key, type: Type, x: Value) -> Iterator[tuple[Key, int]]:
         yield from (((*key, axis), size.constant or 0) for axis, size in enumerate(padded(type.dims)))
         if type.whole:
             yield (*key, VALUE), int(matrix(x)[0, 0])
-        elif type.element == INT and type.count != 0:
+        if type.element == INT and type.count != 0:
             yield (*key, HIGHEST), int(matrix(x).max())

@@ -127,6 +127,7 @@ class Scope:
         self.is_guarded = False  # a `catch` may swallow an error
         self.needs_octaves_errors = False  # a `catch` reads the error, so NumPy must not raise its own
         self.exact = False  # sums, products and powers must round as Octave's do
+        self.is_asserted = False  # so must complex arithmetic and the rarer functions
         self.by_columns = False
         self.trusts_habits = False
         self.expects_reals = False  # it assumes real arguments, and nothing in it works with complex numbers

@@ -41,7 +41,7 @@ def rounding_of(routines: list[Routine]) -> Rounding:
             rounding.by_columns.add(routine)
     for driver in drivers:
         if not any(each.asks_for(*_DRAWS) for each in reached([driver])):
-            rounding.exact |= reached(handled_by(driver))
+            rounding.exact |= reached(handled_by(driver)) | searches.intersection(driver.callees)
             rounding.by_columns |= {driver, *(each for each in routines if driver in each.callees)}
             callers = reaching([driver], routines)
             rounding.exact |= reached(helper for each in callers for helper in _preparing(each, callers))

@@ -521,7 +521,8 @@ def _after_put(scope: Scope, term: Term, old: Array, arguments: list[Term], valu
     type = Array(element, span=span._replace(low=min(span.low, 0), high=max(span.high, 0)))
     if value is DELETE or not old.flat or any(each.spread for each in arguments) or len(arguments) > 2:
         return term.typed(type)
-    if new.is_brackets or new.blank:
+    is_filled = new.scalar or (new.vector and not new.blank) or (new.plain and scope.at_least(new.count, 1))
+    if (old.is_brackets or old.blank) and not is_filled and COLON in arguments:  # it may stay []
         return term.typed(type)
     ones = [is_one(each) for each in arguments]
     sizes = [Size.unknown(int(is_sure)) for is_sure in ones]

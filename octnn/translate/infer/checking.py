@@ -22,7 +22,9 @@ def as_used(context: Context, target: nodes.Name, new: Term) -> Term:
     """In a function that assumes real doubles, a value that no run has shown is typed by its use."""
     name, routine = target.name, context.routine
     is_open = (
-        context.options.assumes and bool(routine.parameters) and not (context.is_guarded or context.exact)
+        context.options.assumes
+        and bool(routine.parameters)
+        and not (context.is_guarded or context.is_asserted)
     )
     if (
         not is_open

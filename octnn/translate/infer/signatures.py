@@ -175,5 +175,5 @@ def sizes_in(type: Type | None, key: Key) -> Iterator[tuple[Key, Size]]:
         yield from (((*key, axis), size) for axis, size in enumerate(padded(type.dims)))
         if type.value is not None:
             yield (*key, VALUE), type.value
-        elif type.most is not None:
+        if type.most is not None:
             yield (*key, HIGHEST), type.most

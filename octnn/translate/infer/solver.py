@@ -22,7 +22,8 @@ from octnn.translate.analysis.graph import handled_by
 from octnn.translate.analysis.rounding import rounding_of
 from octnn.translate.analysis.sharing import Sharing
 from octnn.translate.analysis.usage import Usages
-from octnn.translate.evidence import HIGHEST, Sample
+from octnn.translate.assumptions import Assumptions
+from octnn.translate.evidence import HIGHEST, Key, Sample
 from octnn.translate.infer import functions
 from octnn.translate.infer.signatures import nullable, sizes_in
 from octnn.translate.infer.units import Context, Demands, Pending, Summary, Unit
@@ -31,7 +32,7 @@ from octnn.translate.scope import Options, Variable
 from octnn.translate.terms import Term
 from octnn.translate.types.lattice import join
 from octnn.translate.types.notation import shape_of
-from octnn.translate.types.sizes import relaxed
+from octnn.translate.types.sizes import Size, relaxed
 from octnn.translate.types.values import (
     ANY,
     COMPLEX,
@@ -166,23 +167,24 @@ class Solver:
 
     def _add_samples(self, context: Context, unit: Unit, types: Iterable[Type | None]) -> bool:
         """Sizes that the call may have. One that depends on data or on a counter is taken at its least."""
-        assumptions, refutes = context.assumptions, False
         if unit.assumptions.is_recorded or not self.options.assumes:
             return False
-        sizes = {
-            key: relaxed(size, -1 if key[-1] == HIGHEST else 1, assumptions.is_foreign)
-            for place, type in enumerate(types)
-            for key, size in sizes_in(type, (place,))
-        }
-        for outer in assumptions.samples[:MOST_SAMPLES] or [{}]:
-            values = ((key, size and assumptions.value(size, outer)) for key, size in sizes.items())
-            sample: Sample = {key: value for key, value in values if isinstance(value, int)}
+        sizes = {key: size for place, type in enumerate(types) for key, size in sizes_in(type, (place,))}
+        found: list[Sample] = []
+        if (outer := context.routine.top) is not context.routine:  # what it captures has that one's sizes
+            theirs = self.units[outer].assuming
+            captured = {
+                key: size for key, size in sizes.items() if size.symbols and not theirs.is_foreign(size)
+            }
+            found += _samples(theirs, captured)
+            sizes = {key: size for key, size in sizes.items() if key not in captured}
+        refutes = False
+        for sample in [*found, *_samples(context.assumptions, sizes)]:
             if self.catalogue_shape(unit.routine, 0):  # the course's data is never empty
                 sample = {key: value for key, value in sample.items() if value}
             is_against = not unit.assumptions.hold_for(sample)
-            if sample not in unit.demands.samples and (
-                is_against or len(unit.demands.samples) < MOST_SAMPLES
-            ):
+            has_room = len(unit.demands.samples) < MOST_SAMPLES
+            if sample not in unit.demands.samples and (is_against or has_room):
                 unit.demands.samples.append(sample)
                 refutes |= is_against
         return refutes
@@ -209,6 +211,16 @@ class Solver:
                 for reader in readers:
                     self._mark(reader)
         unit.is_active = False
+
+
+def _samples(assumptions: Assumptions, sizes: dict[Key, Size]) -> Iterator[Sample]:
+    bounds = {
+        key: relaxed(size, -1 if key[-1] == HIGHEST else 1, assumptions.is_foreign)
+        for key, size in sizes.items()
+    }
+    for outer in assumptions.samples[:MOST_SAMPLES] or [{}]:
+        values = ((key, size and assumptions.value(size, outer)) for key, size in bounds.items())
+        yield {key: value for key, value in values if isinstance(value, int)}
 
 
 def _shown_so_far(demands: Demands) -> object:

@@ -75,6 +75,9 @@ class Unit:
     findings: Findings = field(default_factory=Findings)
 
     # The solver's own.
+    assuming: Assumptions = field(
+        default_factory=Assumptions
+    )  # those of the pass that is under way, or was last
     readers: dict[Unit, None] = field(default_factory=dict)
     passes: int = 0
     revisions: int = 0  # how many passes have changed its assumptions
@@ -110,13 +113,14 @@ class Context(Scope):
 
     def __init__(self, program: Program, unit: Unit, assumptions: Assumptions) -> None:
         super().__init__(unit.routine, program.options, assumptions, unit.feedback)
-        self.program, self.unit = program, unit
+        self.program, self.unit, unit.assuming = program, unit, assumptions
         self.usage = program.usages[unit.routine]
         self.is_counted = program.usages[unit.routine.top].is_counted
         self.is_guarded = unit.demands.is_guarded
         self.trusts_habits = not unit.demands.is_certain
         self.has_exotic_values = program.options.general or program.classes.has_exotic_numbers(unit.routine)
         self.may_limit_sizes = unit.revisions < MOST_REVISIONS
+        self.is_asserted = unit.routine.top in program.rounding.asserting
         self.is_pure = True
         self.hoisted: list[Term] | None = None  # what must come before the simple statement at hand
         self.is_pending = False
