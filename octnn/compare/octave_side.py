@@ -35,7 +35,10 @@ MOST_VARARGOUT = 8
 MOST_SURVEYED_TURNS = 10_000  # of all loops in one call
 _MOST_SURVEY_SECONDS = 20.0
 # Octave's own starts makeinfo for each wrong call.
-_QUICK_USAGE = 'function print_usage (varargin)\n  error ("Octave:invalid-fun-call", "Invalid call");\nend\n'
+_QUICK_USAGE = """function print_usage (varargin)
+  rethrow (struct ("message", "Invalid call", "identifier", "Octave:invalid-fun-call", "stack", dbstack (1)));
+end
+"""
 _PLAIN_CALLS_WITH_HANDLES = 8  # They tend to be the long ones.
 # These words only say whether a probe is worth its time. What depends on them is seen in the rerun.
 _SURROUNDINGS = {

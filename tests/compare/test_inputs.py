@@ -132,6 +132,7 @@ def test_a_difference_is_shown_on_a_plain_input(bare):
         ("save(fullfile(tempdir, 'x'), 'x');", "pass", "outside its folder"),
         ("", "import subprocess", "the Python may start programs"),
         ("error('never');", "pass", "Octave accepts none"),
+        ("log(x, 1); x.a(1); x{1}.b(2);", "pass", "f.m:2: Invalid call"),
     ],
 )
 def test_where_there_are_no_inputs_the_cause_is_named(bare, octave, python, words):

@@ -223,7 +223,7 @@ class Walk:
             self._ends.pop()
         if slot and algebra.forms is None and not base.is_element:
             self._note_subscripts(slot, arguments, subscripts, count)
-        if slot and (algebra.forms[slot] if algebra.forms else slot.likeliest) == "handle":
+        if slot and (algebra.forms.get(slot) if algebra.forms else slot.likeliest) == "handle":
             return NOTHING
         dims = []
         for argument, subscript, length in zip(arguments, subscripts, lengths, strict=False):
