@@ -31,8 +31,9 @@ def exercises(scratch: Path) -> Iterator[Path]:
 
 
 def ported_scripts(folder: Path) -> list[Path]:
-    """Port the folder to `py` within it."""
-    results = port(folder, folder / "py", verify=False).results
+    """Port the folder to `py` within it, with its scripts as evidence."""
+    scripts = [each for each in sorted(folder.glob("*.m")) if re.fullmatch(r"ex\d\w*", each.stem)]
+    results = port(folder, folder / "py", scripts=scripts, verify=False).results
     for each in results:
         if each.refusal:
             print(f"{each.name} is left out: {each.refusal.cause}", file=sys.stderr)

@@ -64,6 +64,8 @@ def assign(x: Value, new: Value, *subscripts: Value) -> Value:
 
 def put(x: Value, new: Value, *subscripts: Value) -> Value:
     """As `assign`, but it writes into `x` where it can."""
+    if type(x) is Dense and x.ndim == 1:
+        x = x[:, None]
     if type(x) is Dense and x.ndim == 2 and x.size > 1:
         is_simple = type(new) in REAL and x.dtype is DOUBLE and len(subscripts) == 1
         if is_simple and type(i := subscripts[0]) is int and 0 < i <= len(x):

@@ -62,6 +62,7 @@ def index(x: Value, i: Value = _ABSENT, j: Value = _ABSENT, *more: Value) -> Val
             place = one_element(x, subscripts)
             if place is not None:
                 return x[place]
+            x = x[:, None] if x.ndim == 1 else x
             if (block := one_block(x, subscripts)) is not None:
                 part = x[block]
                 return part[0, 0] if part.size == 1 else part if part.flags.owndata else part.copy(order="K")
