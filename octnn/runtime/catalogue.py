@@ -74,7 +74,7 @@ MODULES = {
         ols planerot polyeig rcond rref schur subspace sylvester
     """,
     "builtins.failures": """
-        assert_ error lasterr lasterror lastwarn print_usage rethrow warning
+        assert_ error lasterr lastwarn print_usage rethrow warning
     """,
     "builtins.filters": """
         boxcar butter cheby1 dct downsample filtfilt hilbert idct kaiser rectwin rms sawtooth square triang

@@ -460,7 +460,6 @@ keys: Function
 kron: Function
 kurtosis: Function
 lasterr: Function
-lasterror: Function
 lastwarn: Function
 lcm: Function
 ldivide: Function

@@ -7,7 +7,7 @@ import numpy as np
 from octnn.files.values import struct_value
 from octnn.runtime.builtins.predicates import are_equal
 from octnn.runtime.classes import class_name
-from octnn.runtime.errors import LAST, WARNINGS, Error, Unsupported, caught, warn
+from octnn.runtime.errors import LAST, WARNINGS, Error, Unsupported, warn
 from octnn.runtime.indexing import fields
 from octnn.runtime.registry import builtin
 from octnn.runtime.templates import formatted
@@ -131,8 +131,3 @@ def assert_(observed: Value, *others: Value) -> None:
             raise Error("ASSERT errors for:  assert (cond, expected, tol)")
     elif kind_of(observed) not in "biufc" or is_empty(observed) or not floating(observed).all():
         raise Error(*(_message("error", others[0], others[1:]) if others else ("assert (cond) failed", "")))
-
-
-@builtin(returns="struct scalar", effects=True)
-def lasterror() -> Value:
-    return caught(Error(*LAST["error"]))
