@@ -4,9 +4,11 @@ Set OCTNN_BENCH_DATA to a .mat file with X and y (labels 1..K) to use it as the 
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +20,8 @@ from benchmarks.timing import Ratio, best_seconds
 from benchmarks.training_peers import Task
 from octnn.lecture.digits import load_digits
 from octnn.locations import OCTAVE_FOLDER
+
+MODULES = {"PyTorch": "torch", "JAX": "jax", "scikit-learn": "sklearn"}
 
 
 def distorted_digits(count: int, side: int) -> tuple[np.ndarray, np.ndarray]:
@@ -115,6 +119,9 @@ def measure() -> Iterator[Ratio]:
             "scikit-learn": peers.scikit_learn,
             "Octave": partial(peers.in_octave, octave),
         }
+        for name in (name for name, module in MODULES.items() if not find_spec(module)):
+            print(f"{name} is not installed, and is left out", file=sys.stderr)
+            del rivals[name]
         tiny = task_for(*clusters(100, 2, 3), [5])
         for rival in rivals.values():
             rival(tiny)  # imports are not counted
