@@ -21,6 +21,7 @@ function outcomes = __octnn_cases__ (name, calls, forgets)
     __octnn_state__ ("tally", builtin ("struct"));
     __octnn_state__ ("seen", {});
     __octnn_state__ ("setting", call);
+    __octnn_log__ (__octnn_log__ (false));  % It ends a run of draws that an interrupted call has left.
     inputs = __octnn_restore__ (call);
     if (builtin ("strcmp", call.probe, "surroundings"))
       builtin ("fopen", [builtin("mfilename", "fullpath") ".m"]);  % The code's files then get other numbers.

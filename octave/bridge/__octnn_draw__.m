@@ -7,6 +7,7 @@ function outputs = __octnn_draw__ (generator, inputs, count)
   end
   drawn = builtin (generator, inputs{:});
   setting = __octnn_state__ ("setting");
+  is_plain = false;
   if (builtin ("strcmp", setting.probe, "draws"))
     builtin ("rand", 1, 100 + setting.turn);
     builtin ("randn", 1, 100 + setting.turn);
@@ -21,7 +22,9 @@ function outputs = __octnn_draw__ (generator, inputs, count)
         drawn = earlier;
       end
     end
+  else
+    is_plain = builtin ("isempty", inputs);
   end
-  __octnn_log__ ("draws", {generator, drawn});
+  __octnn_log__ ("draws", {generator, drawn}, is_plain);
   outputs = {drawn};
 end

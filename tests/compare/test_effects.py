@@ -266,3 +266,16 @@ def test_draws_that_fall_out_of_step_leave_open_only_what_follows_from_them(judg
     octave = "early = 40; x = rand; while x < 0.9, x = rand; end"
     python = f"early = {early}; x = np.random.rand(1000)[-1]"
     assert judge(octave, python, TRANSLATION).verdict == verdict
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("rand()", "same"), ("rand() + 1e-3", "different")])
+def test_single_draws_keep_their_order_among_others(check, last, verdict):
+    octave = """function y = f(x)
+      y = [];
+      for k = 1:3, y = [y, rand, rand(), rand, randn, rand, rand(1, 2), rand, rand]; end
+    end"""
+    python = f"""from numpy.random import rand, randn
+def f(x):
+    turn = lambda: [rand(), rand(), rand(), randn(), rand()] + list(rand(2)) + [rand(), {last}]
+    return turn() + turn() + turn()"""
+    assert check(octave, python, "x=1").verdict == verdict

@@ -1,3 +1,7 @@
 function varargout = rand (varargin)
-  varargout = __octnn_draw__ ("rand", varargin, nargout);
+  if (! nargin && (drawn = __octnn_log__ ()))
+    varargout = {drawn};
+  else
+    varargout = __octnn_draw__ ("rand", varargin, nargout);
+  end
 end

@@ -63,7 +63,7 @@ def call_of(case: Case, nout: int, sharing: int) -> dict[str, Any]:
 def outcome_of(reply: dict[str, Any]) -> Outcome:
     outcome = Outcome([with_maps(each) for each in reply["outputs"].flat], printed=reply["printed"])
     outcome.seconds, outcome.globals = float(reply["seconds"]), with_maps(reply["globals"])
-    outcome.draws = [(generator, values) for generator, values in rows(reply, "draws")]
+    outcome.draws = [each for generator, values in rows(reply, "draws") for each in _draws(generator, values)]
     outcome.exchanges = [exchange_of(*row) for row in rows(reply, "exchanges")]
     outcome.questions = int(reply["tally"].get("questions", 0))
     outcome.processor_seconds = float(reply["processor_seconds"])
@@ -73,6 +73,12 @@ def outcome_of(reply: dict[str, Any]) -> Outcome:
 
 def exchange_of(handle: float, question: np.ndarray, answer: np.ndarray, error: np.ndarray) -> Exchange:
     return Exchange(int(handle), tuple(question.flat), tuple(answer.flat), tuple(error.flat))
+
+
+def _draws(generator: str, values: Any) -> list[tuple[str, Any]]:
+    if generator != "rand one by one":
+        return [(generator, values)]
+    return [("rand", each) for each in np.ravel(values)]
 
 
 def rows(reply: dict[str, Any], key: str) -> list[tuple[Any, ...]]:
