@@ -8,7 +8,7 @@ import numpy as np
 
 from octnn.runtime.classes import Class, convert, type_name
 from octnn.runtime.diagonal import with_entry
-from octnn.runtime.errors import Error, nonconformant
+from octnn.runtime.errors import Error, Unsupported, nonconformant
 from octnn.runtime.objects import Object
 from octnn.runtime.sparsity import elements
 from octnn.runtime.sparsity.making import through_full
@@ -139,6 +139,8 @@ def _put_in_general(x: Value, new: Value, subscripts: tuple[Value, ...]) -> Valu
         raise Error("invalid empty index in indexed assignment")
     if is_diagonal(x) and (changed := with_entry(x, new, subscripts)) is not None:
         return changed
+    if is_sparse(x) and len(subscripts) == 1 and min(x.shape) == 0 and max(x.shape) > 1:
+        raise Unsupported("growing an empty sparse matrix of this size by one subscript")
     if is_sparse(x) or (x is None and is_sparse(new)):
         return elements.written(EMPTY.astype(new.dtype) if x is None else x, new, subscripts)
     a, b = _in_one_class(x, new)

@@ -20,6 +20,7 @@ from octnn.runtime.random import drawing_from
         lambda: rt.interp2(np.eye(3), 1, "cubic"),
         lambda: rt.textscan("1 x", "%f %f"),
         lambda: rt.randg("state", 1),
+        lambda: rt.assign(rt.sparse(0, 2), 2, 1),
         lambda: rt.lsqnonneg(np.zeros((2, 0)), [1, 2]),
         lambda: rt.pkg("load", "nan"),
         lambda: rt.field(rt.inputParser(), "Results"),
