@@ -1,10 +1,10 @@
 """From a file or a tree to proven ports: gather evidence, translate, write, prove, report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from octnn.errors import InputError
 from octnn.port import gaps, heartbeat
@@ -13,16 +13,35 @@ from octnn.port.cache import Cache
 from octnn.port.evidence import Probes, gather
 from octnn.port.options import Options
 from octnn.port.output import Output, Translations, called_by, ports_among
-from octnn.port.report import Report
+from octnn.port.report import Ported, Report
 from octnn.port.selection import Selection
 from octnn.port.writer import Writer
 from octnn.port.writing import Destination
-from octnn.translate import translate
+from octnn.translate import Evidence, translate
+
+if TYPE_CHECKING:
+    from octnn.port.proof import Proof
 
 PROBING_SECONDS = 60
 
 
 def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Report:
+    _check(options)
+    callers: list[Path] = []
+    runs_callers = False
+    while True:
+        with _Run(options, progress, callers, runs_callers) as attempt:
+            attempt.write()
+            # A port is fitted to the ports that it calls, so those of earlier runs may now be wrong.
+            if more := attempt.earlier_callers():
+                callers, runs_callers = [*callers, *more], bool(attempt.to_run)
+                continue
+            for file in callers:
+                attempt.results[file].notes.append("it was ported again, as a port that it uses has changed")
+            return attempt.finish(cache)
+
+
+def _check(options: Options) -> None:
     if options.standalone and options.through_octave:
         raise InputError("--through-octave needs octnn to call Octave, so it cannot go with --standalone")
     if options.jit and options.standalone:
@@ -33,94 +52,119 @@ def run(options: Options, cache: Cache, progress: Callable[[str], None]) -> Repo
         raise InputError("--jit needs Numba, which is not installed: pip install numba")
     if options.tests and not options.verify:
         raise InputError("--tests saves what the proof finds, so it cannot go with --no-verify")
-    selection = Selection(options.source, options.path, options.scripts)
-    destination, output = Destination(options.out, options.force), Output(selection.project)
-    report = Report(selection.shown(selection.project.root), options.out, skipped=selection.left_out())
-    to_run = selection.scripts_to_run(options.run_scripts or (options.verify and not selection.is_tree))
-    with ExitStack() as cleanups:
-        proof, probes = None, None
-        if options.verify or options.args or options.expressions or to_run:
-            from octnn.port.proof import Proof
-
-            progress = cleanups.enter_context(heartbeat.repeating(progress))
-            proof = cleanups.enter_context(Proof(selection, output, report, options, progress))
-            if options.args or options.expressions:
-                proof.take_arguments(options.args, options.expressions)
-            if _may_probe_at_once(selection, options, to_run):
-                project, seconds = selection.project, options.timeout or PROBING_SECONDS
-                probes = cleanups.enter_context(
-                    Probes(project, to_run, Output(project).lay_out, seconds, options.through_octave)
-                )
-            proof.record(to_run)
-        progress("Translating")
-        ran, calls = (list(proof.scripts), proof.calls) if proof else ([], {})
-        translations = _translate(selection, output, options, ran, calls, probes)
-        writer = Writer(selection, output, destination, report, options.standalone)
-        results = writer.write(translations, options.notebook)
-        if proof and options.verify:
-            saved = proof.judge(results, ports_among(translations))
-            if proof.refused and not options.general:
-                progress("Translating again, for the inputs that a port refused")
-                before = translations
-                translations = _translate(selection, output, options, ran, {**proof.refused, **calls}, None)
-                written = writer.write(translations, options.notebook)
-                changed = {file: written[file] for file in _changed(before, translations)}
-                results |= changed
-                stale = {selection.project.place_of(file).with_suffix("").parts for file in changed}
-                saved = {
-                    key: each for key, each in saved.items() if key.with_suffix("").parts[1:] not in stale
-                }
-                saved |= proof.judge(changed, ports_among(translations))
-            if options.tests:
-                writer.write_tests(saved)
-    report.results, report.blockers = list(results.values()), gaps.mark_partial(results, translations)
-    report.advice = advise(report, options)
-    # An edited file may import anything, and a step that ran out of time may finish when the machine is idle.
-    if not (report.errors or (proof and proof.was_late)) and destination.is_as_written():
-        project = selection.project
-        read = [
-            *project.reached([*selection.files, *to_run]),
-            *output.originals(),
-            *filter(None, [options.args]),
-        ]
-        cache.store(report, read, [options.out / each for each in destination.written], project.tree.listed)
-    return report
 
 
-def _may_probe_at_once(selection: Selection, options: Options, scripts: list[Path]) -> bool:
-    """One script leaves a core idle. Its probing port runs there, unless the two might meet in a file."""
-    if len(scripts) != 1 or options.general or options.jobs == 1:
-        return False
-    return selection.is_script(scripts[0]) and not selection.contacts.of(scripts[0])
+class _Run(ExitStack):
+    """Its processes end with the `with` block."""
+
+    def __init__(
+        self, options: Options, progress: Callable[[str], None], callers: Sequence[Path], runs_callers: bool
+    ) -> None:
+        super().__init__()
+        self.options, self.progress = options, progress
+        self.selection = selection = Selection(options.source, options.path, options.scripts, callers)
+        self.project = selection.project
+        self.destination, self.output = Destination(options.out, options.force), Output(self.project)
+        self.report = Report(selection.shown(self.project.root), options.out, skipped=selection.left_out())
+        self.writer = Writer(selection, self.output, self.destination, self.report, options.standalone)
+        runs_all = options.run_scripts or (options.verify and not selection.is_tree)
+        self.to_run = selection.scripts_to_run(runs_all and (runs_callers or not callers))
+        self.proof: Proof | None = None
+        self.probed = Evidence()
+        self.translations: Translations = {}
+        self.results: dict[Path, Ported] = {}
+
+    def write(self) -> None:
+        options = self.options
+        if options.verify or options.args or options.expressions or self.to_run:
+            self._observe()
+        self.progress("Translating")
+        self.translations = self._translate(self.proof.calls if self.proof else {})
+        self.results = self.writer.write(self.translations, options.notebook)
+
+    def earlier_callers(self) -> list[Path]:
+        """The files that only an earlier run has ported, and that use one whose port has changed."""
+        places = {self.project.place_of(file): file for file in self.translations}
+        changed = {file for place, file in places.items() if str(place) in self.destination.replaced}
+        if self.selection.is_tree or not changed:
+            return []
+        return self.selection.callers_among(sorted(set(self.destination.names) - set(places)), changed)
+
+    def finish(self, cache: Cache) -> Report:
+        report, destination = self.report, self.destination
+        if self.proof and self.options.verify:
+            self._prove(self.proof)
+        report.results = list(self.results.values())
+        report.blockers = gaps.mark_partial(self.results, self.translations)
+        report.advice = advise(report, self.options)
+        # An edited file may import anything, and a step that ran out of time may finish on an idle machine.
+        if not (report.errors or (self.proof and self.proof.was_late)) and destination.is_as_written():
+            read = [
+                *self.project.reached([*self.selection.files, *self.to_run]),
+                *self.output.originals(),
+                *filter(None, [self.options.args]),
+            ]
+            written = [self.options.out / each for each in destination.written]
+            cache.store(report, read, written, self.project.tree.listed)
+        return report
+
+    def _observe(self) -> None:
+        """Run the scripts in Octave, and their probing ports in Python."""
+        from octnn.port.proof import Proof
+
+        options = self.options
+        self.progress = self.enter_context(heartbeat.repeating(self.progress))
+        self.proof = proof = self.enter_context(
+            Proof(self.selection, self.output, self.report, options, self.progress)
+        )
+        if options.args or options.expressions:
+            proof.take_arguments(options.args, options.expressions)
+        with ExitStack() as running:
+            early = running.enter_context(self._probes(self.to_run)) if self._may_probe_at_once() else None
+            proof.record(self.to_run)
+            if (ran := list(proof.scripts)) and not options.general:
+                self.probed = (early or running.enter_context(self._probes(ran))).evidence()
+
+    def _may_probe_at_once(self) -> bool:
+        """One script leaves a core idle. Its probing port runs there, unless the two might meet in a file."""
+        if len(self.to_run) != 1 or self.options.general or self.options.jobs == 1:
+            return False
+        return self.selection.is_script(self.to_run[0]) and not self.selection.contacts.of(self.to_run[0])
+
+    def _probes(self, scripts: list[Path]) -> Probes:
+        seconds = self.options.timeout or PROBING_SECONDS
+        return Probes(
+            self.project, scripts, Output(self.project).lay_out, seconds, self.options.through_octave
+        )
+
+    def _translate(self, calls: Mapping[Path, list[tuple[Any, ...]]]) -> Translations:
+        options = self.options
+        has_evidence = (calls or (self.proof and self.proof.scripts)) and not options.general
+        return translate(
+            self.project,
+            self.selection.files,
+            gather(self.project, calls, self.probed) if has_evidence else None,
+            general=options.general,
+            through_octave=options.through_octave,
+            jit=options.jit,
+        )
+
+    def _prove(self, proof: "Proof") -> None:
+        saved = proof.judge(self.results, ports_among(self.translations))
+        if proof.refused and not self.options.general:
+            self.progress("Translating again, for the inputs that a port refused")
+            before, self.translations = self.translations, self._translate({**proof.refused, **proof.calls})
+            written = self.writer.write(self.translations, self.options.notebook)
+            changed = {file: written[file] for file in _changed(before, self.translations)}
+            self.results |= changed
+            stale = {self.project.place_of(file).with_suffix("").parts for file in changed}
+            saved = {key: each for key, each in saved.items() if key.with_suffix("").parts[1:] not in stale}
+            saved |= proof.judge(changed, ports_among(self.translations))
+        if self.options.tests:
+            self.writer.write_tests(saved)
 
 
 def _changed(before: Translations, after: Translations) -> list[Path]:
     """The files whose port, or one that it calls, has another text."""
     old, new = ({file: port.text for file, port in ports_among(each).items()} for each in (before, after))
     return [file for file in after if any(old.get(each) != new.get(each) for each in called_by(file, after))]
-
-
-def _translate(
-    selection: Selection,
-    output: Output,
-    options: Options,
-    scripts: list[Path],
-    calls: Mapping[Path, list[tuple[Any, ...]]],
-    probes: Probes | None,
-) -> Translations:
-    """`scripts` have run to their end in Octave, and `output.lay_out` puts ports in a scratch folder."""
-    project, files = selection.project, selection.files
-    evidence = None
-    if (scripts or calls) and not options.general:
-        seconds = options.timeout or PROBING_SECONDS
-        evidence = gather(
-            project, scripts, calls, Output(project).lay_out, seconds, options.through_octave, probes
-        )
-    return translate(
-        project,
-        files,
-        evidence,
-        general=options.general,
-        through_octave=options.through_octave,
-        jit=options.jit,
-    )

@@ -90,25 +90,13 @@ class Probes:
         return pickle.loads(result.read_bytes()) if result.exists() and not self._is_ended else Evidence()
 
 
-def gather(
-    project: Project,
-    scripts: Sequence[Path],
-    calls: Mapping[Path, Iterable[Sequence[Any]]],
-    lay_out: Callable[[Translations, Path], None],
-    seconds: float,
-    through_octave: bool = False,
-    started: Probes | None = None,
-) -> Evidence:
-    """`started` may have run while Octave did."""
+def gather(project: Project, calls: Mapping[Path, Iterable[Sequence[Any]]], probed: Evidence) -> Evidence:
+    """The recorded calls, with what the probing ports saw."""
     evidence = Evidence()
     for file, recorded in calls.items():
         for arguments in recorded:
             evidence.add_call(site_of(file, file.stem), replacing_opaque(tuple(arguments), _stand_in))
-    if started and started.scripts == list(scripts):
-        evidence.update(started.evidence())
-    else:
-        with Probes(project, scripts, lay_out, seconds, through_octave) as probes:
-            evidence.update(probes.evidence())
+    evidence.update(probed)
     _share_among_copies(evidence, project, calls)
     return evidence
 

@@ -38,6 +38,8 @@ class Proof:
     ) -> None:
         self.selection, self.project, self.output, self.report = selection, selection.project, output, report
         self.timeout, self.saves_cases = options.timeout, options.tests
+        # Naming scripts asks for what they call: a search for every other function of a tree takes minutes.
+        self._proves_uncalled = options.run_scripts or not (selection.is_tree and selection.scripts)
         self.cases: defaultdict[Path, list[Case]] = defaultdict(list)
         self.refused: dict[Path, list[tuple[Any, ...]]] = {}  # ordinary calls that a port did not admit
         self.scripts: dict[Path, OctaveScript] = {}  # each has run to its end
@@ -202,6 +204,10 @@ class Proof:
             return "it is empty"
         if result.is_script:
             return f"a script is run only when asked: --from {self.selection.within(file)}, or --run-scripts"
+        if not self._proves_uncalled:
+            return (
+                "no script that ran calls it; without --from, or with --run-scripts, inputs are found for it"
+            )
         return None
 
     def _as_shown(self, message: str) -> str:

@@ -1,8 +1,8 @@
 """Which files a port takes, and which it leaves out."""
 
 import os
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path, PurePosixPath
 
 from octnn.errors import InputError
 from octnn.translate.project import Project
@@ -13,15 +13,18 @@ MAX_SOURCES = 20_000
 
 
 class Selection:
-    """`files` are those that were asked for, and `scripts` those that the user named."""
+    """`files` are those asked for, with their `callers`, and `scripts` those that the user named."""
 
-    def __init__(self, source: Path, search_path: Sequence[Path], scripts: Sequence[Path]) -> None:
+    def __init__(
+        self, source: Path, search_path: Sequence[Path], scripts: Sequence[Path], callers: Sequence[Path] = ()
+    ) -> None:
         _check(source, search_path)
         self.is_tree = source.is_dir()
         root = absolute(source) if self.is_tree else home_of(absolute(source))
         self._root_as_given = Path(os.path.normpath(source / os.path.relpath(root, source)))
         self.scripts = list(dict.fromkeys(_located(each, root) for each in scripts))
-        self.project = Project(root, search_path, [] if self.is_tree else [absolute(source), *self.scripts])
+        starts = [] if self.is_tree else [absolute(source), *self.scripts, *callers]
+        self.project = Project(root, search_path, starts)
         self.contacts = Contacts(self.project)
         self.skipped: dict[Path, str] = {}
         for file in self.scripts if self.is_tree else self.project.starts:
@@ -29,7 +32,7 @@ class Selection:
                 raise InputError(
                     f"this is neither run nor ported: {self.describe(contact)}", self.shown(file)
                 )
-        self.files = self._whole_tree(source) if self.is_tree else [absolute(source)]
+        self.files = self._whole_tree(source) if self.is_tree else [absolute(source), *callers]
 
     def shown(self, path: Path) -> Path:
         """As the user would write it."""
@@ -51,6 +54,15 @@ class Selection:
         found = (file for file in reached if self.is_script(file) and not self.contacts.of(file))
         parsed = (file for file in found if self.project.tree.parse_or_empty(file).body)
         return list(dict.fromkeys([*self.scripts, *parsed]))
+
+    def callers_among(self, ports: Iterable[PurePosixPath], changed: Collection[Path]) -> list[Path]:
+        """The originals of those `ports` that use a `changed` file."""
+        originals = (self.project.root / each.with_suffix(".m") for each in ports if each.suffix == ".py")
+        return [
+            file
+            for file in originals
+            if file.is_file() and any(each in changed for each in self.project.reached([file]))
+        ]
 
     def left_out(self) -> dict[str, str]:
         """Why each is. A folder stands for its files where none of them is ported."""

@@ -193,3 +193,27 @@ def test_the_written_tests_need_no_octave_and_catch_a_wrong_edit(tmp_path, monke
         "week 1.2/main.py",
     ]
     assert "3 failed, 1 passed" in said
+
+
+def test_an_earlier_port_is_kept_right_when_the_port_of_its_callee_changes(tmp_path):
+    files = {
+        "twice.m": function("twice", "2 * x(2:end, :)"),
+        "first.m": "v = twice([1; 2; 3]);\ndisp(v' * v)",
+        "second.m": "A = twice([1 2; 3 4; 5 6]);\ndisp(A(1, 1))",
+        "apart.m": "disp(1)",
+    }
+    source, out = tree(tmp_path / "m", files), tmp_path / "py"
+    port(source / "apart.m", out, verify=False)
+    port(source / "first.m", out)
+    report = port(source / "second.m", out)
+    assert verdicts(report) == dict.fromkeys(["first.m", "second.m", "twice.m"], "verified")
+    assert "ported again" in report.results[0].notes[0]
+    assert [run_script(out / name).stdout for name in ("first.py", "second.py")] == ["52\n", "6\n"]
+
+
+def test_naming_a_script_of_a_tree_proves_only_what_it_calls(tmp_path):
+    files = {"main.m": "y = f(1)", "f.m": function("f", "x + 1"), "g.m": function("g", "x + 2")}
+    source = tree(tmp_path / "m", files)
+    report = port(source, tmp_path / "py", scripts=[source / "main.m"])
+    assert verdicts(report) == {"f.m": "verified", "g.m": "unverified", "main.m": "verified"}
+    assert "no script that ran calls it" in report.results[1].reason

@@ -99,6 +99,14 @@ def _conforms(scope: Scope, s: Array, t: Array) -> bool:
     )
 
 
+def _is_inner_product(scope: Scope, a: Term, b: Term) -> bool:
+    """Nobody writes `u' * v`, for two columns of unknown lengths, to scale one of them."""
+    s, t = a.array, b.array
+    is_written_so = bool(a.made_by("transpose")) and s.layout is ROW and t.layout is COLUMN
+    is_free = scope.options.assumes and not scope.is_guarded and not (s.blank or t.blank)
+    return is_written_so and is_free and not _is_refuted(s.columns, t.rows)
+
+
 def _is_refuted(a: Size, b: Size) -> bool:
     return bool((a - b).constant) or 1 in (a, b)
 
@@ -110,10 +118,10 @@ def _product(scope: Scope, a: Term, b: Term) -> Term | None:
         not (s.flat and t.flat and s.double and t.double)
         or s.scalar
         or t.scalar
-        or not _conforms(scope, s, t)
+        or not (_conforms(scope, s, t) or _is_inner_product(scope, a, b))
     ):
         return None
-    if not (s.real and t.real) and (scope.options.general or scope.exact):
+    if not (s.real and t.real) and scope.options.general:
         return None
     span = intervals.combined("*", s.span, t.span).summed()
     is_square = a.pure and a.matches(b)
@@ -136,6 +144,8 @@ def _product(scope: Scope, a: Term, b: Term) -> Term | None:
         return _sparse_product(a, b, type)
     if s.diagonal or t.diagonal:
         return _scaling(scope, a, b, type)
+    if scope.exact and type.element == COMPLEX:
+        return arranged(_by_runtime(scope, "*", a, b), type)
     if all(each.bits or each.element in (BOOL, MIXED) for each in (s, t)):
         a = as_float(a)
     raveled = b.made_by("ravel")
