@@ -32,7 +32,7 @@ class Spread:
         self._sharing = reversed_edges({each: {*each.declared, *_fields_in(each)} for each in routines})
         callers = reversed_edges({each: each.callees for each in routines})
         self._pending = dict.fromkeys(filter(self.makes_one, routines))
-        reached = dict(self._pending)
+        self.making, reached = set(self._pending), dict(self._pending)
         while self._pending:
             routine, _ = self._pending.popitem()
             self._assign(routine)
@@ -170,4 +170,4 @@ class Classes:
         return any(name in each.names[routine] for each in self._all)
 
     def has_exotic_numbers(self, routine: Routine) -> bool:
-        return any(each.names[routine.top] for each in self._numeric)
+        return any(each.names[routine.top] or routine.top in each.making for each in self._numeric)

@@ -236,8 +236,6 @@ def of_two(request: Call) -> Term | None:
 @rule("max", "min")
 def pairwise(request: Call) -> Term | None:
     operands = operators.aligned(request.scope, *request.args) if len(request.args) == 2 else None
-    if operands and operands.shape.scalar and not operands.real and request.nargout <= 1:
-        return arranged(request.by_runtime(), operands.shape.holding(COMPLEX))
     if operands is None or any(each.element not in (INT, REAL) for each in request.arrays):
         return None
     a, b, shape = operands

@@ -215,7 +215,7 @@ def _arithmetic(scope: Scope, operator: str, operands: Aligned) -> Term | None:
     if not operands.real:
         is_exact = not (
             scope.options.general
-            or scope.is_asserted
+            or scope.exact
             or (symbol == "*" and _may_overflow(scope, a, b))
             or (symbol == "/" and operands.native)
         )
