@@ -4,6 +4,7 @@ import _thread
 import os
 import pickle
 import runpy
+import signal
 import sys
 import threading
 import time
@@ -20,6 +21,7 @@ SHORT_SECONDS = 4
 def main(port: str, result: str, seconds: str, draws: str) -> None:
     """A short script that draws random numbers is run several times, to show what may vary."""
     target, folder = Path(result).absolute(), os.getcwd()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts without it
     timer = threading.Timer(float(seconds), _thread.interrupt_main)
     sys.path.insert(0, folder)
     try:

@@ -1,8 +1,13 @@
+import signal
+
 import numpy as np
 import pytest
 
 import octnn
 from octnn.port import writer
+from octnn.port.evidence import gather
+from octnn.port.output import Output
+from octnn.translate.project import Project
 from tests.port.folders import lay_out, ported
 
 FILES = {
@@ -258,3 +263,13 @@ def test_both_sides_take_the_way_out_that_a_prompt_offers(cli, tmp_path):
     code = "for k = 1:5, turns = k; s = input('Enter goes on, q ends: ', 's'); if s == 'q', break; end; end"
     _, results = ported(cli, lay_out(tmp_path / "m", main=code), tmp_path / "py", "--from", "main.m")
     assert verdicts(results) == {"main": ("verified", 1)}
+
+
+def test_a_probe_that_runs_out_of_time_keeps_its_evidence_in_a_background_job(tmp_path):
+    source = lay_out(tmp_path / "m", main="x = cellfun(@numel, {1});\nwhile true, x = x + 1; end")
+    project, before = Project(source), signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        evidence = gather(project, project.starts, {}, Output(project).lay_out, seconds=1)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert evidence.types
