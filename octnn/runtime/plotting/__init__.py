@@ -1,6 +1,6 @@
 """What ported plots import: Octave's `hold` and figures, and each drawing function under Octave's name.
 
-A port calls matplotlib itself where the translator can see the arguments. See docs/port.md.
+A port calls matplotlib itself where the translator can see the arguments. See docs/plots.md.
 """
 
 from collections.abc import Callable
