@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from octnn.syntax import nodes
+from octnn.translate.origins import Operation, Origin
 from octnn.translate.types.values import (
     UNKNOWN,
     Array,
@@ -46,9 +47,7 @@ class Term:
     optional: bool = False  # it gives None where the function set no output
     spread: bool = False  # a Python list that stands for a comma list; `type` is that of each item
     closure: Any = None  # an anonymous function's unit, whose body is known only once inference has ended
-    origin: tuple[Any, ...] = (
-        "",
-    )  # the Octave operation that made it, for rules that can say more with less
+    origin: Origin = ("",)
 
     def but(self, **changes: Any) -> Term:
         twin = object.__new__(Term)
@@ -78,7 +77,7 @@ class Term:
             return (inner := self.operands[0].integer) and -inner
         return int(self.template) if not self.operands and self.template.isdigit() else None
 
-    def made_by(self, operation: str) -> tuple[Any, ...]:
+    def made_by(self, operation: Operation) -> tuple[Any, ...]:
         return self.origin[1:] if self.origin[0] == operation else ()
 
     def typed(self, type: Type) -> Term:
@@ -184,3 +183,7 @@ class Compound:
 
 
 Block: TypeAlias = list[Simple | Compound | nodes.Comment | nodes.Blank]
+
+
+def assignment(place: Term, value: Term) -> Term:
+    return statement("$0 = $1", place, value)

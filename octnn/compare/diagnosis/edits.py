@@ -178,14 +178,6 @@ class Code:
         indent = self._data[self._line_starts[statement.lineno - 1] : self.span(statement)[0]].decode()
         return lines.replace("\n", "; " if indent.strip() else f"\n{indent}")
 
-    def line_after(self, statement: ast.stmt, new: str) -> Replacement:
-        indent = self._data[self._line_starts[statement.lineno - 1] : self.span(statement)[0]].decode()
-        end = self.span(statement)[1]
-        if indent.strip():
-            return end, end, f"; {new}"
-        end += len(self._data[end:].split(b"\n", 1)[0])
-        return end, end, f"\n{indent}{new}"
-
     def _needed_binding(self, node: ast.AST) -> int:
         parent = self.parents[node]
         if isinstance(parent, ast.BinOp):

@@ -189,7 +189,8 @@ def _of_axes(base: Term, subscripts: tuple[Subscript, ...], reading: bool) -> Pa
     if len(kept) > 2:
         type = base.array.shaped(TENSOR, *(each.length for each in kept))
     else:
-        layout = [[MATRIX, COLUMN], [ROW, SCALAR]][picks[0] is Picks.ONE][picks[1] is Picks.ONE]
+        one_row, one_column = picks[0] is Picks.ONE, picks[1] is Picks.ONE
+        layout = (SCALAR if one_column else ROW) if one_row else (COLUMN if one_column else MATRIX)
         type = base.array.shaped(
             layout, *(each.length for each in kept if layout is MATRIX or each.picks is not Picks.ONE)
         )

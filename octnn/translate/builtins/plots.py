@@ -146,8 +146,8 @@ def drawing(request: Call) -> Term:
         request.scope.findings.notes[f"line {request.node.line}: {note}"] = None
     if not _is_axes(request) and (term := _written_out(request)):
         return term
-    told = [keyword("nargout", nargout)] * (plans.OUTPUTS.get(name, 1) > 1 and nargout > 0)
-    term = call(f"plotting.{name}", *map(accepted, request.args), *told).but(pure=False)
+    keywords = [keyword("nargout", nargout)] if plans.OUTPUTS.get(name, 1) > 1 and nargout > 0 else []
+    term = call(f"plotting.{name}", *map(accepted, request.args), *keywords).but(pure=False)
     return sharing(term, *request.args) if nargout == 1 else term.but(outputs=(UNKNOWN,) * nargout)
 
 

@@ -234,7 +234,8 @@ def _scaling(scope: Scope, a: Term, b: Term, type: Array) -> Term | None:
 
 def _scaled_diagonal(scope: Scope, operator: str, a: Term, b: Term) -> Term | None:
     matrix, factor = (a, b) if a.array.diagonal else (b, a)
-    if not (matrix.array.diagonal and factor.array.number and operator in ("*", "/")[: 1 + (matrix is a)]):
+    scales = operator == "*" or (operator == "/" and matrix is a)
+    if not (matrix.array.diagonal and factor.array.number and scales):
         return None
     dense = elementwise(scope, f".{operator}", full(a), full(b))
     span, type = factor.array.span, dense.array.but(diagonal=True)

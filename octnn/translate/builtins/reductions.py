@@ -85,9 +85,9 @@ def reduction(
     if type.vector:
         if given == (2 if type.layout is COLUMN else 1):
             return None
-        inner = (request.nargout <= 1 and term.made_by("ravel")) or (
-            associative and term.made_by(request.name)
-        )
+        earlier = term.made_by("reduction")
+        is_repeated = associative and earlier[:1] == (request.name,)
+        inner = (request.nargout <= 1 and term.made_by("ravel")) or (is_repeated and earlier[1:])
         whole_array = inner[0] if inner and not scope.exact else term
         return Reduction(whole_array, None, whole_array.array.count, type.shaped(SCALAR))
     if given is None and not (associative and request.is_nested) and not scope.require(type.rows, 2):
@@ -105,9 +105,8 @@ def reduction(
 
 def _noting(request: Call, term: Term, plan: Reduction) -> Term:
     """So that max(max(X)) is one call."""
-    return (
-        term.but(origin=(request.name, plan.array)) if term.array.vector and plan.array.array.flat else term
-    )
+    is_partial = term.array.vector and plan.array.array.flat
+    return term.but(origin=("reduction", request.name, plan.array)) if is_partial else term
 
 
 def _is_filled(request: Call, plan: Reduction) -> bool:

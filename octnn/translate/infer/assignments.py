@@ -1,21 +1,17 @@
 """Assignments, with Octave's value semantics."""
 
-from octnn.runtime import BUILTINS
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
-from octnn.translate.builtins import indexing, operators, products, workspace, writes
-from octnn.translate.builtins.declared import canonical
-from octnn.translate.builtins.rules import Call
+from octnn.translate.builtins import indexing, operators, products, writes
 from octnn.translate.builtins.strings import shown
-from octnn.translate.builtins.writes import DELETE, Step, assignment
+from octnn.translate.builtins.writes import DELETE, Step
 from octnn.translate.infer import calls, expressions
 from octnn.translate.infer.checking import as_counted, as_used
 from octnn.translate.infer.units import Context
-from octnn.translate.lower.expanding import Loaded
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, helper, simplest
+from octnn.translate.represent.conversions import accepted, helper
 from octnn.translate.represent.ownership import copied, owned
-from octnn.translate.terms import COLON, Term, call, keyword, make, sharing, statement, text, whole
+from octnn.translate.terms import COLON, Term, assignment, call, make, statement, text, whole
 from octnn.translate.types.lattice import is_readable
 from octnn.translate.types.values import (
     COLUMN,
@@ -27,7 +23,6 @@ from octnn.translate.types.values import (
     Array,
     Items,
     Struct,
-    Type,
     as_array,
 )
 
@@ -43,7 +38,7 @@ def assign(context: Context, node: nodes.Assign) -> list[Term]:
     steps = store(context, node.target, new)
     if node.operator and new.array.scalar:
         steps[-1:] = map(_augmented, steps[-1:])
-    return [*steps, *_shown(context, [node.target] * node.prints)]
+    return [*steps, *displays(context, [node.target] * node.prints)]
 
 
 def _augmented(step: Term) -> Term:
@@ -70,192 +65,12 @@ def _updated(context: Context, node: nodes.Assign, operator: str) -> Term:
     return expressions.narrowed(context, node, new)
 
 
-def _shown(context: Context, targets: list[nodes.Expression]) -> list[Term]:
+def displays(context: Context, targets: list[nodes.Expression]) -> list[Term]:
     names = variables.names(*map(variables.root, targets))
     return [shown(context, name, expressions.read(context, name)) for name in names]
 
 
-def multiple(context: Context, node: nodes.MultiAssign) -> list[Term]:
-    count = len(node.targets)
-    if count == 1 and _may_be_several(context, node.targets[0]):
-        steps = _to_comma_list(context, node.targets[0], node.value)
-        return [*steps, *_shown(context, node.targets * node.prints)]
-    if listed := next(filter(_is_written_as_several, node.targets), None):
-        raise Refusal("octnn can port a list of places only as the one target in its brackets", listed)
-    term = _outputs(context, node, count)
-    if term.outputs is None and count == 1:
-        return [*store(context, node.targets[0], term), *_shown(context, node.targets * node.prints)]
-    types = term.outputs or ()
-    if len(types) < count:
-        raise Refusal(f"this gives fewer than the {count} values that are assigned", node.value)
-    if {name for name, _ in term.views} & {name for name, _ in variables.changes(node)}:
-        term = call("rt.copy", call("list", term)).but(
-            origin=term.origin
-        )  # a write must not reach the other outputs
-    holders: list[Term] = []
-    after: list[Term] = []
-    for place, (target, type) in enumerate(zip(node.targets, types, strict=False)):
-        holder, steps = _received(context, node, target, place, term, type, is_first=not after)
-        holders.append(holder)
-        after += steps
-    holders += [context.own("_")] * (len(types) - count)
-    unpacking = statement(
-        ", ".join(f"${place}" for place in range(1, len(holders) + 1)) + " = $0", term, *holders
-    )
-    return [unpacking, *after, *_shown(context, node.targets * node.prints)]
-
-
-def _outputs(context: Context, node: nodes.MultiAssign, count: int) -> Term:
-    if isinstance(node.value, Loaded):
-        request = Call(
-            context, node.value.call, "load", expressions.items(context, node.value.call.arguments), 1
-        )
-        return workspace.loaded(request, node.value.file, list(variables.names(*node.targets)))
-    if count == 1:
-        return expressions.value(context, node.value)
-    term = expressions.outputs(context, node.value, count)
-    if term.spread:
-        return sharing(
-            make(f"$0[:{count}]", term).but(outputs=tuple(term.type.named() for _ in range(count))), term
-        )
-    return term
-
-
-def _received(
-    context: Context,
-    node: nodes.MultiAssign,
-    target: nodes.Expression,
-    place: int,
-    call: Term,
-    type: Type,
-    is_first: bool,
-) -> tuple[Term, list[Term]]:
-    """Where Python puts one output, and what must follow."""
-    if isinstance(target, nodes.Ignored):
-        return context.own("_"), []
-    name = target.name if isinstance(target, nodes.Name) else ""
-    is_direct = name and name not in context.pinned and name not in context.shared
-    holder = context.name(name) if is_direct else context.own(f"output{place + 1}")
-    output = Term(holder.template, type=type, views=call.views, fresh=call.fresh)
-    output = canonical(output, type) if call.made_by("canonical") else simplest(output)
-    steps = store(context, target, expressions.narrowed(context, node.value, output, place or ""))
-    if (
-        is_first
-        and len(steps) == 1
-        and steps[0].template == "$0 = $1"
-        and steps[0].operands[1].matches(holder)
-    ):
-        return steps[0].operands[0], []  # Python can assign there itself
-    return holder, steps
-
-
-def _is_written_as_several(target: nodes.Expression) -> bool:
-    picking = target.base if isinstance(target, nodes.Field) else target
-    if not isinstance(picking, nodes.CellIndex if picking is target else nodes.Index | nodes.CellIndex):
-        return False
-    return any(
-        isinstance(variables.bare(each), nodes.Colon | nodes.Range | nodes.Matrix)
-        for each in picking.arguments
-    )
-
-
-def _may_be_several(context: Context, target: nodes.Expression) -> bool:
-    """Whether a target may stand for other than one place, as `c{1:n}` and `s(1:2).a` do."""
-    if not isinstance(target, nodes.CellIndex | nodes.Field):
-        return False
-    picking = target if isinstance(target, nodes.CellIndex) else target.base
-    if isinstance(picking, nodes.Index | nodes.CellIndex):
-        held = (context.state.variables.get(name) for name in variables.names(*picking.arguments))
-        return _is_written_as_several(target) or any(each and not as_array(each.type).scalar for each in held)
-    variable = context.state.variables.get(getattr(picking, "name", ""))
-    return isinstance(picking, nodes.Name) and variable is not None and not isinstance(variable.type, Struct)
-
-
-def _to_comma_list(context: Context, target: nodes.Expression, source: nodes.Expression) -> list[Term]:
-    """`[c{1:n}] = f(x)` and `[s.a] = f(x)` want as many outputs as they have places."""
-    root = variables.root(target)
-    if not isinstance(root, nodes.Name):
-        raise Refusal("only a variable, or a part of one, can be assigned to", target)
-    base, exists = _target_variable(context, root.name)
-    base = accepted(base) if exists else base
-    path = writes.path_of(context, _steps(context, base.typed(UNKNOWN), target))
-    with context.uncertain():
-        result = any_outputs(context, source)[0]
-    new = call("rt.assign_each", base, make("lambda *, nargout=1: $0", result), *path)
-    return store(context, root, sharing(new, result).but(fresh=False))
-
-
-def any_outputs(context: Context, node: nodes.Expression) -> tuple[Term, bool]:
-    """For a caller that is not known: the term, and whether it reads `nargout` for how many are wanted."""
-    node, home = variables.bare(node), context.routine.home
-    told = keyword("nargout", Term("nargout"))
-    name = (
-        getattr(getattr(node, "base", node), "name", "") if isinstance(node, nodes.Index | nodes.Name) else ""
-    )
-    is_function = (
-        bool(name)
-        and isinstance(getattr(node, "base", node), nodes.Name)
-        and not expressions.has(context, name)
-    )
-    if (
-        is_function
-        and (routine := home.function(name))
-        and (len(routine.outputs) != 1 or routine.counts_outputs)
-    ):
-        context.program.take_handle(context.program.unit(routine))
-    if isinstance(node, nodes.CellIndex):
-        found = expressions.outputs(context, node, 2)
-        return (call("tuple", accepted(found).operands[0]) if found.spread else accepted(found)), False
-    if is_function and not home.defines(name) and (term := _builtin_outputs(context, node, name, told)):
-        return term, True
-    if (
-        isinstance(node, nodes.Index)
-        and not is_function
-        and expressions.value(context, node.base).array.element == ""
-    ):
-        base = expressions.value(context, node.base)
-        if not isinstance(base.type, Items):
-            arguments = indexing.runtime_subscripts(
-                context, expressions.subscripts(context, base, node.arguments)
-            )
-            calls.escape(context, base)
-            return call("rt.index_or_call", accepted(base), *arguments, told).but(pure=False), True
-    term = expressions.outputs(context, node, 1)
-    inner = (
-        term.operands[0]
-        if term.template in ("$0.ravel()", "$0[0]", "$0.flat[0]") and is_function and home.defines(name)
-        else term
-    )
-    if inner.operands and inner.operands[-1].template == "nargout=$0" and is_function and home.defines(name):
-        return inner.but(operands=(*inner.operands[:-1], told), type=UNKNOWN), True
-    return (term if term.outputs is not None else accepted(expressions.narrowed(context, node, term))), False
-
-
-def _builtin_outputs(context: Context, node: nodes.Expression, name: str, told: Term) -> Term | None:
-    builtin = BUILTINS.get(name)
-    if builtin is None or not builtin.takes_nargout:
-        return None
-    arguments = [
-        text(":") if each is COLON else each
-        for each in expressions.items(context, getattr(node, "arguments", []))
-    ]
-    if (
-        name in calls.TAKE_A_FUNCTION
-        and arguments
-        and arguments[0].literal
-        and context.routine.home.defines(arguments[0].literal)
-    ):
-        arguments[0] = calls.named_handle(context, node, arguments[0].literal)
-    request = Call(context, node, name, arguments, 1)
-    request.check_form()
-    request.by_runtime()  # for its refusals
-    context.needs_class(*arguments)
-    for each in arguments:
-        calls.escape(context, each)
-    return call(f"rt.{builtin.attribute}", *map(accepted, arguments), told).but(pure=False)
-
-
-def _target_variable(context: Context, name: str) -> tuple[Term, bool]:
+def target_variable(context: Context, name: str) -> tuple[Term, bool]:
     """A variable of which a part is assigned, and whether it is sure to have a value."""
     variable = context.state.variables.get(name)
     if name in context.shared or (variable and not variable.unset):
@@ -323,7 +138,7 @@ def _store_shared(context: Context, name: str, target: nodes.Expression, new: Te
     if isinstance(target, nodes.Name):
         return [store_shared(context, context.held(name), new)]
     _publish(context, new)
-    path = writes.path_of(context, _steps(context, context.held(name), target))
+    path = writes.path_of(context, steps_to(context, context.held(name), target))
     return [
         statement(
             "rt.put_deep($*)",
@@ -335,11 +150,11 @@ def _store_shared(context: Context, name: str, target: nodes.Expression, new: Te
     ]
 
 
-def _steps(context: Context, base: Term, target: nodes.Expression) -> list[Step]:
+def steps_to(context: Context, base: Term, target: nodes.Expression) -> list[Step]:
     """The way from a variable to its part. `end` counts what is there so far."""
     if not isinstance(target, variables.ACCESSES):
         return []
-    before = _steps(context, base, target.base)
+    before = steps_to(context, base, target.base)
     if isinstance(target, nodes.Field | nodes.DynamicField):
         name = (
             text(target.name) if isinstance(target, nodes.Field) else expressions.value(context, target.name)
@@ -382,9 +197,9 @@ def _existing_part(context: Context, whole: Term, step: Step) -> Term | None:
 
 
 def _store_part(context: Context, name: str, target: nodes.Expression, new: Term) -> list[Term]:
-    base, exists = _target_variable(context, name)
+    base, exists = target_variable(context, name)
     context.node = target
-    steps = _steps(context, base, target)
+    steps = steps_to(context, base, target)
     is_new = base.template == "None"
     is_element = len(steps) == 1 and steps[0].kind == "(" and not isinstance(new.type, Struct)
     if context.statement in context.made_early and is_element and new.array.element not in (INT, REAL):

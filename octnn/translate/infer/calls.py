@@ -79,8 +79,8 @@ def _builtin(context: Context, node: nodes.Node, name: str, arguments: list[Term
             raise
         for each in arguments:
             escape(context, each)
-        told = [keyword("nargout", nargout)] * (nargout != 1)
-        term = call(_in_octave(name), *map(accepted, arguments), *told).but(pure=False, fresh=False)
+        keywords = [] if nargout == 1 else [keyword("nargout", nargout)]
+        term = call(_in_octave(name), *map(accepted, arguments), *keywords).but(pure=False, fresh=False)
         return term if nargout == 1 else term.but(outputs=(UNKNOWN,) * nargout)
     for each in arguments if name not in ("func2str", "disp", "isfield", "is_function_handle", "isa") else ():
         escape_if_lost(context, each, Struct(tuple(("", one) for one in term.outputs or [term.type])))
@@ -360,16 +360,16 @@ def handle_call(
     context.is_pure = False
     given = [accepted(each) for each in arguments]
     results = _results(context, targets, given, nargout)
-    told = [keyword("nargout", nargout)] * (nargout != 1)
+    keywords = [] if nargout == 1 else [keyword("nargout", nargout)]
     if type.parameter and handle.made_by("variable") == (type.parameter,) and not context.routine.owner:
         types = [
             _declared_result(context, node, type.parameter, place, each) for place, each in enumerate(results)
         ]
         term = make(
-            "$0($*)" if given or told else "$0()",
+            "$0($*)" if given or keywords else "$0()",
             handle,
             *given,
-            *told,
+            *keywords,
             type=types[0] if nargout == 1 else UNKNOWN,
         )
     else:
@@ -377,7 +377,7 @@ def handle_call(
             each if each and type.exact and (as_array(each).flat or isinstance(each, Text)) else UNKNOWN
             for each in results
         ]
-        term = call("rt.feval", accepted(handle), *given, *told)
+        term = call("rt.feval", accepted(handle), *given, *keywords)
         if nargout == 1 and types[0] == UNKNOWN and _gives_one(context, node, handle):
             term = make("$0($*)" if given else "$0()", handle, *given)
         term = canonical(term, types[0]) if nargout == 1 else term.but(origin=("canonical", None))

@@ -114,7 +114,8 @@ def count_test(context: Context, node: nodes.Binary) -> Term | None:
             test if each == number else operators.negation(test)
             for each, test in zip(places, tests, strict=True)
         ]
-        tests = tests[len(tests) == 2 and not context.state.variables[fixed[number - 1]].unset :]
+        if len(tests) == 2 and not context.state.variables[fixed[number - 1]].unset:
+            tests = tests[1:]
     test = tests[0] if len(tests) == 1 else _both(True, *tests)
     return operators.negation(test) if operator in ("<", "<=", "!=") else test
 

@@ -3,14 +3,24 @@
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.builtins.workspace import GLOBALS
-from octnn.translate.builtins.writes import assignment
 from octnn.translate.infer import assignments, expressions
 from octnn.translate.infer.units import Context
 from octnn.translate.names import function_name, python_name
 from octnn.translate.refusal import Refusal
 from octnn.translate.represent.conversions import EMPTY, accepted
 from octnn.translate.represent.ownership import copied
-from octnn.translate.terms import Block, Clause, Compound, Simple, Term, call, make, statement, text
+from octnn.translate.terms import (
+    Block,
+    Clause,
+    Compound,
+    Simple,
+    Term,
+    assignment,
+    call,
+    make,
+    statement,
+    text,
+)
 from octnn.translate.types.values import UNKNOWN
 
 

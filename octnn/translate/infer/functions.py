@@ -5,8 +5,8 @@ from octnn.runtime.plotting import PLANS
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.assumptions import Assumptions
-from octnn.translate.builtins.writes import assignment
-from octnn.translate.infer import assignments, expressions, hints, joins, statements
+from octnn.translate.infer import expressions, hints, joins, statements
+from octnn.translate.infer.outputs import any_outputs
 from octnn.translate.infer.signatures import required_count
 from octnn.translate.infer.units import Context, Pending, Program, Summary, Unit
 from octnn.translate.refusal import Refusal
@@ -17,6 +17,7 @@ from octnn.translate.terms import (
     Block,
     Simple,
     Term,
+    assignment,
     call,
     is_immutable,
     keyword,
@@ -320,7 +321,7 @@ def _expression_body(context: Context, body: Block) -> Summary | None:
         if (context.program.wants_several or node in context.routine.top.escaping) and not _gives_nothing(
             context, node.body
         ):
-            term, is_told = assignments.any_outputs(context, node.body)
+            term, is_told = any_outputs(context, node.body)
         else:
             term = (
                 expressions.outputs(context, node.body, 0)

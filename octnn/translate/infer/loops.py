@@ -6,7 +6,6 @@ from typing import NamedTuple
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.builtins.ranges import for_runtime, is_counted
-from octnn.translate.builtins.writes import assignment
 from octnn.translate.infer import conditions, expressions, joins
 from octnn.translate.infer.induction import appends_in
 from octnn.translate.infer.units import Context
@@ -16,7 +15,7 @@ from octnn.translate.represent.counting import counts_from_zero, range_arguments
 from octnn.translate.represent.layout import by_columns
 from octnn.translate.represent.ownership import copied
 from octnn.translate.scope import Edge, Jumps, Variable
-from octnn.translate.terms import Block, Clause, Compound, Simple, Term, call, make, whole
+from octnn.translate.terms import Block, Clause, Compound, Simple, Term, assignment, call, make, whole
 from octnn.translate.types.intervals import EVERYTHING, Interval
 from octnn.translate.types.sizes import ERASED, ONE, ZERO, Size, next_serial
 from octnn.translate.types.values import (

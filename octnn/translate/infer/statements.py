@@ -5,14 +5,26 @@ from collections.abc import Callable
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.builtins.strings import shown
-from octnn.translate.builtins.writes import assignment
 from octnn.translate.infer import assignments, calls, conditions, declarations, expressions, joins, loops
+from octnn.translate.infer.outputs import assign_several
 from octnn.translate.infer.units import Context, Pending
 from octnn.translate.refusal import Refusal, Unported
 from octnn.translate.represent.conversions import accepted, helper
 from octnn.translate.represent.ownership import copied
 from octnn.translate.scope import Edge, Variable
-from octnn.translate.terms import Block, Clause, Compound, Simple, Term, call, make, statement, text, tupled
+from octnn.translate.terms import (
+    Block,
+    Clause,
+    Compound,
+    Simple,
+    Term,
+    assignment,
+    call,
+    make,
+    statement,
+    text,
+    tupled,
+)
 from octnn.translate.types.lattice import is_readable
 from octnn.translate.types.values import TRUTH, UNKNOWN, Text, is_precise
 
@@ -101,7 +113,7 @@ def _simple_steps(context: Context, node: nodes.Statement) -> list[Term]:
         case nodes.Assign():
             return assignments.assign(context, node)
         case nodes.MultiAssign():
-            return assignments.multiple(context, node)
+            return assign_several(context, node)
         case nodes.ExpressionStatement():
             return _expression(context, node)
         case Unported(cause, name):

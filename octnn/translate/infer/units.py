@@ -75,9 +75,7 @@ class Unit:
     findings: Findings = field(default_factory=Findings)
 
     # The solver's own.
-    assuming: Assumptions = field(
-        default_factory=Assumptions
-    )  # those of the pass that is under way, or was last
+    assuming: Assumptions = field(default_factory=Assumptions)  # of the pass that is under way
     readers: dict[Unit, None] = field(default_factory=dict)
     passes: int = 0
     revisions: int = 0  # how many passes have changed its assumptions

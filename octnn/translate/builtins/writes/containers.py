@@ -1,0 +1,184 @@
+"""Following a path through dicts and lists, down to the part that is written."""
+
+from octnn.translate.builtins import indexing
+from octnn.translate.builtins.indexing import is_only
+from octnn.translate.builtins.subscripts import Picks
+from octnn.translate.builtins.writes.creation import from_nothing
+from octnn.translate.builtins.writes.elements import into_array, without_part
+from octnn.translate.builtins.writes.fallback import by_runtime
+from octnn.translate.builtins.writes.steps import DELETE, Step, Write, appends, never_grew
+from octnn.translate.represent.conversions import (
+    as_float,
+    convert,
+)
+from octnn.translate.scope import Scope
+from octnn.translate.terms import COLON, Term, assignment, listed, make, statement, text
+from octnn.translate.types.lattice import fits, join, truncated
+from octnn.translate.types.sizes import ONE, Size, next_serial
+from octnn.translate.types.values import (
+    BOOL,
+    MIXED,
+    ROW,
+    UNKNOWN,
+    Items,
+    Struct,
+    Type,
+)
+
+
+def write(scope: Scope, place: Term, steps: list[Step], value: Term, exists: bool = True) -> Write:
+    """`place` is a Python target. Unless it `exists`, it has no value yet."""
+    if not steps:
+        return Write([assignment(place, value)], value.type)
+    if not exists or (place.array.is_brackets and place.pure):
+        is_element = (
+            exists
+            and place.is_name
+            and len(steps) == 1
+            and steps[0].kind == "("
+            and value.array.element in (BOOL, MIXED)
+        )
+        value = as_float(value) if is_element else value  # [] holds doubles
+        if value is not DELETE and (made := from_nothing(scope, steps, value)):
+            return Write([assignment(place, made)], truncated(made.type))
+        return by_runtime(scope, place, place if exists else Term("None"), steps, value)
+    type = place.type
+    found = None
+    if isinstance(type, Struct):
+        found = _into_struct(scope, place, type, steps, value)
+    elif isinstance(type, Items):
+        found = _into_list(scope, place, type, steps, value)
+    elif len(steps) == 1 and steps[0].kind == "(" and place.array.plain and not scope.needs_octaves_errors:
+        arguments = steps[0].arguments
+        found = (
+            without_part(scope, place, arguments)
+            if value is DELETE
+            else into_array(scope, place, arguments, value)
+        )
+    return found or by_runtime(scope, place, place, steps, value)
+
+
+def _into_struct(scope: Scope, place: Term, type: Struct, steps: list[Step], value: Term) -> Write | None:
+    (kind, arguments), rest = steps[0], steps[1:]
+    if kind == "(":
+        if rest and all(map(is_only, arguments)):
+            return write(scope, place, rest, value)
+        records = Items(type, ONE, records=True)
+        found = _into_list(scope, place.but(type=records), records, steps, value)
+        return found and Write([assignment(place, listed(place)), *found.statements], found.type)
+    key = arguments[0].literal if kind == "." else None
+    if key is None or (rest and (key in type.optional or (type.is_open and not type.field(key)))):
+        return None
+    held = type.field(key)
+    found = write(
+        scope, make("$0[$1]", place, text(key), type=held or UNKNOWN), rest, value, held is not None
+    )
+    return Write(found.statements, truncated(type.with_field(key, found.type.named())))
+
+
+def _into_list(scope: Scope, place: Term, type: Items, steps: list[Step], value: Term) -> Write | None:
+    (kind, arguments), rest = steps[0], steps[1:]
+    if value is DELETE and not rest:
+        return _deleted_item(scope, place, type, arguments) if kind == "(" else None
+    if (
+        kind == "("
+        and not type.records
+        and not rest
+        and value.template == "[$*]"
+        and len(value.operands) == 1
+    ):
+        kind, value = (
+            "{",
+            value.operands[0] if isinstance(value.type, Items) and not value.type.records else DELETE,
+        )
+    is_item = kind == ("(" if type.records else "{") and value is not DELETE
+    if not is_item or (type.records and not rest and not isinstance(value.type, Struct)):
+        return None
+    last = arguments[-1 if type.layout is ROW else 0] if arguments else COLON
+    if appends(scope, last, type.length) and all(
+        is_only(each) and each is not COLON for each in arguments if each is not last
+    ):
+        keeps_layout = type.layout is ROW or len(arguments) == 2 or scope.at_least(type.length, 2)
+        item = from_nothing(scope, rest, value)
+        return _appended_item(place, type, item) if item and keeps_layout and len(arguments) < 3 else None
+    only = indexing.one_of(scope, type, arguments, reading=False)
+    if (
+        only is None
+        or only.picks is not Picks.ONE
+        or type.item is None
+        or not (only.inside or never_grew(scope))
+    ):
+        return None
+    return _replaced_item(scope, place, type, only.term, rest, value)
+
+
+def _same_fields(type: Items, item: Type) -> bool:
+    if not type.records or type.item is None:
+        return True
+    return all(
+        isinstance(each, Struct) and not each.optional and not each.is_open for each in (type.item, item)
+    ) and (
+        list(dict(type.item.fields)) == list(dict(item.fields))  # type: ignore[attr-defined]
+    )
+
+
+def _holding(place: Term, type: Items, item: Type) -> tuple[list[Term], Items]:
+    """What makes the list able to hold such an item too."""
+    wider = type.but(item=join(type.item, item) if type.item else item)
+    return ([] if fits(type, wider) else [assignment(place, convert(place, wider))]), wider
+
+
+def _appended_item(place: Term, type: Items, item: Term) -> Write | None:
+    if not _same_fields(type, item.type):
+        return None
+    steps, wider = _holding(place, type, item.type)
+    assert wider.item
+    if type.records and not isinstance(wider.item, Struct):
+        return None
+    after = wider.but(length=type.length + 1, blank=False)
+    return Write([*steps, statement("$0.append($1)", place, convert(item, wider.item))], truncated(after))
+
+
+def _replaced_item(
+    scope: Scope, place: Term, type: Items, index: Term, rest: list[Step], value: Term
+) -> Write | None:
+    assert type.item
+    slot = make("$0[$1]", place, index, type=type.item.named())
+    serial = next_serial()
+    found = write(scope, slot, rest, value)
+    item = found.type.before(serial) if rest else found.type
+    is_known_field = (
+        len(rest) > 0
+        and type.records
+        and isinstance(type.item, Struct)
+        and type.item.field(rest[0].arguments[0].literal or "")
+    )
+    if not (is_known_field or _same_fields(type, item)):
+        return None
+    steps, wider = _holding(place, type, item)
+    assert wider.item
+    if (steps and rest) or (type.records and not isinstance(wider.item, Struct)):
+        again = (
+            _replaced_item(scope, place.but(type=wider), wider, index, rest, value)
+            if wider.item != type.item and rest and (not type.records or isinstance(wider.item, Struct))
+            else None
+        )
+        return again and Write([*steps, *again.statements], again.type)
+    if not rest:
+        return Write([*steps, assignment(slot, convert(value, wider.item))], truncated(wider))
+    after = [] if fits(item, wider.item) else [assignment(slot, convert(slot.but(type=item), wider.item))]
+    return Write([*found.statements, *after], truncated(wider))
+
+
+def _deleted_item(scope: Scope, place: Term, type: Items, arguments: list[Term]) -> Write | None:
+    only = indexing.one_of(scope, type, arguments, reading=True) if len(arguments) == 1 else None
+    if (
+        only is None
+        or only.picks is not Picks.ONE
+        or not (type.layout is ROW or scope.at_least(type.length, 2))
+    ):
+        return None
+    return Write(
+        [statement("del $0[$1]", place, only.term)],
+        type.but(length=Size.unknown(int(scope.at_least(type.length, 2))), blank=False, hollow=True),
+    )
