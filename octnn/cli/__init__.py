@@ -21,7 +21,7 @@ SUMMARIES = {
     "doctor": "Find Octave, or install a private one.",
     "train": "Train a network on a .mat file or a table.",
     "predict": "Label new rows with a trained network.",
-    "compare": "Hold Python against Octave, and say why they differ.",
+    "compare": "Run your Octave and your Python, and say why they differ.",
     "port": "Translate Octave to NumPy, and prove the port.",
     "run": "Run a script in Octave, with Python for some of its functions.",
     "exercise": "Work through the exercises, or grade a course folder.",
@@ -81,7 +81,14 @@ def _is_closed_pipe(error: OSError) -> bool:
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="octnn")
 def main() -> None:
-    """From Octave to Python, for Andrew Ng's machine learning course.
+    """From Octave to Python, for any course's code.
+
+    \b
+    Port my course folder:         octnn port FOLDER -o out --run-scripts
+    Find out why my port differs:  octnn compare cost.m cost.py
+    Move one function at a time:   octnn run main.m --use cost.py --check
+    Learn Andrew Ng's lecture:     octnn demo
+    Grade a class:                 octnn exercise grade class/*
 
     Exit codes: 0 fine, 1 they differ or an exercise fails, 2 it could not be done.
     """

@@ -34,24 +34,30 @@ Conventions that --allow accepts:
 @click.argument("octave", type=click.Path(exists=True, path_type=Path))
 @click.argument("python")
 @click.option(
-    "--args", "files", type=_FILE, multiple=True, help="A file with one variable for each parameter."
+    "--args", "files", type=_FILE, multiple=True, help="A saved file with a variable for each parameter."
 )
-@click.option("--arg", "expressions", metavar="NAME=EXPR", multiple=True, help="An argument, in Octave.")
+@click.option(
+    "--arg",
+    "expressions",
+    metavar="NAME=EXPR",
+    multiple=True,
+    help="An argument in Octave, as in 'X=rand(5, 3)'.",
+)
 @click.option("--from", "script", type=_FILE, help="Run this script, and compare on the calls that it makes.")
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
     metavar="SECONDS",
-    help=f"The limit for each side.  [default: {FUNCTION_SECONDS:g}; scripts {SCRIPT_SECONDS:g}]",
+    help=f"The time limit for each language.  [default: {FUNCTION_SECONDS:g}; scripts {SCRIPT_SECONDS:g}]",
 )
 @click.option(
     "--allow",
     type=click.Choice(list(CONVENTIONS)),
     metavar="CONVENTION",
     multiple=True,
-    help="Accept this convention.",
+    help="Accept one of the conventions above.",
 )
-@click.option("--strict", is_flag=True, help="Count differences on edges too: one row, empties, NaN.")
+@click.option("--strict", is_flag=True, help="Count unusual inputs too: one row, empty arrays, NaN.")
 @click.option("--fix", is_flag=True, help="Write each proven patch into its Python file.")
 @click.option("--watch", is_flag=True, help="Compare again whenever a file is saved.")
 @click.option("--html", type=_NEW_FILE, help="Also write the report as one page.")

@@ -14,9 +14,9 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("source", type=_PATH, metavar="FILE_OR_TREE", required=False)
+@click.argument("source", type=_PATH, metavar="FILE_OR_FOLDER", required=False)
 @click.option("-o", "--out", type=_PATH, metavar="FOLDER", help="Where the ports go.")
-@click.option("-e", "code", metavar="CODE", help="Print the NumPy for these lines. The file - reads stdin.")
+@click.option("-e", "code", metavar="CODE", help="Print the NumPy for these lines (`port -` reads stdin).")
 @click.option("--exact", is_flag=True, help="With -e: as exact as a port, even for NaN or a singular matrix.")
 @click.option(
     "--run-scripts", is_flag=True, help="Run every script on both sides, and prove all that it calls."
@@ -40,14 +40,14 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "--path", type=_PATH, multiple=True, metavar="DIR", help="A folder on Octave's path. May be repeated."
 )
-@click.option("--verify/--no-verify", default=True, help="Hold each port against Octave (the default).")
+@click.option("--verify/--no-verify", default=True, help="Check each port against Octave (the default).")
 @click.option("--general", is_flag=True, help="Assume nothing of the arguments. The code is less plain.")
 @click.option("--through-octave", is_flag=True, help="Have real Octave do what cannot be translated.")
 @click.option(
     "--jit", is_flag=True, help="Have Numba compile the functions whose loops are on numbers alone."
 )
 @click.option("--standalone", is_flag=True, help="Copy in the helpers, so that the ports run without octnn.")
-@click.option("--tests", is_flag=True, help="Also write tests that hold the ports to Octave's saved results.")
+@click.option("--tests", is_flag=True, help="Also write tests of the ports, which run without Octave.")
 @click.option("--notebook", is_flag=True, help="Also write each script as a Jupyter notebook.")
 @click.option("--force", is_flag=True, help="Overwrite files that were edited, and prove all again.")
 @click.option(
@@ -67,15 +67,26 @@ def command(
 ) -> None:
     """Translate Octave to NumPy, and prove the port.
 
-    Writes FOLDER/a/NAME.py for each a/NAME.m, and copies the data files that they read.
+    \b
+    A whole course:  octnn port my-course -o out --run-scripts
+    One function:    octnn port cost.m -o out
+    One line:        octnn port -e 'h = X * theta'
+
+    Writes out/a/NAME.py for each a/NAME.m, and copies the data files that they read. Your files
+    stay as they are.
+
     Exit code: 0 all were ported, 1 a port differs from Octave, 2 something was refused or has a gap.
     """
     if code is not None or options["source"] == Path("-"):
         from octnn.cli.snippet import print_snippet
 
         return print_snippet(code, options["source"], options["args"], options["expressions"], exact, as_json)
-    if not (options["source"] and options["out"]):
-        raise click.UsageError("Give FILE_OR_TREE and -o FOLDER, or -e CODE.")
+    if not options["source"]:
+        raise click.UsageError(
+            "Name a .m file or a folder, as in `octnn port cost.m -o out`, or use -e CODE."
+        )
+    if not options["out"]:
+        raise click.UsageError("Say where the Python should go, with -o FOLDER.")
     from octnn.port import port, summary
 
     def log(step: str) -> None:
