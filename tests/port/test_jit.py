@@ -75,6 +75,7 @@ def test_compiled_ports_are_proven_and_give_octaves_result_or_an_error(cli, tmp_
     [
         ("for i = 1:n, s = s + mod(i / 3, 0.3); end", True),
         ("for t = 0:0.3:n, s = s + round(t); end", True),
+        ("A = ones(n); [r, c] = size(A); for i = 1:r, s += A(i, c); end", True),
         ("s = n + 1;", False),
         ("for i = 1:n, s = s + rand(); end", False),
         ("for i = 1:n, disp(i); end", False),

@@ -73,7 +73,7 @@ class Compiler:
         if callee := self._callee(unit, form.removesuffix("(_)") if form != "_(_)" else operands[0].template):
             return self._is_fit(callee) and (term.is_name or _is_proven(unit, callee, operands))
         if _ANYWHERE.fullmatch(form):
-            return form in ("_ = _", "for _ in _") or not form.endswith("= _") or _is_scalar(operands[0])
+            return not re.fullmatch(r"_ .= _", form) or all(map(_is_scalar, operands))
         if _OF_NUMBERS.fullmatch(form) and all(map(_is_scalar, operands[form.startswith("_[") :])):
             return True
         return not is_looped and bool(_OUTSIDE_LOOPS.fullmatch(form)) and _has_simple_subscripts(term)
