@@ -130,12 +130,13 @@ class _TextSpread(Spread):
 
     def holds(self, routine: Routine, node: nodes.Node) -> bool:
         match node:
-            case nodes.Binary() | nodes.Unary() | nodes.Range():
+            case nodes.Binary() | nodes.Unary() | nodes.Range() | nodes.CellIndex(nodes.Name("varargin")):
                 return False
+            case nodes.Field(_, name):  # One text among a struct's fields says nothing of the others.
+                return name in self.fields
             case nodes.Index(nodes.Name(name), arguments) if name not in routine.visible:
                 if callee := routine.home.function(name):
-                    held = (each for each in arguments if not isinstance(each, nodes.String))
-                    return callee in self._giving or any(self.holds(routine, each) for each in held)
+                    return callee in self._giving
                 kind = _kind_of(name)
                 is_like = kind in ("same", "any", "cell") and name not in _READING_NUMBERS
                 is_read = name in ("fgetl", "fgets", "regexp", "textscan", "strsplit")
