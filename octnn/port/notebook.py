@@ -37,8 +37,8 @@ def first_cell(imports_and_functions: str, draws: bool) -> str:
 
 def notebook_text(sections: list[str]) -> str:
     """One cell for each section. The first is the `first_cell`."""
-    head, *others = (section.strip() for section in sections)
-    head = head.replace(OWN_FOLDER, "Path.cwd()")  # A notebook has no __file__, and runs in its folder.
+    # A notebook has no __file__, and runs in its folder.
+    head, *others = (section.strip().replace(OWN_FOLDER, "Path.cwd()") for section in sections)
     others = list(map(_without_echo, others))
     head = _without_echo(head)
     # Fixed ids, so that the same script always gives the same file.

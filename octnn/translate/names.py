@@ -4,7 +4,7 @@ import builtins
 import keyword
 from collections.abc import Container
 
-IMPORTED = ("np", "rt", "plt", "plotting", "math", "copy", "scipy", "sys", "octave", "probe")
+IMPORTED = ("np", "rt", "plt", "plotting", "math", "copy", "scipy", "sys", "octave", "probe", "Path")
 _USED_BUILTINS = {
     *("abs", "all", "any", "bool", "dict", "float", "int", "len", "list", "map", "max", "min", "print"),
     *("range", "reversed", "str", "sum", "tuple", "vars", "zip"),

@@ -258,7 +258,8 @@ def test_a_late_call_of_another_kind_is_sampled(bench, write, late):
     [result] = compare_paths(
         bench, octave, python, None, Inputs(script=write("s.m", script)), (), diagnose=False
     ).results
-    assert [trial.case.label for trial in result.trials if not trial.agrees] == ["call 77 by s.m"]
+    recorded = [trial for trial in result.trials if not trial.case.is_invented]
+    assert [trial.case.label for trial in recorded if not trial.agrees] == ["call 77 by s.m"]
 
 
 @pytest.mark.parametrize(("early", "verdict"), [(40, "error"), (41, "different")])

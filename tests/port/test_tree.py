@@ -217,3 +217,12 @@ def test_naming_a_script_of_a_tree_proves_only_what_it_calls(tmp_path):
     report = port(source, tmp_path / "py", scripts=[source / "main.m"])
     assert verdicts(report) == {"f.m": "verified", "g.m": "unverified", "main.m": "verified"}
     assert "no script that ran calls it" in report.results[1].reason
+
+
+def test_a_script_finds_its_own_folder(tmp_path):
+    script = """here = fileparts(mfilename('fullpath'));
+        addpath(fullfile(fileparts(mfilename('fullpath')), '..', 'lib'));
+        disp(g(load(fullfile(here, 'd.txt'))))"""
+    source = tree(tmp_path / "m", {"hw/main.m": script, "hw/d.txt": "3", "lib/g.m": function("g", "x + 1")})
+    assert verdicts(port(source, tmp_path / "py", run_scripts=True))["hw/main.m"] == "verified"
+    assert run_script(tmp_path / "py/hw/main.py").stdout == "4\n"

@@ -140,7 +140,8 @@ class Code:
         is_enclosed = self._data[:start].rstrip().endswith(b"(") and self._data[end:].lstrip().startswith(
             b")"
         )
-        if not is_enclosed and _binding(ast.parse(f"({new})", mode="eval").body) < self._needed_binding(node):
+        is_bare = not (is_enclosed or new.startswith("*"))  # A starred item is no expression.
+        if is_bare and _binding(ast.parse(f"({new})", mode="eval").body) < self._needed_binding(node):
             new = f"({new})"
         return start, end, new
 

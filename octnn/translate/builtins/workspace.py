@@ -11,13 +11,14 @@ from octnn.translate.lower.by_name import REGISTER
 from octnn.translate.lower.expanding import ARITY, UNFORESEEN
 from octnn.translate.lower.routines import COUNTS
 from octnn.translate.names import python_name
+from octnn.translate.project.imports import OWN_FOLDER
 from octnn.translate.represent.conversions import accepted, as_number, helper
 from octnn.translate.scope import Scope, Variable
 from octnn.translate.terms import Term, call, keyword, make, sequence, statement, text, whole
 from octnn.translate.translation import DataFile
 from octnn.translate.types.notation import shape_of, type_of
 from octnn.translate.types.sizes import Size
-from octnn.translate.types.values import NUMBER, TRUTH, UNKNOWN, Array, Type
+from octnn.translate.types.values import NUMBER, TEXT, TRUTH, UNKNOWN, Array, Type
 
 rule = Rules()
 READERS = ("load", "fopen", "csvread", "dlmread", "imread", "fileread", "importdata", "textread")
@@ -166,7 +167,12 @@ def _as_keywords(scope: Scope, names: list[str]) -> list[Term]:
 
 @rule("mfilename")
 def own_name(request: Call) -> Term | None:
-    return None if request.args else text(request.scope.routine.home.path.stem)
+    """Its folder is the port's, where the data files are too."""
+    path = request.scope.routine.home.path
+    if not request.args:
+        return text(path.stem)
+    name = {"fullpath": path.stem, "fullpathext": path.name}.get(request.args[0].literal or "")
+    return None if name is None else make(f"str({OWN_FOLDER}.absolute() / $0)", text(name), type=TEXT)
 
 
 def _loaded_types(request: Call, file: str) -> dict[str, Type]:

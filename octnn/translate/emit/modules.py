@@ -14,7 +14,7 @@ from octnn.translate.names import function_name
 from octnn.translate.terms import Block
 from octnn.translate.translation import Translation
 
-STANDARD_IMPORTS = {"math": "import math", "sys": "import sys"}
+STANDARD_IMPORTS = {"math": "import math", "sys": "import sys", "Path": "from pathlib import Path"}
 PACKAGE_IMPORTS = {
     "plt": "import matplotlib.pyplot as plt",
     "np": "import numpy as np",

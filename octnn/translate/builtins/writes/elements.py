@@ -114,6 +114,12 @@ def _fitted(scope: Scope, part: indexing.Part, value: Term) -> Term | None:
     )
 
 
+def _is_written_past_end(subscript: Term, place: Term) -> bool:
+    """As `end + 1`, which tells where a field's length has no symbol."""
+    end = subscript.operands[0].made_by("end") if subscript.template == "$0 + $1" else ()
+    return bool(end) and subscript.operands[1].integer == 1 and end[0].matches(place)
+
+
 def _appended(scope: Scope, place: Term, arguments: list[Term], value: Term) -> Term | None:
     mine, theirs = place.array, value.array
     if not (mine.flat and mine.real and theirs.real) or (mine.element == BOOL) != (theirs.element == BOOL):
@@ -124,7 +130,8 @@ def _appended(scope: Scope, place: Term, arguments: list[Term], value: Term) -> 
             or mine.scalar
             or (mine.vector and appends(scope, arguments[0], mine.count) and scope.require(mine.count, 2))
         )
-        is_next = keeps_layout and theirs.scalar and appends(scope, arguments[0], mine.count)
+        is_past_end = appends(scope, arguments[0], mine.count) or _is_written_past_end(arguments[0], place)
+        is_next = keeps_layout and theirs.scalar and is_past_end
         return (
             concatenation.appended(place, value, COLUMN if mine.layout is COLUMN else ROW)
             if is_next
