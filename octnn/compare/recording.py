@@ -178,6 +178,7 @@ def _stored_outcome(outcome: Outcome, allowances: dict[str, Any]) -> dict[str, A
         "globals": _with_named_fields(transport.stored(outcome.globals)),
         "files": tuple((name, np.frombuffer(data, np.uint8)) for name, data in outcome.files.items()),
         "exchanges": transport.stored(tuple(map(tuple, outcome.exchanges))),
+        "questions": outcome.questions,
         "allowances": tuple((name, each) for name, each in allowances.items() if np.any(each)),
     }
 
@@ -219,6 +220,7 @@ def _read_outcome(row: dict[str, Any]) -> Outcome:
         globals=row.get("globals", {}),
         files={name: data.tobytes() for name, data in _pairs(row.get("files", _NONE))},
         exchanges=[transport.exchange_of(*each.flat) for each in row.get("exchanges", _NONE).flat],
+        questions=int(row.get("questions", 0)),
     )
 
 

@@ -74,7 +74,7 @@ def _numbers(element: str, x: Value) -> Array:
         return x if element in ("bool", "real") else x.astype(float)
     if x.dtype != DOUBLE and not (x.dtype == complex and element == "complex"):
         if x.dtype.kind != "i" or class_(x) != "double":
-            raise Misfit(f"is of type {x.dtype}")
+            raise Misfit(f"is of type {x.dtype}, not of real doubles")
         x = x if element in WHOLE else x.astype(float)
     return _in_range(element, x)
 

@@ -24,6 +24,8 @@ from octnn.runtime.values import Dense, Double, Value
 EVERY_CALL = "every call"  # some call from another port is not proven to fit
 EXACT_SIZES = "exact sizes"  # no array grows unforeseen, and inner sizes agree: NumPy raises otherwise
 BY_COLUMNS = "by columns"  # matrices must lie in memory as Octave's do, for its rounding
+FLAT_COLUMNS = "1-D columns"  # the runtime's helpers make results whose shapes are not known
+_WORDS = EVERY_CALL, EXACT_SIZES, BY_COLUMNS, FLAT_COLUMNS
 
 CALLS_BEFORE_SCREEN = 30  # to compile one takes as long as so many checks
 
@@ -74,7 +76,7 @@ class Check:
         self, place: str, limits: tuple[str, ...], notations: Mapping[str, str], lenient: bool
     ) -> None:
         self.place, self.is_lenient = place, lenient
-        self.limits = tuple(each for each in limits if each not in (EVERY_CALL, EXACT_SIZES, BY_COLUMNS))
+        self.limits = tuple(each for each in limits if each not in _WORDS)
         self.shapes = {name: parse_shape(text) for name, text in notations.items()}
         self.counts = tuple(
             n for n, each in self.shapes.items() if each.form == "scalar" and each.element in WHOLE
@@ -200,18 +202,31 @@ def shapes(*limits: str, **notations: str) -> Callable[[Function], Function]:
             _entries[key] = _Entry(plain, limits, notations)
         entry = _entries[key]
         body = _blaming_sizes(function) if EXACT_SIZES in limits else function
-        outermost = _quiet(body)
+        outermost, flattens = _quiet(body), FLAT_COLUMNS in limits
 
         @functools.wraps(function)
         def checked(*arguments: Value, **keywords: Value) -> Value:
             values = entry.screen(arguments) or entry.admitted(arguments, keywords, sys._getframe(1).f_code)
             run = body if _is_quiet.get() else outermost
-            return run(*values, **keywords) if keywords else run(*values)
+            result = run(*values, **keywords) if keywords else run(*values)
+            is_flattened = flattens and not any(map(_is_column, (*arguments, *keywords.values())))
+            return _flattened(result) if is_flattened else result
 
         checked.__kwdefaults__ = function.__kwdefaults__  # type: ignore[attr-defined]
         return checked
 
     return decorate
+
+
+def _is_column(x: Value) -> bool:
+    return type(x) is Dense and x.ndim == 2 and x.shape[1] == 1 < len(x) and x.dtype.kind in "bifcu"
+
+
+def _flattened(result: Value) -> Value:
+    """An (n, 1) result would broadcast against the 1-D vectors that the caller holds."""
+    if isinstance(result, tuple):
+        return tuple(map(_flattened, result))
+    return result[:, 0] if _is_column(result) else result
 
 
 def _as_double(x: Value) -> Value:

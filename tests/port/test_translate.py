@@ -334,3 +334,10 @@ def test_a_queue_is_a_list_while_a_loop_takes_from_its_ends(port):
     f = port(f=code, examples={"f": [(4.0,)]}, runs=True).f
     assert f(4).tolist() == [4, 5, 6, 7, 8]
     assert "q.pop(0)" in f.text and f.text.count("list(q)") <= 1
+
+
+def test_a_vector_comes_back_as_it_was_given(port):
+    horner = "function p = f(c, x)\n p = c(1);\n for k = 2:length(c), p = p .* x + c(k); end\nend"
+    f = port(f=horner).f
+    assert f([1, 2, 3], np.array([1, 2])).tolist() == [6, 11]
+    assert f([1, 2, 3], np.array([[1], [2]])).tolist() == [[6], [11]]

@@ -9,6 +9,8 @@ import pytest
 
 from octnn.errors import InputError
 from octnn.port import output, port, selection
+from octnn.translate.project import Project
+from octnn.translate.project.data import DataFinder
 from tests.port.folders import run_script
 
 
@@ -182,6 +184,7 @@ def test_the_summary_fits_a_screen_and_the_page_keeps_text_as_text(cli, tmp_path
 
 def test_the_written_tests_need_no_octave_and_catch_a_wrong_edit(tmp_path, monkeypatch):
     files = {name: text for name, text in COURSE.items() if not name.startswith(("week2", "other"))}
+    files["lib/twice.m"] = "function y = twice(f, x)\n  y = f(f(x));\nend"
     port(tree(tmp_path / "m", files), tmp_path / "py", run_scripts=True, tests=True)
     monkeypatch.setenv("OCTAVE_EXECUTABLE", "/nonexistent")
     tree(tmp_path, {"py/lib/private/helper.py": "def helper(x):\n    return 4 * x\n"})
@@ -192,7 +195,7 @@ def test_the_written_tests_need_no_octave_and_catch_a_wrong_edit(tmp_path, monke
         "lib/scaled.py",
         "week 1.2/main.py",
     ]
-    assert "3 failed, 1 passed" in said
+    assert "3 failed, 2 passed" in said
 
 
 def test_an_earlier_port_is_kept_right_when_the_port_of_its_callee_changes(tmp_path):
@@ -226,3 +229,9 @@ def test_a_script_finds_its_own_folder(tmp_path):
     source = tree(tmp_path / "m", {"hw/main.m": script, "hw/d.txt": "3", "lib/g.m": function("g", "x + 1")})
     assert verdicts(port(source, tmp_path / "py", run_scripts=True))["hw/main.m"] == "verified"
     assert run_script(tmp_path / "py/hw/main.py").stdout == "4\n"
+
+
+def test_a_folder_outside_the_tree_is_no_data(tmp_path):
+    far = tree(tmp_path / "far", {"big.txt": "1"})
+    source = tree(tmp_path / "m", {"main.m": f"d = '{far}'; x = dir(d);"})
+    assert not DataFinder(Project(source)).of(source / "main.m").files

@@ -301,6 +301,9 @@ class Votes:
                 self._pending += [(left, _INWARD[vote]), (right, _INWARD[vote])] * (not is_inner)
             case nodes.Unary(_, operand) | nodes.Transpose(operand) if is_whole or vote in _INWARD:
                 self._want(operand, vote)
+            case nodes.Matrix([[first, *others]]) if vote == "matrix" and habits.looks_like_array(first):
+                self._want(first, "matrix?")  # as in [A b]
+                self._pending += [(each, "array") for each in others]
             case nodes.Matrix(rows) if is_whole:
                 self._pending += [(item, vote) for row in rows for item in row]
             case nodes.Index(nodes.Name(name), [first, *rest]) if not place:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from octnn.translate.builtins import operators
 from octnn.translate.builtins.ranges import parts_of
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import arranged, as_float, as_number, full
+from octnn.translate.represent.conversions import arranged, as_float, as_number, checked, full
 from octnn.translate.terms import Term, call, keyword, make, whole
 from octnn.translate.types.intervals import EVERYTHING, NOT_NEGATIVE
 from octnn.translate.types.sizes import ONE, Size
@@ -17,6 +17,7 @@ from octnn.translate.types.values import (
     INT,
     MATRIX,
     MIXED,
+    NUMBERS,
     POSITIONS,
     REAL,
     ROW,
@@ -171,8 +172,10 @@ def average(request: Call) -> Term | None:
             if is_count
             else plan._replace(array=as_float(plan.array)).term(request, "prod", type)
         )
-    # NumPy warns of an empty mean.
-    return plan.term(request, request.name, type) if _is_filled(request, plan) else None
+    if _is_filled(request, plan):  # NumPy warns of an empty mean.
+        return plan.term(request, request.name, type)
+    is_number = type.scalar and request.scope.options.assumes and not request.scope.is_guarded
+    return checked(request.by_runtime(), NUMBERS.shaped(SCALAR)) if is_number else None
 
 
 @rule("std", "var")

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Container
 
-from octnn.runtime.entry import EVERY_CALL, EXACT_SIZES
+from octnn.runtime.entry import EVERY_CALL, EXACT_SIZES, FLAT_COLUMNS
 from octnn.runtime.shapes import UNKNOWN as NO_SHAPE
 from octnn.runtime.shapes import Shape
 from octnn.translate.evidence import HIGHEST, VALUE
@@ -12,7 +12,20 @@ from octnn.translate.infer.units import Unit
 from octnn.translate.terms import Term, keyword, text
 from octnn.translate.types.notation import anonymous, shape_of
 from octnn.translate.types.sizes import ZERO, Size, Symbol
-from octnn.translate.types.values import REAL, Array, Handle, Items, Struct, Type, as_array
+from octnn.translate.types.values import (
+    ANY,
+    LIKE,
+    MATRIX,
+    REAL,
+    TENSOR,
+    UNKNOWN,
+    Array,
+    Handle,
+    Items,
+    Struct,
+    Type,
+    as_array,
+)
 
 
 def _least_of_one(limit: Size) -> tuple[Symbol, int] | None:
@@ -168,10 +181,19 @@ class EntryCheck:
         ]
         limits = [*map(self._limit, self._limits), *(f"{self._name(each)} >= 0" for each in may_be_empty)]
         has_function = any(isinstance(each, Handle) for each in unit.parameters)
-        limits += [EVERY_CALL] * (unit.always_checked and not has_function) + [
-            EXACT_SIZES
-        ] * unit.findings.trusts_sizes
-        return [*map(text, limits), *keywords]
+        words = {
+            EVERY_CALL: unit.always_checked and not has_function,
+            EXACT_SIZES: unit.findings.trusts_sizes,
+            FLAT_COLUMNS: self._may_give_columns(),
+        }
+        return [*map(text, limits), *(text(word) for word, holds in words.items() if holds), *keywords]
+
+    def _may_give_columns(self) -> bool:
+        """In the runtime's form, where 1-D means the same. A known matrix must keep its two axes."""
+        outputs = self.unit.summary.outputs if self.unit.summary and not self.routine.owner else ()
+        arrays = [each for each in outputs if isinstance(each, Array)]
+        is_open = UNKNOWN in outputs or any(each.layout is ANY for each in arrays)
+        return is_open and not any(each.layout in (MATRIX, TENSOR, LIKE) for each in arrays)
 
     def _limit(self, gap: Size) -> str:
         above = Size((product, factor) for product, factor in gap.terms.items() if factor > 0)

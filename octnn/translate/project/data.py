@@ -111,7 +111,9 @@ class DataFinder:
         return []
 
     def _could_be_in(self, folder: Path, text: str) -> bool:
-        """A quick test, which most strings fail."""
+        """A quick test, which most strings fail. An absolute path must lead into the tree."""
+        if text.startswith(("/", "\\")) or Path(text).is_absolute():
+            return text.startswith((str(self.tree.root), str(folder)))
         first, listing = _FIRST_PART.split(text, 1)[0], self.tree.listing(folder)
         return first in listing or f"{first}.mat" in listing or bool(_OPEN_START.search(first))
 
