@@ -59,6 +59,23 @@ PAIRS = {
         "f(v):\n return @",
         ("v.argmax() + 1", "len(v) - v[::-1].argmax()"),
     ),
+    "a tie in a quotient": (
+        "q = f(x, step)\n q = step * round(x / step);",
+        "f(x, step):\n r = x * (1 / step)\n return step * @",
+        ("np.trunc(r + np.copysign(0.5, r))", "np.round(r)"),
+    ),
+    "a dividend that is negative only beyond a constant": (
+        "y = f(a)\n y = rem(a + 180, 360) - 180;",
+        "f(a):\n return np.@(a + 180, 360) - 180",
+        ("fmod", "mod"),
+    ),
+    "a threshold for a computed value": (
+        "g = f(score, total)\n p = round(100 * score / total);\n"
+        " if p >= 90, g = 'A'; elseif p >= 80, g = 'B'; else g = 'F'; end",
+        "f(score, total):\n p = int(score / total * 100 + @)\n"
+        " return 'A' if p >= 90 else 'B' if p >= 80 else 'F'",
+        ("0.5", "0"),
+    ),
     "a loop that may never end": (
         "k = f(n)\n k = 0;\n while n != 1\n if mod(n, 2), n = 3 * n + 1; else, n /= 2; end\n k++;\n end",
         "f(n):\n return 0 if n == 1 else 1 + f(@ * n + 1 if n % 2 else n // 2)",

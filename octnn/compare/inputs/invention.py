@@ -9,12 +9,12 @@ from octnn.compare.inputs.changes import misfits, unusual_values
 from octnn.compare.inputs.equations import MOST_LENGTH
 from octnn.compare.inputs.layouts import Inputs, Layout
 from octnn.compare.inputs.pilots import FAR, MOST_PLOTTED, Pilots
+from octnn.compare.inputs.steering import Steering
 from octnn.compare.inputs.trying import Attempt, Fit, Trials
 from octnn.compare.inputs.values import Recipe
 from octnn.compare.model import Case
 from octnn.compare.octave.instrument import factorises
 from octnn.files.values import normalise
-from octnn.translate.types.sizes import Size
 
 _ORDINARY_CASES, _MOST_SPECIAL, _MOST_OTHER_FORMS = 16, 24, 6
 _MOST_SPECIAL_LENGTH = 50
@@ -22,10 +22,6 @@ _USUAL_RANGE = 2  # Ordinary numbers lie on both sides of a smaller constant.
 _NEAR = 0.5  # in cost: a layout that is as likely as another
 _SLOW_SECONDS = 0.02  # of one call; such a function gets half the ordinary cases
 _PLAIN_SCALAR = 0.8  # what a scalar costs where nothing speaks for or against it
-
-
-def _sizes(layout: Layout) -> list[Size]:
-    return [each for known in layout.inputs.values() for each in known.dims if each]
 
 
 class Invention:
@@ -38,6 +34,7 @@ class Invention:
             self.inputs = Inputs(self.function, hints.guessed(self.function), port.own_text)
         self._pilots = Pilots(trials, self.inputs)
         self._recipes, self._case = self._pilots.recipes, self._pilots.case
+        self._usual: Recipe | None = None
 
     def cases(self) -> list[Case]:
         """The ordinary ones first. Octave may still reject some."""
@@ -46,6 +43,7 @@ class Invention:
             return []
         chosen = self._ordinary(pilots)
         recipes = list(dict.fromkeys(self._recipes[each] for each in chosen))
+        self._usual = recipes[0]
         ordinary = [each.case for each in chosen]
         is_slow = min(each.outcome.processor_seconds for each in chosen) > _SLOW_SECONDS
         wanted = _ORDINARY_CASES // (2 if is_slow else 1) - len(ordinary)
@@ -55,6 +53,10 @@ class Invention:
             return ordinary[:MOST_PLOTTED]
         special = islice(self._special(recipes), _MOST_SPECIAL)
         return [*ordinary, *map(self._case, special), *self._edges(recipes[0], ordinary[0], pilots)]
+
+    def at_jumps(self) -> list[Attempt]:
+        """Of the layout that `cases` found to be the ordinary one."""
+        return Steering(self.trials, self.inputs, self._usual).attempts() if self._usual else []
 
     def _ordinary(self, pilots: list[Attempt]) -> list[Attempt]:
         """The pilots of the likeliest forms that both sides take.
@@ -98,10 +100,9 @@ class Invention:
         yield from [replace(recipes[0], mood="wide")] * 2 * ("periodic" in traits)
         yield from [replace(recipes[0], mood="whole", most=8)] * 3 * ("tied" in traits)
         layout = recipes[-1].layout
-        lengths = set().union(*(layout.algebra.equations.normal(size).symbols for size in _sizes(layout)))
         for slot in self.inputs.slots:
             if layout.forms[slot] == "scalar" and slot.traits & {"whole", "index"}:
-                most = _MOST_SPECIAL_LENGTH if slot.count in lengths else MOST_LENGTH
+                most = _MOST_SPECIAL_LENGTH if slot.count in layout.lengths else MOST_LENGTH
                 counts = (each + step for each in slot.constants if each % 1 == 0 for step in (0, 1))
                 for each in (each for each in counts if 0 < each <= most):
                     yield replace(recipes[-1], fixed=((slot.count, int(each)),))
@@ -118,7 +119,7 @@ class Invention:
         yield from misfits(ordinary, 4)
         if recipe.mood != "whole":
             yield from (self._case(replace(recipe, mood="whole"), "repeated whole numbers") for _ in range(2))
-        sizes = _sizes(recipe.layout)
+        sizes = recipe.layout.sizes
         for symbol in sorted(
             {each for size in sizes for each in size.symbols} - solved.keys(), key=lambda each: each.serial
         )[:4]:

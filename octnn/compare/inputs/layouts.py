@@ -13,6 +13,7 @@ from octnn.compare.inputs.slots import Form, Slot
 from octnn.compare.inputs.uses import Walk
 from octnn.compare.octave_side import OctaveFunction
 from octnn.syntax import nodes, parse
+from octnn.translate.types.sizes import Size, Symbol
 
 _MOST_WALKS, _MOST_WALKED_STEPS = 200, 20_000
 
@@ -26,6 +27,15 @@ class Layout:
     @cached_property
     def inputs(self) -> dict[Slot, Known]:
         return {slot: self.algebra.of_slot(slot) for slot in self.forms}
+
+    @cached_property
+    def sizes(self) -> list[Size]:
+        return [each for known in self.inputs.values() for each in known.dims if each]
+
+    @cached_property
+    def lengths(self) -> set[Symbol]:
+        """The symbols on which the inputs' sizes depend."""
+        return {each for size in self.sizes for each in self.algebra.equations.normal(size).symbols}
 
     @property
     def family(self) -> tuple[str, ...]:

@@ -108,7 +108,8 @@ class _Search:
         from octnn.compare.inputs.invention import Invention  # It brings the translator, which loads slowly.
 
         written = self.trials.in_octave(examples(self.function), share=0.25)
-        attempts = self.trials.in_octave(Invention(self.trials).cases(), share=0.6)
+        invention = Invention(self.trials)
+        attempts = self.trials.in_octave(invention.cases(), share=0.6)
         # What people pass is ordinary, whatever comes of it; and only they know which shapes are meant.
         known = [each for each in written if each.is_accepted]
         has_plain = bool(known) or any(each.is_plain and not each.case.edge for each in attempts)
@@ -130,6 +131,10 @@ class _Search:
             if attempt.is_accepted and not attempt.case.edge:
                 self._keep(attempt)
         self._mutate()
+        steered = invention.at_jumps()
+        if known and not self.trials.policy.is_translation:
+            self._doubt_other_shapes(known, steered)
+        self.kept += steered
         for attempt in (each for each in usable if each not in self.kept):
             if not attempt.outcome.covered <= self.covered and self._is_tested_for(attempt):
                 attempt.case = replace(attempt.case, edge="")

@@ -17,7 +17,7 @@ from octnn.translate.types.sizes import ONE, Size
 
 MOST_STEPS = 3000
 _MOST_CALLS_DEEP, _MOST_FIELDS_DEEP = 3, 4
-_COMPARISONS = {"<", "<=", "==", "!=", ">=", ">"}
+COMPARISONS = {"<", "<=", "==", "!=", ">=", ">"}
 _CONSTANTS = habits.CONSTANTS | {"true", "false", "rand", "randn", "nargin", "nargout"}
 _BY_SUBSCRIPTS: dict[int, tuple[Form, ...]] = {1: (*VECTORS, "text"), 2: ("matrix", "cube")}
 
@@ -282,7 +282,7 @@ class Walk:
 
     def _binary(self, operator: str, a: Known, b: Known) -> Known:
         algebra = self.algebra
-        if operator in _COMPARISONS:
+        if operator in COMPARISONS:
             compared(algebra, a, b)
             is_of_sizes = not (a.sources or b.sources)
             if is_of_sizes and (operator == "!=" or (operator == "==" and a.constant is b.constant is None)):

@@ -1,5 +1,6 @@
 """Cases of a layout."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -55,8 +56,12 @@ def handle(text: str) -> Opaque:
     return Opaque(f"function handle {text}", {"text": text, "captured": {}})
 
 
-def case_of(inputs: Inputs, recipe: Recipe, seed: int) -> Case:
-    maker = _Maker(inputs, recipe, np.random.default_rng(seed))
+Revision = Callable[[Slot, np.ndarray], np.ndarray]
+"""It gets each array as it is made, and gives the one to use."""
+
+
+def case_of(inputs: Inputs, recipe: Recipe, seed: int, revise: Revision = lambda slot, array: array) -> Case:
+    maker = _Maker(inputs, recipe, np.random.default_rng(seed), revise)
     made = (
         tuple(map(maker.value, inputs.parameters)),
         {name: maker.value(slot) for name, slot in inputs.shared.items()},
@@ -66,7 +71,8 @@ def case_of(inputs: Inputs, recipe: Recipe, seed: int) -> Case:
 
 
 class _Maker:
-    def __init__(self, inputs: Inputs, recipe: Recipe, rng: np.random.Generator) -> None:
+    def __init__(self, inputs: Inputs, recipe: Recipe, rng: np.random.Generator, revise: Revision) -> None:
+        self.revise = revise
         self.recipe, self.rng, self.algebra = recipe, rng, recipe.layout.algebra
         equations, fixed = self.algebra.equations, dict(recipe.fixed)
         for slot in inputs.slots if recipe.is_tight else ():
@@ -111,6 +117,7 @@ class _Maker:
             array.flat[self.rng.integers(array.size)] = special
         if array.size:
             self.firsts[slot] = float(self.rng.choice(array.ravel()))
+        array = self.revise(slot, array)
         return array if form != "scalar" and self.recipe.keeps_arrays else normalise(array)
 
     def _handles(self, slot: Slot) -> list[str]:
