@@ -164,9 +164,7 @@ class Algebra:
         """A subscript stays within a length. A loop over one array's length runs through all of another's."""
         top = subscript.top or subscript.number
         if subscript.runs_through and top is not None and top.constant is None and length is not None:
-            slack = self.equations.normal(length - top).constant
-            if slack is None and self.equations.equate(length, top + max(-top.terms.get((), 0), 0)):
-                return
+            self.equations.guesses.append((length, top + max(-top.terms.get((), 0), 0)))
         self.pay(FAULT * (not self.equations.limit(top, length)))
         if top is None and length is not None:
             self.ranges |= {slot: length for slot in subscript.sources if slot not in self.ranges}

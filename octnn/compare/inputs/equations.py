@@ -15,6 +15,7 @@ class Equations:
     def __init__(self) -> None:
         self.solved: dict[Symbol, Size] = {}  # no symbol on the left is on the right
         self.limits: list[tuple[Size, Size]] = []  # the first is at most the second
+        self.guesses: list[tuple[Size, Size]] = []  # the first is likely the second, if the limits allow
         self.counts: set[Symbol] = set()  # those that are an input's value, and no length
 
     def normal(self, size: Size) -> Size:
@@ -51,6 +52,21 @@ class Equations:
             return True
         self.limits.append((low, high))
         return (self.normal(high - low).constant or 0) >= 0
+
+    def settle_guesses(self) -> None:
+        """Each length is as guessed, or as much longer as the limits need: `M(i, n + 1)` after `M(1, i)`."""
+        for length, size in dict.fromkeys(self.guesses):
+            if self.normal(length - size).constant is not None:
+                continue
+            before = self.solved
+            gaps = [gap for low, high in self.limits if (gap := self.normal(high - low)).constant is None]
+            self.solved = dict(before)
+            self.equate(length, size)
+            if short := max([0, *(-(self.normal(gap).constant or 0) for gap in gaps)]):
+                self.solved = dict(before)
+                self.equate(length, size + short)
+                if any((self.normal(gap).constant or 0) < 0 for gap in gaps):
+                    self.solved = before
 
     def least(self, symbol: Symbol) -> int:
         """The largest constant that it must reach."""

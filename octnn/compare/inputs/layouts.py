@@ -88,6 +88,7 @@ class Inputs:
         walk.call(self._main, list(map(walk.algebra.of_slot, self.parameters)))
         if forms:
             self._hints.tie(self.parameters, walk.algebra)
+            walk.algebra.equations.settle_guesses()
         return walk
 
     def layouts(self) -> list[Layout]:
