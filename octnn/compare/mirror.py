@@ -8,16 +8,21 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from octnn.files.source import read_source
 from octnn.translate.project.contact import sends_data
+from octnn.translate.project.search_path import SearchPaths
+from octnn.translate.project.tree import Tree
 
 # Beyond these, only the code beside the file, and the files that this code names, are copied.
 MOST_ENTRIES = 1000
 MOST_BYTES = 32 * 2**20
 
 _CODE = "*.m", "*.py"
+_ON_THE_PATH = "*.m", "private/*.m", "[+@]*/**/*.m"
+_ADDS = re.compile(rb"\baddpath\b|\bpath *\(")
 _NOT_INPUT = {"__pycache__", "node_modules", "site-packages", "venv"}
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])|\bload[ \t]+([\w./-]+)""")
 _PATH = re.compile(r"[\w.][\w./\\ ()+,&-]*")
@@ -45,14 +50,27 @@ class Needs:
     hidden: Sequence[Path] = ()  # files in those that must not shadow others
 
 
-def needs_nothing(file: Path) -> Needs:
-    return Needs()
+def needs_of_added_folders(file: Path) -> Needs:
+    """The code in the folders that an Octave file adds to the path, itself or through a file that it runs."""
+    beside = {each.name: each for each in file.parent.glob("*.m")} if file.suffix == ".m" else {}
+    if not any(map(_may_add_folders, islice(beside.values(), MOST_ENTRIES))):
+        return Needs()
+    added = SearchPaths(Tree(file.parent)).added_by(file).folders
+    found = (each for folder in added for pattern in _ON_THE_PATH for each in sorted(folder.glob(pattern)))
+    files = [
+        each for each in islice(found, MOST_ENTRIES) if each.name not in beside or each.parent not in added
+    ]
+    return Needs({each: each for each in reversed(files)}, added)  # Of two namesakes, the last counts.
+
+
+def _may_add_folders(file: Path) -> bool:
+    return os.path.isfile(file) and os.access(file, os.R_OK) and bool(_ADDS.search(file.read_bytes()))
 
 
 class Mirror:
     """Each copy stands at its own absolute path below `root`, so that `../data` means what it meant."""
 
-    def __init__(self, root: Path, needs: Callable[[Path], Needs] = needs_nothing) -> None:
+    def __init__(self, root: Path, needs: Callable[[Path], Needs]) -> None:
         self.root, self._needs = root, needs
         self._folders: set[Path] = set()
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -30,6 +31,7 @@ class Workbench:
         self.progress = progress or (lambda step: None)
         self.cleanups = ExitStack()
         self._mirrors: dict[str, Mirror] = {}
+        self._needs: Callable[[Path], Needs] | None = None
         self._octave: Octave | None = None
 
     def __enter__(self) -> Self:
@@ -54,12 +56,14 @@ class Workbench:
         return self._mirrors[language]
 
     def new_mirror(self) -> "Mirror":
-        from octnn.compare.mirror import Mirror, needs_nothing
+        from octnn.compare.mirror import Mirror, needs_of_added_folders
 
+        self._needs = self._needs or self.needs or cache(needs_of_added_folders)
         scratch = tempfile.TemporaryDirectory(prefix="octnn-", ignore_cleanup_errors=True)
-        return Mirror(Path(self.cleanups.enter_context(scratch)).resolve(), self.needs or needs_nothing)
+        return Mirror(Path(self.cleanups.enter_context(scratch)).resolve(), self._needs)
 
     def forget(self) -> None:
         """Drop the copies and the Python processes, as the files may have changed. Octave stays warm."""
         self._mirrors.clear()
+        self._needs = None
         self.cleanups.close()

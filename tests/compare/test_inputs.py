@@ -21,6 +21,12 @@ PAIRS = {
         "f(T, X, keep):\n return (np.c_[(np.ones(len(X)), X)[::@]] @@ T.T)[:, np.int_(keep) - 1]",
         ("1", "-1"),
     ),
+    "an augmented matrix": (
+        "x = f(A, b)\n n = rows(A); M = [A b];\n for k = 1:n\n M(k, :) /= M(k, k);\n"
+        " for i = [1:k-1, k+1:n], M(i, :) -= M(i, k) * M(k, :); end\n end\n x = M(:, n + 1);",
+        "f(A, b):\n return np.linalg.solve(@, b)",
+        ("A", "A.T"),
+    ),
     "a product of counts": (
         "W = f(p, m, n)\n W = reshape(p, m, n + 1);",
         "f(p, m, n):\n return p.reshape(m, n + 1, order='@')",
@@ -134,6 +140,15 @@ def test_calls_in_tests_and_in_callers_are_inputs(bare, write):
     octave = "y = f(v)\n assert(isequal(v, [14 62 8]) || isequal(v, 'xyz!')); y = numel(v);\n"
     octave += "%!assert (f ('xyz!'), 4)"
     assert bare(octave, "f(v):\n return len(v)").agreeing_inputs == 2
+
+
+@pytest.mark.parametrize("line", ["addpath ../lib", "addpath(genpath(fullfile(pwd, '..', 'lib')));"])
+def test_a_script_finds_the_code_in_the_folders_that_it_adds(bench, write, line):
+    write("lib/twice.m", "function y = twice(x)\n y = x + same(x);\nend")
+    write("lib/private/same.m", "function x = same(x)\nend")
+    sides = write("work/main.m", f"{line}\ny = twice(4);"), write("work/main.py", "y = 8")
+    [result] = compare_paths(bench, *sides, None, Inputs(), ()).results
+    assert result.verdict == "same", str(result)
 
 
 def test_a_difference_is_shown_on_a_plain_input(bare):
