@@ -82,6 +82,11 @@ PAIRS = {
         " return 'A' if p >= 90 else 'B' if p >= 80 else 'F'",
         ("0.5", "0"),
     ),
+    "bytes that the code converts": (
+        "y = f(img)\n y = double(img) + double(img);",
+        "f(img):\n return img * @ + img",
+        ("1.0", "1"),
+    ),
     "a loop that may never end": (
         "k = f(n)\n k = 0;\n while n != 1\n if mod(n, 2), n = 3 * n + 1; else, n /= 2; end\n k++;\n end",
         "f(n):\n return 0 if n == 1 else 1 + f(@ * n + 1 if n % 2 else n // 2)",

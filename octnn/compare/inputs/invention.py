@@ -99,6 +99,8 @@ class Invention:
         traits = set().union(*(slot.traits for slot in self.inputs.slots))
         yield from [replace(recipes[0], mood="wide")] * 2 * ("periodic" in traits)
         yield from [replace(recipes[0], mood="whole", most=8)] * 3 * ("tied" in traits)
+        if "bytes" in traits and not self.trials.policy.is_translation:
+            yield from [replace(recipes[0], mood="bytes")] * 3
         layout = recipes[-1].layout
         for slot in self.inputs.slots:
             if layout.forms[slot] == "scalar" and slot.traits & {"whole", "index"}:
