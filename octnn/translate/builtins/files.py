@@ -7,7 +7,7 @@ from octnn.syntax import nodes
 from octnn.translate.builtins.rules import Call, Rules
 from octnn.translate.lower.routines import Routine
 from octnn.translate.terms import Term, make, statement, text
-from octnn.translate.types.values import File, Text
+from octnn.translate.types.values import NUMBER, File, Text
 
 rule = Rules()
 _MODES = {"w": "w", "w+": "w", "wt": "w", "a": "a", "a+": "a", "at": "a"}
@@ -41,7 +41,8 @@ def _plain_openings(routine: Routine) -> set[nodes.Node]:
 @rule("fopen")
 def opened(request: Call) -> Term | None:
     if request.node not in _plain_openings(request.scope.routine):
-        return None
+        is_opening = len(request.args) == 2 and request.nargout <= 1  # else it may tell a file's name
+        return request.by_runtime(NUMBER) if is_opening else None
     name, mode = request.args
     template = 'open($0, $1, encoding="utf-8", newline="")'
     term = make(template, name, text(_MODES[mode.literal or ""]), type=File()).but(pure=False)

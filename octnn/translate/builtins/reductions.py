@@ -17,7 +17,7 @@ from octnn.translate.types.values import (
     INT,
     MATRIX,
     MIXED,
-    NUMBERS,
+    NUMBER,
     POSITIONS,
     REAL,
     ROW,
@@ -175,7 +175,7 @@ def average(request: Call) -> Term | None:
     if _is_filled(request, plan):  # NumPy warns of an empty mean.
         return plan.term(request, request.name, type)
     is_number = type.scalar and request.scope.options.assumes and not request.scope.is_guarded
-    return checked(request.by_runtime(), NUMBERS.shaped(SCALAR)) if is_number else None
+    return checked(request.by_runtime(), NUMBER) if is_number else None
 
 
 @rule("std", "var")

@@ -136,9 +136,12 @@ def _printed(request: Call) -> Term:
     is_plain = request.args and request.nargout <= (request.name == "sprintf")
     operands = _formatted(request.args) if is_plain else None
     if operands is None:
-        words = _resolved(request.args[0]) if request.args else None
+        arguments = list(request.args)
+        place = int(request.name == "fprintf" and bool(arguments[1:]) and request.arrays[0].number)
+        words = _resolved(arguments[place]) if arguments else None
         if words is not None and "\\" not in words:
-            request = replace(request, args=[text(words), *request.args[1:]])
+            arguments[place] = text(words)
+            request = replace(request, args=arguments)
         return request.by_runtime(TEXT) if request.name == "sprintf" else request.by_runtime()
     if request.name == "sprintf":
         return _text_of(operands)
