@@ -1,5 +1,6 @@
 """Steps that run side by side, each with its own Octave, scratch copies and time limit."""
 
+import contextlib
 import math
 import os
 import queue
@@ -10,7 +11,8 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from octnn.compare.mirror import Needs
-from octnn.compare.workbench import Workbench
+from octnn.compare.workbench import FUNCTION_SECONDS, Workbench
+from octnn.errors import OctnnError
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -30,6 +32,12 @@ class TimedBench(Workbench):
     @timeout.setter
     def timeout(self, seconds: float) -> None:
         self.limit, self.deadline = seconds, time.monotonic() + seconds
+
+    def warm_up(self) -> None:
+        """Octave's start is no part of a step's time. The step itself says why there is no Octave."""
+        if not self._octave:
+            with contextlib.suppress(OctnnError):
+                self.start_octave().request("pi", [], 1, [], FUNCTION_SECONDS)
 
     @property
     def is_late(self) -> bool:
@@ -68,6 +76,7 @@ class Pool:
                 f"[{number}/{len(items)}] " * (len(items) > 1) + text
             )
             try:
+                bench.warm_up()
                 return step(bench, item)
             finally:
                 if bench.is_late:

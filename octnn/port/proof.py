@@ -16,6 +16,7 @@ from octnn.compare.policy import TRANSLATION
 from octnn.compare.python_side import PythonFunction, PythonScript
 from octnn.compare.report.comparison import Comparison
 from octnn.compare.workbench import FUNCTION_SECONDS, SCRIPT_SECONDS
+from octnn.course import find
 from octnn.errors import InputError, OctnnError
 from octnn.port import needs, saved_cases, verdicts
 from octnn.port.options import Options
@@ -23,6 +24,7 @@ from octnn.port.output import Output
 from octnn.port.pool import Pool, TimedBench
 from octnn.port.report import Ported, Report
 from octnn.port.selection import Selection
+from octnn.syntax import nodes
 from octnn.translate.project.tree import absolute
 from octnn.translate.translation import Translation
 
@@ -204,11 +206,16 @@ class Proof:
             return "it is empty"
         if result.is_script:
             return f"a script is run only when asked: --from {self.selection.within(file)}, or --run-scripts"
-        if not self._proves_uncalled:
+        if not (self._proves_uncalled or self._has_known_inputs(file)):
             return (
                 "no script that ran calls it; without --from, or with --run-scripts, inputs are found for it"
             )
         return None
+
+    def _has_known_inputs(self, file: Path) -> bool:
+        """From the catalogue, so that no search is needed."""
+        heads = (each for each in self.project.parse(file).body if isinstance(each, nodes.Function))
+        return any(find(each.name, [one.name for one in each.parameters]) for each in heads)
 
     def _as_shown(self, message: str) -> str:
         root = self.project.root

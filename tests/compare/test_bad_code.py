@@ -26,7 +26,7 @@ def test_python(check, bench, body, verdict, words):
     bench.timeout = 0.5 if "finish" in words else 60
     result = check(IDENTITY, f"def f(x):\n    {body}", "x=1")
     assert result.verdict == verdict
-    assert words in (result.error or result.findings[0].message)
+    assert words in (result.error or str(result.trials[0].actual.failure))
     sleepers = [
         each for each in psutil.process_iter() if each.as_dict(["cmdline"])["cmdline"] == ["sleep", "987"]
     ]

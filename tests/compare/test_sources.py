@@ -79,7 +79,7 @@ def test_folders_pair_by_name_and_use_the_catalogue(run, write, tmp_path):
 def test_a_notebook_gives_definitions_only_and_is_fixed_in_place(run, write, tmp_path):
     cells = (
         "%matplotlib inline\nimport numpy as np\nimport absent_module\nHALF = np.float64(0.5)",
-        f"open({str(tmp_path / 'ran')!r}, 'w')\nsent = open({str(tmp_path / 'ran')!r}, 'w')",
+        f"RAN = {str(tmp_path / 'ran')!r}\nopen(RAN, 'w')\nsent = open(RAN, 'w')",
         "def computeCost(X, y, theta):\n    return 0",
         "def computeCost(X, y, theta):\n    e = X @ theta - y\n    return HALF * (e @ e)\n\nprint 'Python 2'",
     )
