@@ -37,7 +37,7 @@ class TimedBench(Workbench):
         """Octave's start is no part of a step's time. The step itself says why there is no Octave."""
         if not self._octave:
             with contextlib.suppress(OctnnError):
-                self.start_octave().request("pi", [], 1, [], FUNCTION_SECONDS)
+                self.start_octave().request("pi", [], 1, [self.new_mirror().root], FUNCTION_SECONDS)
 
     @property
     def is_late(self) -> bool:
