@@ -2,7 +2,7 @@
 
 from octnn.translate.builtins import operators, reductions
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import arranged, as_float, as_matrix, full
+from octnn.translate.represent.conversions import as_float, as_matrix, from_runtime, full
 from octnn.translate.terms import Term, call, make
 from octnn.translate.types.intervals import NOT_NEGATIVE, UNIT
 from octnn.translate.types.sizes import Size, multiplied
@@ -39,7 +39,7 @@ def of_a_matrix(request: Call) -> Term | None:
     if type is None or request.nargout > 1:
         return None
     dims = type.dims[::-1] if request.name == "pinv" else (type.rows, type.rows)
-    return arranged(request.by_runtime(), NUMBERS.shaped(MATRIX, *dims))
+    return from_runtime(request.by_runtime(), NUMBERS.shaped(MATRIX, *dims))
 
 
 @rule("det")
@@ -132,7 +132,7 @@ def svd(request: Call) -> Term | None:
     rows, columns = type.dims
     values = NUMBERS.but(span=NOT_NEGATIVE)
     if request.nargout < 2:
-        return arranged(request.by_runtime(), values.shaped(COLUMN, Size.unknown(1)))
+        return from_runtime(request.by_runtime(), values.shaped(COLUMN, Size.unknown(1)))
     middle = values.shaped(MATRIX, rows, columns).but(diagonal=True)
     factors = NUMBERS.shaped(MATRIX, rows, rows), middle, NUMBERS.shaped(MATRIX, columns, columns)
     return call("map", Term("rt.matrix"), request.by_runtime()).but(outputs=factors[: request.nargout])
@@ -201,5 +201,5 @@ def minimum(request: Call) -> Term | None:
         return None
     term, point = request.by_runtime(), start.holding(REAL)
     if not term.outputs:
-        return arranged(term, point)
+        return from_runtime(term, point)
     return term.but(outputs=(point, *term.outputs[1:]), origin=("canonical", None))

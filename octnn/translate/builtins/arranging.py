@@ -5,7 +5,7 @@ from octnn.translate.builtins.arrays import dimensions, laid_out, shape_term
 from octnn.translate.builtins.operators import as_whole
 from octnn.translate.builtins.ranges import parts_of
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import arranged, as_matrix, full, simplest
+from octnn.translate.represent.conversions import as_matrix, from_runtime, full, simplest
 from octnn.translate.represent.counting import shifted
 from octnn.translate.terms import Term, call, make, tupled, whole
 from octnn.translate.types.sizes import ONE, Size, multiplied
@@ -54,7 +54,7 @@ def reshape(request: Call) -> Term | None:
     sizes = [whole(-1).typed(size_type()) if each.made_by("brackets") else each for each in wanted]
     type, shape = laid_out(term.array, sizes)
     if not _array(request):
-        return arranged(request.by_runtime(), type)
+        return from_runtime(request.by_runtime(), type)
     if type.vector and term.array.vector and not free and request.scope.same(type.count, term.array.count):
         return term.typed(type)
     return term.view('$0.reshape($*, order="F")', type, *shape)

@@ -9,7 +9,7 @@ from octnn import runtime
 from octnn.translate.builtins.operators import as_whole
 from octnn.translate.builtins.ranges import MOST_TRIED, first_element, numeral, parts_of
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import arranged
+from octnn.translate.represent.conversions import from_runtime
 from octnn.translate.represent.counting import extent
 from octnn.translate.terms import Term, call, make, tupled, whole
 from octnn.translate.types.intervals import EVERYTHING, UNIT, Interval, exactly
@@ -106,7 +106,7 @@ def _of_unproven_sizes(request: Call, elements: Array) -> Term | None:
     if not 0 < len(request.args) < 3 or not all(each.number for each in request.arrays):
         return None
     dims = [Size.of(1) if each.constant == 1 else Size.unknown() for each in request.arrays]
-    return arranged(request.by_runtime(), elements.sized(dims[0], dims[-1]))
+    return from_runtime(request.by_runtime(), elements.sized(dims[0], dims[-1]))
 
 
 @rule(*FILLS)
@@ -154,7 +154,7 @@ def random(request: Call) -> Term | None:
     if sizes is None:
         return _of_unproven_sizes(request, elements)
     is_one = all(each.array.value == 1 for each in sizes)
-    return arranged(
+    return from_runtime(
         request.by_runtime(elements), elements.shaped(SCALAR) if is_one else laid_out(elements, sizes)[0]
     )
 
@@ -173,7 +173,7 @@ def random_integers(request: Call) -> Term | None:
     if all(each.array.value == 1 for each in sizes):
         return call("int", request.by_runtime(), type=elements.shaped(SCALAR).but(native=True))
     type = laid_out(elements, sizes)[0]
-    drawn = arranged(request.by_runtime(), type)
+    drawn = from_runtime(request.by_runtime(), type)
     return make("$0.astype(int)", drawn, type=type) if drawn.array.plain else drawn
 
 
@@ -204,7 +204,7 @@ def spaced(request: Call) -> Term | None:
             (*request.args[2:], whole(100))[0],
             type=elements.shaped(ROW, count),
         )
-    return arranged(
+    return from_runtime(
         request.by_runtime(), elements.shaped(ROW, count if request.scope.require(count, 1) else None)
     )
 

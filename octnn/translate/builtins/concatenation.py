@@ -2,12 +2,12 @@
 
 from octnn.translate.represent.conversions import (
     EMPTY,
-    accepted,
     as_matrix,
     convert,
     empty_list,
     full,
     simplest,
+    to_runtime,
 )
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, listed, make, sharing, text
@@ -236,7 +236,7 @@ def _joined_lists(scope: Scope, items: list[Term], layout: Layout) -> Term | Non
 
 def _by_runtime(scope: Scope, items: list[Term], axis: int, is_recorded: bool) -> Term:
     elements = elements_of(items)
-    given = [accepted(each) for each in items]
+    given = [to_runtime(each) for each in items]
     term = call(("rt.vertcat", "rt.horzcat")[axis], *(scope.watched(*given) if is_recorded else given))
     has_text = any(isinstance(each.type, Text) for each in items)
     if axis == 1 and has_text and all(isinstance(each.type, Text) or each.array.number for each in items):
@@ -258,7 +258,7 @@ def cell(rows: list[list[Term]]) -> Term:
         if isinstance(type, Items) and type.item and (length - 1).never_negative():
             parts = [_items_of(each, type) if each.spread else convert(each, type.item) for each in items]
             return sharing(listed(*parts, type=type), *items).but(origin=("literal", None))
-    term = call("rt.cell_of", *(listed(*map(accepted, row)) for row in rows))
+    term = call("rt.cell_of", *(listed(*map(to_runtime, row)) for row in rows))
     return sharing(term, *items).but(fresh=True)
 
 

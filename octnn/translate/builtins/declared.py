@@ -6,7 +6,7 @@ from octnn.runtime.shapes import STORED
 from octnn.translate.builtins import operators
 from octnn.translate.builtins.arrays import dimensions
 from octnn.translate.builtins.rules import Call
-from octnn.translate.represent.conversions import arranged, as_number
+from octnn.translate.represent.conversions import as_number, from_runtime
 from octnn.translate.terms import Term, call, make
 from octnn.translate.types.intervals import NOT_NEGATIVE
 from octnn.translate.types.sizes import ONE, Size
@@ -81,7 +81,7 @@ def canonical(term: Term, type: Type) -> Term:
         return term.but(type=type)
     if type.whole:
         return call("int", term, type=type).but(origin=("runtime", term.typed(NUMBERS.shaped(SCALAR))))
-    result = arranged(term, type)
+    result = from_runtime(term, type)
     if type.element == INT and result.array.vector:
         return make("$0.astype(int)", result, type=type).but(origin=result.origin)
     return result

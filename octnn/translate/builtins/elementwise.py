@@ -6,7 +6,7 @@ from collections.abc import Callable
 from octnn.translate.builtins import operators, products
 from octnn.translate.builtins.concatenation import elements_of
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import arranged, as_float, as_number, full
+from octnn.translate.represent.conversions import as_float, as_number, from_runtime, full
 from octnn.translate.terms import Term, call, make
 from octnn.translate.types.intervals import EVERYTHING, NOT_NEGATIVE, Interval
 from octnn.translate.types.values import (
@@ -53,7 +53,7 @@ def _elementwise_result(request: Call, model: Array, type: Array) -> Term:
     term = request.by_runtime()
     if model.layout is LIKE and request.args[0].is_name:
         return make("np.reshape($0, np.shape($1))[()]", term, request.args[0], type=type)
-    return arranged(term, type) if not (model.blank and model.vector) else term.typed(type.loosened())
+    return from_runtime(term, type) if not (model.blank and model.vector) else term.typed(type.loosened())
 
 
 @rule(*FUNCTIONS)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from octnn.translate.builtins.ranges import for_runtime, parts_of
 from octnn.translate.builtins.subscripts import Picks, Subscript, subscript
-from octnn.translate.represent.conversions import accepted, arranged, as_matrix, full, helper
+from octnn.translate.represent.conversions import as_matrix, from_runtime, full, helper, to_runtime
 from octnn.translate.represent.counting import element_count, extent
 from octnn.translate.scope import Scope
 from octnn.translate.terms import COLON, Term, call, is_immutable, listed, make, sharing, text, whole
@@ -143,7 +143,7 @@ def runtime_subscripts(scope: Scope, arguments: list[Term]) -> list[Term]:
 
 def _by_runtime(scope: Scope, base: Term, arguments: list[Term]) -> Term:
     type = base.array
-    term = call("rt.index", accepted(base), *runtime_subscripts(scope, arguments))
+    term = call("rt.index", to_runtime(base), *runtime_subscripts(scope, arguments))
     if isinstance(base.type, Text):
         is_letter = len(arguments) == 1 and is_one(arguments[0])
         is_row = is_letter or (
@@ -155,7 +155,7 @@ def _by_runtime(scope: Scope, base: Term, arguments: list[Term]) -> Term:
     if arguments and all(map(is_one, arguments)):
         return term.typed(type.loosened().shaped(SCALAR))
     if len(arguments) == 2 and not any(each.spread for each in arguments) and not type.diagonal:
-        return arranged(
+        return from_runtime(
             term, type.loosened().sized(*(ONE if is_one(each) else Size.unknown() for each in arguments))
         )
     return term.typed(UNKNOWN if type.diagonal else type.loosened())
@@ -333,7 +333,7 @@ def contents(scope: Scope, base: Term, arguments: list[Term], several: bool) -> 
             )
     is_list = several and not all(map(is_one, arguments))
     term = call(
-        "rt.contents" if is_list else "rt.content", accepted(base), *runtime_subscripts(scope, arguments)
+        "rt.contents" if is_list else "rt.content", to_runtime(base), *runtime_subscripts(scope, arguments)
     )
     return inner(base, "*", term.but(spread=is_list)).but(place=None)
 
@@ -347,7 +347,7 @@ def field(base: Term, name: Term, several: bool) -> Term:
         kinds = {each.erased() for _, each in type.fields}
         if len(kinds) == 1 and not type.is_open:
             return inner(base, step, make("$0[$1]", base, name, type=join_all(kinds).named()))
-        return inner(base, step, make("$0[$1]", accepted(base), name, type=UNKNOWN)).but(place=None)
+        return inner(base, step, make("$0[$1]", to_runtime(base), name, type=UNKNOWN)).but(place=None)
     if isinstance(type, Items) and type.records and isinstance(type.item, Struct) and key is not None:
         held = type.item.field(key) or UNKNOWN
         if type.length == 1:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.represent.conversions import (
-    accepted,
-    arranged,
     as_float,
     as_matrix,
     as_number,
+    from_runtime,
     full,
     helper,
+    to_runtime,
 )
 from octnn.translate.represent.counting import shifted
 from octnn.translate.scope import Scope
@@ -150,11 +150,13 @@ def elementwise(scope: Scope, operator: str, a: Term, b: Term) -> Term:
 def _by_runtime(scope: Scope, operator: str, a: Term, b: Term, operands: Aligned | None) -> Term:
     type = _loose_type(operator, a, b)
     if operator == "+" and (terms := a.made_by("plus")):  # a + b + c is one call
-        return call("rt.plus", *terms, accepted(b), type=type).but(origin=("plus", *terms, accepted(b)))
-    given = scope.watched(accepted(a), accepted(b)) if operator == "./" else [accepted(a), accepted(b)]
+        return call("rt.plus", *terms, to_runtime(b), type=type).but(origin=("plus", *terms, to_runtime(b)))
+    given = (
+        scope.watched(to_runtime(a), to_runtime(b)) if operator == "./" else [to_runtime(a), to_runtime(b)]
+    )
     term = call(f"rt.{FUNCTIONS[operator]}", *given, type=type)
     if operands and isinstance(type, Array) and operands.shape.plain:
-        return arranged(term, operands.shape.holding(type.element, type.span))
+        return from_runtime(term, operands.shape.holding(type.element, type.span))
     return term.but(origin=("plus", *given)) if operator == "+" else term
 
 
@@ -420,7 +422,7 @@ def negation(term: Term) -> Term:
             if logical is term
             else make("$0 == $1", term, whole(0), type=type.holding(BOOL))
         )
-    return arranged(helper("not_", term), type.holding(BOOL)) if type.element else helper("not_", term)
+    return from_runtime(helper("not_", term), type.holding(BOOL)) if type.element else helper("not_", term)
 
 
 def truth(term: Term) -> Term:

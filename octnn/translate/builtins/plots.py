@@ -13,7 +13,7 @@ from octnn.syntax import nodes
 from octnn.translate.analysis import variables
 from octnn.translate.builtins.arguments import seen
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import accepted
+from octnn.translate.represent.conversions import to_runtime
 from octnn.translate.terms import Term, call, keyword, listed, make, sequence, sharing, text, tupled
 from octnn.translate.types.values import LIKE, TRUTH, UNKNOWN
 
@@ -100,7 +100,7 @@ class _Writer:
             if term in self._used and not term.pure:
                 raise NeedsValue  # it would be computed twice
             self._used.add(term)
-            return accepted(term) if as_in_octave or not term.array.plain else term
+            return to_runtime(term) if as_in_octave or not term.array.plain else term
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         if isinstance(value, list | tuple):
@@ -147,7 +147,7 @@ def drawing(request: Call) -> Term:
     if not _is_axes(request) and (term := _written_out(request)):
         return term
     keywords = [keyword("nargout", nargout)] if plans.OUTPUTS.get(name, 1) > 1 and nargout > 0 else []
-    term = call(f"plotting.{name}", *map(accepted, request.args), *keywords).but(pure=False)
+    term = call(f"plotting.{name}", *map(to_runtime, request.args), *keywords).but(pure=False)
     return sharing(term, *request.args) if nargout == 1 else term.but(outputs=(UNKNOWN,) * nargout)
 
 

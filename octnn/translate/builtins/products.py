@@ -3,14 +3,14 @@
 from octnn.translate.builtins import sparse
 from octnn.translate.builtins.operators import FUNCTIONS, elementwise
 from octnn.translate.represent.conversions import (
-    accepted,
-    arranged,
     as_float,
     as_matrix,
     as_number,
+    from_runtime,
     full,
     helper,
     simplest,
+    to_runtime,
 )
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, keyword, make, text
@@ -79,7 +79,7 @@ def _by_runtime(scope: Scope, operator: str, a: Term, b: Term) -> Term:
         and not (s.diagonal and operator == "^")
     ):
         type = Array(REAL if s.real and t.real and (operator != "^" or t.whole) else COMPLEX).loosened()
-    return call(f"rt.{FUNCTIONS[operator]}", *scope.watched(accepted(a), accepted(b)), type=type)
+    return call(f"rt.{FUNCTIONS[operator]}", *scope.watched(to_runtime(a), to_runtime(b)), type=type)
 
 
 def _several(scope: Scope, type: Array) -> bool:
@@ -145,7 +145,7 @@ def _product(scope: Scope, a: Term, b: Term) -> Term | None:
     if s.diagonal or t.diagonal:
         return _scaling(scope, a, b, type)
     if scope.exact and type.element == COMPLEX:
-        return arranged(_by_runtime(scope, "*", a, b), type)
+        return from_runtime(_by_runtime(scope, "*", a, b), type)
     if all(each.bits or each.element in (BOOL, MIXED) for each in (s, t)):
         a = as_float(a)
     raveled = b.made_by("ravel")
@@ -267,11 +267,11 @@ def _division_or_power(scope: Scope, operator: str, a: Term, b: Term) -> Term:
             return call("np.linalg.matrix_power", as_float(a), b, type=elements.shaped(MATRIX, *s.dims)).but(
                 fresh=False, views=a.views
             )
-        return arranged(term, elements.shaped(MATRIX, *s.dims))
+        return from_runtime(term, elements.shaped(MATRIX, *s.dims))
     if operator == "\\":  # with a 1x1 on the left, the result is like the right side
         is_solve = scope.require_same(s.rows, t.rows) or _several(scope, s)
-        return arranged(term, elements.sized(s.columns if is_solve else Size.unknown(), t.columns))
+        return from_runtime(term, elements.sized(s.columns if is_solve else Size.unknown(), t.columns))
     if operator == "/":
         is_solve = scope.require_same(s.columns, t.columns) or _several(scope, t)
-        return arranged(term, elements.sized(s.rows, t.rows if is_solve else Size.unknown()))
+        return from_runtime(term, elements.sized(s.rows, t.rows if is_solve else Size.unknown()))
     return term

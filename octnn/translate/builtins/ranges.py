@@ -6,7 +6,7 @@ import numpy as np
 
 from octnn import runtime
 from octnn.translate.builtins.operators import as_whole
-from octnn.translate.represent.conversions import accepted, arranged, as_float, helper
+from octnn.translate.represent.conversions import as_float, from_runtime, helper, to_runtime
 from octnn.translate.represent.counting import range_arguments
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, make, whole
@@ -55,7 +55,9 @@ def colon(scope: Scope, start: Term, step: Term, stop: Term) -> Term:
         first = start.array.span
         span = Interval(first.low, inf) if rises else Interval(-inf, first.high) if falls else Interval()
         span = span._replace(finite=all(each.array.span.finite for each in bounds))
-        return arranged(helper("colon", *bounds), NUMBERS.but(span=span).shaped(ROW, None)).but(origin=origin)
+        return from_runtime(helper("colon", *bounds), NUMBERS.but(span=span).shaped(ROW, None)).but(
+            origin=origin
+        )
     low, high = (start.array, stop.array) if rises else (stop.array, start.array)
     length = added(high.value, low.value and -low.value + 1) if step.integer in (1, -1) else None
     span = Interval(low.span.low, high.span.high, True)
@@ -96,6 +98,6 @@ def _written_out(start: Term, step: Term, stop: Term) -> Term | None:
 def for_runtime(term: Term) -> Term:
     """A subscript for the runtime's helpers, which need no array for a range."""
     if not (steps := term.made_by("range")):
-        return accepted(term)
+        return to_runtime(term)
     start, step, stop = steps
     return helper("span", start, stop, *([] if step.integer == 1 else [step]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from octnn.translate.builtins import operators
 from octnn.translate.builtins.ranges import parts_of
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import arranged, as_float, as_number, checked, full
+from octnn.translate.represent.conversions import as_float, as_number, checked, from_runtime, full
 from octnn.translate.terms import Term, call, keyword, make, whole
 from octnn.translate.types.intervals import EVERYTHING, NOT_NEGATIVE
 from octnn.translate.types.sizes import ONE, Size
@@ -61,7 +61,7 @@ class Reduction(NamedTuple):
 
     @staticmethod
     def by_runtime(request: Call, type: Array) -> Term:
-        return arranged(request.by_runtime(), type)
+        return from_runtime(request.by_runtime(), type)
 
 
 def reduction(

@@ -9,7 +9,7 @@ from octnn.runtime.forms import NeedsValue
 from octnn.syntax import nodes
 from octnn.translate.builtins.arguments import seen
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted
+from octnn.translate.represent.conversions import to_runtime
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, keyword, sharing
 from octnn.translate.types.values import UNKNOWN, Array, Type
@@ -84,7 +84,7 @@ class Call:
         is_told = builtin.takes_nargout and self.nargout != 1
         usual = (builtin.function.__kwdefaults__ or {}).get("nargout", self.nargout)
         keywords = [keyword("nargout", self.nargout)] * (self.nargout != usual)
-        term = call(f"rt.{builtin.attribute}", *map(accepted, self.args), *keywords, type=type)
+        term = call(f"rt.{builtin.attribute}", *map(to_runtime, self.args), *keywords, type=type)
         term = term.but(pure=term.pure and not builtin.effects)
         if builtin.max_outputs == 0 or (self.name in _SILENT and not self.nargout):
             return term.but(outputs=(), type=UNKNOWN)

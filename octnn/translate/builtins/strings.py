@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from octnn.syntax import nodes
 from octnn.translate.builtins.rules import Call, Rules
-from octnn.translate.represent.conversions import accepted, helper
+from octnn.translate.represent.conversions import helper, to_runtime
 from octnn.translate.scope import Scope
 from octnn.translate.terms import Term, call, make, statement, text
 from octnn.translate.types.sizes import Size
@@ -169,7 +169,7 @@ def disp(request: Call) -> Term | None:
     if isinstance(term.type, Text) and (term.literal or not scope.options.general):
         return statement("print($0)", term)
     shown(scope, "", term)
-    return statement("rt.disp($0)", accepted(term))
+    return statement("rt.disp($0)", to_runtime(term))
 
 
 @rule("error")

@@ -12,7 +12,7 @@ from octnn.translate.lower.expanding import ARITY, UNFORESEEN
 from octnn.translate.lower.routines import COUNTS
 from octnn.translate.names import python_name
 from octnn.translate.project.imports import OWN_FOLDER
-from octnn.translate.represent.conversions import accepted, as_number, helper
+from octnn.translate.represent.conversions import as_number, helper, to_runtime
 from octnn.translate.scope import Scope, Variable
 from octnn.translate.terms import Term, call, keyword, make, sequence, statement, text, whole
 from octnn.translate.translation import DataFile
@@ -154,7 +154,7 @@ def _as_keywords(scope: Scope, names: list[str]) -> list[Term]:
     keywords = []
     for name in names:
         held = scope.held(name)
-        value = accepted(held)
+        value = to_runtime(held)
         scope.needs_class(held)
         if scope.state.variables.get(name, Variable()).unset:
             scope.feedback.start_as_none.add(name)
@@ -282,7 +282,7 @@ def save(request: Call) -> Term | None:
     scope.routine.home.written.setdefault(words[places[0]] or "", [] if any(is_struct) else names)
     for name in names:
         scope.shows(scope.held(name).type)
-    return statement("rt.save($*)", *map(accepted, request.args), *_as_keywords(scope, names))
+    return statement("rt.save($*)", *map(to_runtime, request.args), *_as_keywords(scope, names))
 
 
 @rule(UNFORESEEN)
@@ -297,4 +297,4 @@ def arity(request: Call) -> Term:
 
 @rule(REGISTER)
 def register(request: Call) -> Term:
-    return statement("rt.named($*)", *map(accepted, request.args))
+    return statement("rt.named($*)", *map(to_runtime, request.args))

@@ -9,7 +9,7 @@ from octnn.translate.infer import calls, expressions
 from octnn.translate.infer.checking import as_counted, as_used
 from octnn.translate.infer.units import Context
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, helper
+from octnn.translate.represent.conversions import helper, to_runtime
 from octnn.translate.represent.ownership import copied, owned
 from octnn.translate.terms import COLON, Term, assignment, call, make, statement, text, whole
 from octnn.translate.types.lattice import is_readable
@@ -80,7 +80,7 @@ def target_variable(context: Context, name: str) -> tuple[Term, bool]:
     if name not in context.routine.parameters:
         context.feedback.start_as_none.add(name)
     held = context.name(name, variable.type)
-    given = held if is_readable(held.type) else make("None if $0 is None else $1", held, accepted(held))
+    given = held if is_readable(held.type) else make("None if $0 is None else $1", held, to_runtime(held))
     given = given.typed(UNKNOWN)
     type = held.array
     if not (type.flat and type.element in (INT, REAL)) or type.diagonal or name in context.pinned:
@@ -102,7 +102,7 @@ def store(context: Context, target: nodes.Expression, new: Term) -> list[Term]:
         return _store_part(context, name, target, new if new is DELETE else _part_value(context, target, new))
     new = owned(context, as_counted(context, target, as_used(context, target, new)), place)
     if name in context.pinned:
-        new = accepted(new)
+        new = to_runtime(new)
     context.bind(name, new.type, borrowed=not new.fresh)
     context.pin(name)
     held = context.name(name, new.type)
@@ -123,7 +123,7 @@ def _part_value(context: Context, target: nodes.Expression, new: Term) -> Term:
 def store_shared(context: Context, entry: Term, new: Term) -> Term:
     """Other functions write into a global in place, so it shares nothing."""
     _publish(context, new)
-    value = accepted(new)
+    value = to_runtime(new)
     is_own = value.fresh and (value.array.element or new.array.diagonal)
     return assignment(entry, value if is_own else copied(value))
 
@@ -143,7 +143,7 @@ def _store_shared(context: Context, name: str, target: nodes.Expression, new: Te
         statement(
             "rt.put_deep($*)",
             context.shared[name],
-            new if new is DELETE else copied(accepted(new)),
+            new if new is DELETE else copied(to_runtime(new)),
             text(f".{name}"),
             *path,
         )
@@ -175,7 +175,7 @@ def _so_far(context: Context, base: Term, steps: list[Step]) -> Term:
         for step in steps:
             part = part and _existing_part(context, part, step)
     if part is None or (part.type == UNKNOWN and not steps):
-        return call("rt.peek", accepted(base), *writes.path_of(context, steps))
+        return call("rt.peek", to_runtime(base), *writes.path_of(context, steps))
     return part
 
 
@@ -211,8 +211,8 @@ def _store_part(context: Context, name: str, target: nodes.Expression, new: Term
         found = writes.by_runtime(context, context.name(name), base, steps, new)
         found = (
             writes.Write(
-                [assignment(context.name(name), accepted(found.statements[0].operands[1]))],
-                accepted(found.statements[0].operands[1]).type,
+                [assignment(context.name(name), to_runtime(found.statements[0].operands[1]))],
+                to_runtime(found.statements[0].operands[1]).type,
             )
             if name in context.pinned
             else found
@@ -259,7 +259,7 @@ def _watched_growth(context: Context, base: Term, steps: list[Step], found: writ
     if not all(each.pure for step in steps for each in step.arguments):
         return found.statements
     site, path = text(context.routine.site(context.node)), writes.path_of(context, steps)
-    return [statement("probe.write($*)", site, accepted(base), *path), *found.statements]
+    return [statement("probe.write($*)", site, to_runtime(base), *path), *found.statements]
 
 
 def _at_end(base: Term, steps: list[Step]) -> tuple[Term, list[Step]]:

@@ -14,7 +14,7 @@ from octnn.translate.infer.units import Context, Summary, Unit
 from octnn.translate.lower.routines import Routine
 from octnn.translate.names import function_name
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, as_matrix, full, simplest
+from octnn.translate.represent.conversions import as_matrix, full, simplest, to_runtime
 from octnn.translate.represent.ownership import copied, is_changed_later
 from octnn.translate.terms import Term, call, keyword, make, sharing, tupled, whole
 from octnn.translate.translation import DataFile
@@ -80,7 +80,7 @@ def _builtin(context: Context, node: nodes.Node, name: str, arguments: list[Term
         for each in arguments:
             escape(context, each)
         keywords = [] if nargout == 1 else [keyword("nargout", nargout)]
-        term = call(_in_octave(name), *map(accepted, arguments), *keywords).but(pure=False, fresh=False)
+        term = call(_in_octave(name), *map(to_runtime, arguments), *keywords).but(pure=False, fresh=False)
         return term if nargout == 1 else term.but(outputs=(UNKNOWN,) * nargout)
     for each in arguments if name not in ("func2str", "disp", "isfield", "is_function_handle", "isa") else ():
         escape_if_lost(context, each, Struct(tuple(("", one) for one in term.outputs or [term.type])))
@@ -253,7 +253,7 @@ def _passed(
 
 def _as_it_lies(term: Term) -> Term:
     """Where it is not known which parameter it meets, a column must not pass for a row."""
-    given = accepted(term)
+    given = to_runtime(term)
     if given.array.scalar or given.array.layout is MATRIX or isinstance(term.type, Text | Handle):
         return given
     if not term.spread:
@@ -288,7 +288,7 @@ def _for_the_check(term: Term, parameter: Type) -> Term:
         and not term.template.startswith("rt.")
         and not term.made_by("forwarded")
     )
-    return call("rt.value", accepted(term)) if is_ambiguous and not term.spread else accepted(term)
+    return call("rt.value", to_runtime(term)) if is_ambiguous and not term.spread else to_runtime(term)
 
 
 def _sizes_fit(context: Context, unit: Unit, arguments: list[Term]) -> bool:
@@ -358,7 +358,7 @@ def handle_call(
         return unit_call(context, node, targets[0], handle, arguments, nargout)
     context.passes_on(*arguments)
     context.is_pure = False
-    given = [accepted(each) for each in arguments]
+    given = [to_runtime(each) for each in arguments]
     results = _results(context, targets, given, nargout)
     keywords = [] if nargout == 1 else [keyword("nargout", nargout)]
     if type.parameter and handle.made_by("variable") == (type.parameter,) and not context.routine.owner:
@@ -377,7 +377,7 @@ def handle_call(
             each if each and type.exact and (as_array(each).flat or isinstance(each, Text)) else UNKNOWN
             for each in results
         ]
-        term = call("rt.feval", accepted(handle), *given, *keywords)
+        term = call("rt.feval", to_runtime(handle), *given, *keywords)
         if nargout == 1 and types[0] == UNKNOWN and _gives_one(context, node, handle):
             term = make("$0($*)" if given else "$0()", handle, *given)
         term = canonical(term, types[0]) if nargout == 1 else term.but(origin=("canonical", None))

@@ -11,7 +11,7 @@ from octnn.translate.infer.signatures import nullable
 from octnn.translate.infer.units import Context
 from octnn.translate.lower.desugar import Unless
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted
+from octnn.translate.represent.conversions import to_runtime
 from octnn.translate.scope import Variable
 from octnn.translate.terms import Term, call, make
 from octnn.translate.types.sizes import Size
@@ -66,7 +66,7 @@ def _lazily(context: Context, node: nodes.Expression, value: Value) -> Term:
         return operators.elementwise(context, node.operator, left, right)
     if any(":=" in each.template and each.operands for each in right.walk()):
         raise Refusal("octnn cannot port an assignment here: make it a statement of its own", node.right)
-    return call("rt.both" if is_and else "rt.either", accepted(left), make("lambda: $0", accepted(right)))
+    return call("rt.both" if is_and else "rt.either", to_runtime(left), make("lambda: $0", to_runtime(right)))
 
 
 def _as_bool(term: Term) -> Term:

@@ -7,7 +7,7 @@ from octnn.translate.infer import assignments, expressions
 from octnn.translate.infer.units import Context
 from octnn.translate.names import function_name, python_name
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import EMPTY, accepted
+from octnn.translate.represent.conversions import EMPTY, to_runtime
 from octnn.translate.represent.ownership import copied
 from octnn.translate.terms import (
     Block,
@@ -43,7 +43,7 @@ def _declared(context: Context, node: nodes.Declaration, variable: nodes.Paramet
     entry, value = _entry(table, name), make("$0.setdefault($1, $2)", table, text(name), EMPTY)
     steps: Block = []
     if variable.default:
-        first = copied(accepted(expressions.value(context, variable.default)))
+        first = copied(to_runtime(expressions.value(context, variable.default)))
         header = make("if $0 not in $1", text(name), table)
         steps, value = [Compound([Clause(header, [Simple([assignment(entry, first)])])])], entry
     making = [] if variable.default else [statement("$0", value)]

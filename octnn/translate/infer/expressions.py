@@ -14,7 +14,7 @@ from octnn.translate.infer.units import Context
 from octnn.translate.lower.evaluated import Evaluated
 from octnn.translate.lower.held import EndOf
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, checked
+from octnn.translate.represent.conversions import checked, to_runtime
 from octnn.translate.represent.ownership import copied
 from octnn.translate.scope import Variable
 from octnn.translate.terms import COLON, Term, call, keyword, make, sharing, statement, text, whole
@@ -64,7 +64,7 @@ def _for_errors(context: Context, term: Term) -> Term:
         return term
     if isinstance(term.type, Text | Handle) or term.made_by("brackets") or term.spread:
         return term
-    held = accepted(term)
+    held = to_runtime(term)
     return held.typed(held.array.loosened().but(bits=held.array.bits) if held.array.element else UNKNOWN)
 
 
@@ -83,7 +83,7 @@ def narrowed(context: Context, node: nodes.Node, term: Term, detail: object = ""
     if term.array.element == MIXED and term.array.plain:
         return term
     if context.options.probing:
-        return context.probed(node, detail, accepted(term))
+        return context.probed(node, detail, to_runtime(term))
     seen = context.seen(node, detail)
     if (
         seen is None
@@ -185,7 +185,7 @@ def _variable_or_call(context: Context, node: nodes.Name | nodes.Index, name: st
         return _indexed(context, node, 1, False) if isinstance(node, nodes.Index) else read(context, name)
     if name not in routine.parameters:
         context.feedback.start_as_none.add(name)
-    called, held = accepted(called), accepted(held)
+    called, held = to_runtime(called), to_runtime(held)
     term = make(
         "$0 if $1 is None else $2",
         called,
@@ -464,7 +464,7 @@ def _inner_assignment(context: Context, node: nodes.AssignExpression | nodes.Inc
     context.node = node
     new = products.binary(context, node.operator, old, change) if node.operator else change
     if not (new.array.scalar or isinstance(new.type, Text)):
-        new = copied(accepted(new))
+        new = copied(to_runtime(new))
     context.bind(name, new.type)
     if not context.is_certain:
         after = (
@@ -505,7 +505,7 @@ def _evaluated(context: Context, node: Evaluated, nargout: int) -> Term:
 
 def _exactly(context: Context, node: nodes.Expression, nargout: int) -> Term:
     if nargout <= 1:
-        return accepted(value(context, node))
+        return to_runtime(value(context, node))
     term = outputs(context, node, nargout)
     types = term.outputs or ()
     if len(types) < nargout or not all(map(is_readable, types)):

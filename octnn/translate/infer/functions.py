@@ -10,7 +10,7 @@ from octnn.translate.infer.outputs import any_outputs
 from octnn.translate.infer.signatures import required_count
 from octnn.translate.infer.units import Context, Pending, Program, Summary, Unit
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted
+from octnn.translate.represent.conversions import to_runtime
 from octnn.translate.represent.ownership import copied, stored
 from octnn.translate.scope import Variable
 from octnn.translate.terms import (
@@ -163,7 +163,7 @@ def _probe(context: Context) -> Term:
     routine, given = context.routine, []
     for place, name in enumerate(routine.fixed_parameters):
         held = context.name(name, context.unit.parameters[place]) if name != "~" else Term("None")
-        value = accepted(held)
+        value = to_runtime(held)
         given.append(held if value.is_name else make("None if $0 is None else $1", held, value))
     return call("probe.call", text(routine.entry_site()), *given)
 
@@ -326,7 +326,7 @@ def _expression_body(context: Context, body: Block) -> Summary | None:
             term = (
                 expressions.outputs(context, node.body, 0)
                 if _gives_nothing(context, node.body)
-                else accepted(expressions.value(context, node.body))
+                else to_runtime(expressions.value(context, node.body))
             )
     except Refusal as refusal:
         term = expressions.gap(context, refusal)

@@ -10,7 +10,7 @@ from octnn.translate.infer import conditions, expressions, joins
 from octnn.translate.infer.induction import appends_in
 from octnn.translate.infer.units import Context
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import EMPTY, accepted, checked, helper
+from octnn.translate.represent.conversions import EMPTY, checked, helper, to_runtime
 from octnn.translate.represent.counting import counts_from_zero, range_arguments, shifted
 from octnn.translate.represent.layout import by_columns
 from octnn.translate.represent.ownership import copied
@@ -114,7 +114,7 @@ def _as_seen_row(context: Context, node: nodes.For, values: Term) -> Term:
     if type.vector or type.scalar or values.made_by("range") or not (type.real or values.type == UNKNOWN):
         return values
     if context.options.probing:
-        return context.probed(node, "values", accepted(values))
+        return context.probed(node, "values", to_runtime(values))
     seen = as_array(context.seen(node, "values"))
     if not (seen.layout is ROW and seen.element in (INT, REAL)) or context.is_guarded:
         return values
@@ -126,7 +126,7 @@ def _left_by_no_turn(values: Term) -> Term:
     """The counter is then the empty value itself."""
     if values.made_by("range") or (values.array.layout is ROW and not values.array.blank):
         return Term("np.empty((1, 0))", type=BRACKETS.but(dims=(ONE, ZERO)))
-    return copied(accepted(values)).typed(UNKNOWN) if values.pure else EMPTY
+    return copied(to_runtime(values)).typed(UNKNOWN) if values.pure else EMPTY
 
 
 def _turns(context: Context, node: nodes.For, name: str, values: Term) -> Turns:

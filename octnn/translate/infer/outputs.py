@@ -11,7 +11,7 @@ from octnn.translate.infer.assignments import displays, steps_to, store, target_
 from octnn.translate.infer.units import Context
 from octnn.translate.lower.expanding import Loaded
 from octnn.translate.refusal import Refusal
-from octnn.translate.represent.conversions import accepted, simplest
+from octnn.translate.represent.conversions import simplest, to_runtime
 from octnn.translate.terms import (
     COLON,
     Term,
@@ -133,7 +133,7 @@ def _to_comma_list(context: Context, target: nodes.Expression, source: nodes.Exp
     if not isinstance(root, nodes.Name):
         raise Refusal("only a variable, or a part of one, can be assigned to", target)
     base, exists = target_variable(context, root.name)
-    base = accepted(base) if exists else base
+    base = to_runtime(base) if exists else base
     path = writes.path_of(context, steps_to(context, base.typed(UNKNOWN), target))
     with context.uncertain():
         result = any_outputs(context, source)[0]
@@ -161,7 +161,7 @@ def any_outputs(context: Context, node: nodes.Expression) -> tuple[Term, bool]:
         context.program.take_handle(context.program.unit(routine))
     if isinstance(node, nodes.CellIndex):
         found = expressions.outputs(context, node, 2)
-        return (call("tuple", accepted(found).operands[0]) if found.spread else accepted(found)), False
+        return (call("tuple", to_runtime(found).operands[0]) if found.spread else to_runtime(found)), False
     if (
         is_function
         and not home.defines(name)
@@ -179,7 +179,7 @@ def any_outputs(context: Context, node: nodes.Expression) -> tuple[Term, bool]:
                 context, expressions.subscripts(context, base, node.arguments)
             )
             calls.escape(context, base)
-            return call("rt.index_or_call", accepted(base), *arguments, count_keyword).but(pure=False), True
+            return call("rt.index_or_call", to_runtime(base), *arguments, count_keyword).but(pure=False), True
     term = expressions.outputs(context, node, 1)
     inner = (
         term.operands[0]
@@ -188,7 +188,9 @@ def any_outputs(context: Context, node: nodes.Expression) -> tuple[Term, bool]:
     )
     if inner.operands and inner.operands[-1].template == "nargout=$0" and is_function and home.defines(name):
         return inner.but(operands=(*inner.operands[:-1], count_keyword), type=UNKNOWN), True
-    return (term if term.outputs is not None else accepted(expressions.narrowed(context, node, term))), False
+    return (
+        term if term.outputs is not None else to_runtime(expressions.narrowed(context, node, term))
+    ), False
 
 
 def _builtin_outputs(context: Context, node: nodes.Expression, name: str, count_keyword: Term) -> Term | None:
@@ -212,4 +214,4 @@ def _builtin_outputs(context: Context, node: nodes.Expression, name: str, count_
     context.needs_class(*arguments)
     for each in arguments:
         calls.escape(context, each)
-    return call(f"rt.{builtin.attribute}", *map(accepted, arguments), count_keyword).but(pure=False)
+    return call(f"rt.{builtin.attribute}", *map(to_runtime, arguments), count_keyword).but(pure=False)

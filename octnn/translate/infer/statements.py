@@ -9,7 +9,7 @@ from octnn.translate.infer import assignments, calls, conditions, declarations, 
 from octnn.translate.infer.outputs import assign_several
 from octnn.translate.infer.units import Context, Pending
 from octnn.translate.refusal import Refusal, Unported
-from octnn.translate.represent.conversions import accepted, helper
+from octnn.translate.represent.conversions import helper, to_runtime
 from octnn.translate.represent.ownership import copied
 from octnn.translate.scope import Edge, Variable
 from octnn.translate.terms import (
@@ -163,7 +163,7 @@ def _expression(context: Context, node: nodes.ExpressionStatement) -> list[Term]
     if term.optional and keeps:
         return _kept_if_given(context, term, node.prints)
     if term.spread or term.optional:
-        return [call("rt.show_answers", accepted(term)) if node.prints else term]
+        return [call("rt.show_answers", to_runtime(term)) if node.prints else term]
     term = calls.first_output(tree, term)
     if not keeps:
         return [shown(context, "ans", term)]
@@ -175,10 +175,10 @@ def _kept_if_given(context: Context, term: Term, prints: bool) -> list[Term]:
     """A call that gives no value leaves `ans` as it is."""
     given, before = context.own("given"), context.state.variables.get("ans")
     context.feedback.start_as_none.add("ans")
-    old = make("None if $0 is None else $1", context.name("ans"), accepted(context.held("ans")))
+    old = make("None if $0 is None else $1", context.name("ans"), to_runtime(context.held("ans")))
     old = old if before and not is_readable(before.type) else context.name("ans")
     steps = [
-        assignment(given, copied(accepted(term))),
+        assignment(given, copied(to_runtime(term))),
         assignment(context.name("ans"), make("$0 if $1 is None else $1", old, given)),
     ]
     context.state.variables["ans"] = Variable(unset=before is None or before.unset)
@@ -286,9 +286,9 @@ def _guarded(context: Context, node: nodes.Try | nodes.UnwindProtect) -> Block:
         variable = context.state.variables.get(name)
         if variable and not is_readable(variable.type):
             edge = Edge(context.state, Simple(entry))
-            joins.convert_at(context, edge, name, accepted(context.name(name, variable.type)).type)
+            joins.convert_at(context, edge, name, to_runtime(context.name(name, variable.type)).type)
             context.state.variables[name] = variable._replace(
-                type=accepted(context.name(name, variable.type)).type
+                type=to_runtime(context.name(name, variable.type)).type
             )
     broken, outer = (
         context.state.copy(),

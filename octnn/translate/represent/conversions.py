@@ -31,10 +31,10 @@ from octnn.translate.types.values import (
 EMPTY = Term("np.empty((0, 0))", type=BRACKETS, origin=("brackets", None))
 
 
-def accepted(term: Term) -> Term:
+def to_runtime(term: Term) -> Term:
     """In a form that the runtime reads as Octave would."""
     if term.spread:
-        return make("*$0", _each_accepted(term)).but(views=term.views, fresh=term.fresh, spread=True)
+        return make("*$0", _each_to_runtime(term)).but(views=term.views, fresh=term.fresh, spread=True)
     if term.made_by("brackets"):
         return Term("rt.EMPTY", type=BRACKETS, fresh=False)
     if term.template == "[]" and isinstance(term.type, Items) and not (term.type.records or term.type.blank):
@@ -79,10 +79,10 @@ def _only_forms(shape: Shape, keeps_names: bool = False) -> Shape:
     return NO_SHAPE
 
 
-def _each_accepted(term: Term) -> Term:
+def _each_to_runtime(term: Term) -> Term:
     if is_readable(term.type):
         return term
-    return make("[$1 for each_ in $0]", term, accepted(Term("each_", type=term.type)))
+    return make("[$1 for each_ in $0]", term, to_runtime(Term("each_", type=term.type)))
 
 
 def _is_row_of_readables(type: Items) -> bool:
@@ -100,10 +100,10 @@ def _as_diagonal(term: Term) -> Term:
 
 def helper(name: str, *arguments: Term, type: Type = UNKNOWN) -> Term:
     """A call of the runtime that gives a new value."""
-    return call(f"rt.{name}", *map(accepted, arguments), type=type)
+    return call(f"rt.{name}", *map(to_runtime, arguments), type=type)
 
 
-def arranged(term: Term, type: Array) -> Term:
+def from_runtime(term: Term, type: Array) -> Term:
     """A result of the runtime, in the form that it is known to have."""
     type = type.but(
         narrow=type.element == COMPLEX,
@@ -130,7 +130,7 @@ def as_matrix(term: Term) -> Term:
     if type.layout is MATRIX:
         return term
     if type.blank:
-        return accepted(term)
+        return to_runtime(term)
     lifted = type.shaped(MATRIX, *type.dims)
     if type.scalar:
         return make("np.array([[$0]])", term, type=lifted)
@@ -184,7 +184,7 @@ def as_number(term: Term) -> Term:
 
 def checked(term: Term, type: Type) -> Term:
     """With a check that it is of this type, which it is not proven to be."""
-    inner = accepted(term)
+    inner = to_runtime(term)
     result = sharing(call("rt.expect", inner, text(str(shape_of(type))), type=type.named()), term)
     return result.but(origin=("runtime", inner))
 
@@ -210,7 +210,7 @@ def convert(term: Term, target: Type) -> Term:
 
 
 def _by_the_runtime(term: Term, target: Type) -> Term:
-    return accepted(term) if fits(readable(term.type), target) else checked(term, target)
+    return to_runtime(term) if fits(readable(term.type), target) else checked(term, target)
 
 
 def _convert_array(term: Term, target: Array) -> Term:

@@ -4,8 +4,8 @@ from octnn.translate.builtins import indexing
 from octnn.translate.builtins.indexing import is_one, is_only
 from octnn.translate.builtins.writes.steps import DELETE, Step, Write
 from octnn.translate.represent.conversions import (
-    accepted,
-    arranged,
+    from_runtime,
+    to_runtime,
 )
 from octnn.translate.scope import Scope
 from octnn.translate.terms import COLON, Term, assignment, call, listed, make, text, tupled
@@ -29,7 +29,7 @@ def path_of(scope: Scope, steps: list[Step]) -> list[Term]:
     for kind, arguments in steps:
         if kind == ".":
             name = arguments[0].literal
-            path.append(make('"." + $0', accepted(arguments[0])) if name is None else text(f".{name}"))
+            path.append(make('"." + $0', to_runtime(arguments[0])) if name is None else text(f".{name}"))
         else:
             where = indexing.runtime_subscripts(scope, arguments)
             path.append(listed(*where) if kind == "{" else tupled(*where))
@@ -37,11 +37,11 @@ def path_of(scope: Scope, steps: list[Step]) -> list[Term]:
 
 
 def by_runtime(scope: Scope, place: Term, old: Term, steps: list[Step], value: Term) -> Write:
-    (kind, arguments), new = steps[0], accepted(value)
+    (kind, arguments), new = steps[0], to_runtime(value)
     scope.passes_on(value)
     scope.needs_class(old)
     if len(steps) > 1 or kind == ".":
-        term = call("rt.put_deep", accepted(old), new, *path_of(scope, steps))
+        term = call("rt.put_deep", to_runtime(old), new, *path_of(scope, steps))
         if (
             len(steps) == 1
             and kind == "."
@@ -50,14 +50,14 @@ def by_runtime(scope: Scope, place: Term, old: Term, steps: list[Step], value: T
         ):
             term = term.typed(Struct(is_open=True))
     elif kind == "{":
-        term = call("rt.put_content", accepted(old), new, *indexing.runtime_subscripts(scope, arguments))
+        term = call("rt.put_content", to_runtime(old), new, *indexing.runtime_subscripts(scope, arguments))
     else:
         where = indexing.runtime_subscripts(scope, arguments)
         before = BRACKETS if old.template == "None" else (old.made_by("unset") or (old.array,))[0]
         term = (
-            call("rt.delete", accepted(old), *where)
+            call("rt.delete", to_runtime(old), *where)
             if value is DELETE
-            else call("rt.put", accepted(old), new, *where)
+            else call("rt.put", to_runtime(old), new, *where)
         )
         if (
             not (value.array.element or (old.array.element and old.array.flat and not old.array.is_brackets))
@@ -91,9 +91,9 @@ def _after_put(scope: Scope, term: Term, old: Array, arguments: list[Term], valu
     ones = [is_one(each) for each in arguments]
     sizes = [Size.unknown(int(is_sure)) for is_sure in ones]
     if ones == [True] and (old.layout is ROW or old.scalar or old.is_brackets):
-        return arranged(term, type.shaped(ROW, *sizes))
+        return from_runtime(term, type.shaped(ROW, *sizes))
     if ones == [True] and old.layout is COLUMN and not old.blank and scope.at_least(old.count, 2):
-        return arranged(term, type.shaped(COLUMN, Size.unknown(2)))
+        return from_runtime(term, type.shaped(COLUMN, Size.unknown(2)))
     if len(arguments) == 1:
         return term.typed(type)
     for axis, argument in enumerate(arguments):
@@ -102,4 +102,4 @@ def _after_put(scope: Scope, term: Term, old: Array, arguments: list[Term], valu
             sizes[axis] = ONE
         elif not old.blank and scope.at_least(old.dims[axis], 1):
             sizes[axis] = old.dims[axis] if argument is COLON else Size.unknown(old.dims[axis])
-    return arranged(term, type.sized(*sizes))
+    return from_runtime(term, type.sized(*sizes))
