@@ -147,12 +147,14 @@ _bitwise("bitxor", np.bitwise_xor)
     differs="Octave's bitshift shifts right for a negative count; `np.left_shift` does not.",
 )
 def bitshift(x: Value, n: Value, width: Value = None) -> Array:
+    if (numeric(n) % 1).any():
+        raise Error("bitshift: K must be a scalar or array of integers")
     a, steps = aligned("bitshift", numeric(x), numeric(n).astype(int))
     if width is not None:
         return bitand(bitshift(x, n), 2.0 ** min(whole(width), 53) - 1)
     if a.dtype.kind == "f" and (a < 0).any():
         raise Unsupported("bitshift of a negative double")
-    bits = a if a.dtype.kind in "iu" else convert(a, CLASSES["uint64"])
+    bits = a if a.dtype.kind in "iu" else convert(np.trunc(a), CLASSES["uint64"])
     left, right = (np.clip(sign * steps, 0, 64).astype(bits.dtype) for sign in (1, -1))
     shifted = bits << left >> right
     return (shifted & (2**53 - 1) if a.dtype.kind == "f" else shifted).astype(a.dtype)
@@ -163,4 +165,4 @@ def bitget(x: Value, n: Value) -> Array:
     a, places = aligned("bitget", numeric(x), numeric(n))
     if (places < 1).any():
         raise Error("bitget: N must be positive")
-    return matrix(bitshift(a, 1 - places)) % 2 == 1
+    return matrix(bitshift(round_half_away(a) if a.dtype.kind == "f" else a, 1 - places)) % 2 == 1
