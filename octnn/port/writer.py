@@ -140,6 +140,10 @@ class Writer:
             yield f"taken from elsewhere in the tree: {', '.join(map(within, borrowed))}"
         data, own = self.output.data_of(file), {each.name for each in translation.data_files}
         yield from (cause for name, cause in data.missing.items() if translation.is_script or name in own)
+        for folder in sorted(data.folders) if translation.is_script else ():
+            if not self.output.copy_for(file, folder, folder):
+                way = self.output.way(file.parent, folder)
+                yield f"the folder '{way}' is outside the ported one: make it, or port a folder with both"
         for place, original in data.files.items() if translation.is_script else ():
             if not self.output.copy_for(file, place, original):
                 way = self.output.way(file.parent, place)

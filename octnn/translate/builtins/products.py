@@ -103,8 +103,8 @@ def _is_inner_product(scope: Scope, a: Term, b: Term) -> bool:
     """Nobody writes `u' * v`, for two columns of unknown lengths, to scale one of them."""
     s, t = a.array, b.array
     is_written_so = bool(a.made_by("transpose")) and s.layout is ROW and t.layout is COLUMN
-    is_free = scope.options.assumes and not scope.is_guarded and not (s.blank or t.blank)
-    return is_written_so and is_free and not _is_refuted(s.columns, t.rows)
+    may_guess = scope.options.assumes and not (scope.is_guarded or scope.assumptions.is_recorded)
+    return is_written_so and may_guess and not (s.blank or t.blank or _is_refuted(s.columns, t.rows))
 
 
 def _is_refuted(a: Size, b: Size) -> bool:

@@ -150,7 +150,7 @@ def generalised(type: Type, is_counted: Callable[[Path], bool], path: Path = ())
     Numbers are whole only where they count something, and a text is ASCII only where its letters are counted.
     """
     match type:
-        case Array() if type.real and type.element != BOOL:
+        case Array() if type.real and type.element != BOOL and not (path and type.element == MIXED):
             is_whole = type.element == INT and type.plain and not type.is_brackets and is_counted(path)
             elements = as_array(type_of(Shape("any", shape_of(type).element if is_whole else "float")))
             return elements.but(
