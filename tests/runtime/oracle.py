@@ -91,7 +91,8 @@ def disagreement(source, outcome):
     printed = io.StringIO()
     try:
         with contextlib.redirect_stdout(printed), warnings.catch_warnings(action="error"):
-            warnings.filterwarnings("ignore", category=DeprecationWarning, module="scipy")  # not ours to mend
+            others = "scipy|matplotlib|pyparsing"  # not ours to mend
+            warnings.filterwarnings("ignore", category=DeprecationWarning, module=others)
             variables = Evaluator(watch).run(source)
     except (AssertionError, KeyError, NotImplementedError, rt.Unsupported, Warning) as error:
         return f"broke: {error!r}; Octave: {outcome[0][:80] if len(outcome) == 1 else 'a value'}"
