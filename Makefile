@@ -6,8 +6,10 @@ BIN := .venv/bin
 demo: octave
 	$(BIN)/octnn demo
 
+# The tests start many processes, so the bytecode is made first. Two workers leave no core for BLAS's threads.
 test: octave
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/python -m compileall -q octnn
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .
