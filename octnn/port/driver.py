@@ -133,9 +133,7 @@ class _Run(ExitStack):
 
     def _probes(self, scripts: list[Path]) -> Probes:
         seconds = self.options.timeout or PROBING_SECONDS
-        return Probes(
-            self.project, scripts, Output(self.project).lay_out, seconds, self.options.through_octave
-        )
+        return Probes(self.project, scripts, seconds, self.options.through_octave)
 
     def _translate(self, calls: Mapping[Path, list[tuple[Any, ...]]]) -> Translations:
         options = self.options

@@ -10,13 +10,13 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
 from octnn.bridge.opaque import Opaque, replacing_opaque
-from octnn.port.output import Translations, called_by, ports_among
+from octnn.port.output import Output, called_by, ports_among
 from octnn.translate import Evidence, translate
 from octnn.translate.evidence import site_of
 from octnn.translate.project import Project
@@ -25,20 +25,12 @@ GRACE_SECONDS = 20  # to start, and to write what was found
 
 
 class Probes:
-    """The probing ports of some scripts. They run from the moment that it is entered.
-
-    `lay_out` writes ports and their data into a folder. Each script is given `seconds`.
-    """
+    """The probing ports of some scripts. They run from the moment that it is entered, for `seconds` each."""
 
     def __init__(
-        self,
-        project: Project,
-        scripts: Sequence[Path],
-        lay_out: Callable[[Translations, Path], None],
-        seconds: float,
-        through_octave: bool = False,
+        self, project: Project, scripts: Sequence[Path], seconds: float, through_octave: bool = False
     ) -> None:
-        self.project, self.scripts, self._lay_out, self._seconds = project, list(scripts), lay_out, seconds
+        self.project, self._seconds = project, seconds
         self._translations = translate(project, scripts, probing=True, through_octave=through_octave)
         self._wanted = [each for each in scripts if self._mentions(each, "probe.")]
         self._drawing = [each for each in self._wanted if self._mentions(each, "rt.rand")]
@@ -52,7 +44,7 @@ class Probes:
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as cleanups:
             scratch = Path(cleanups.enter_context(tempfile.TemporaryDirectory(prefix="octnn-")))
-            self._lay_out(self._translations, scratch)
+            Output(self.project).lay_out(self._translations, scratch)
             pool = cleanups.enter_context(ThreadPoolExecutor(os.cpu_count()))
             self._runs = [pool.submit(self._probed, scratch, each) for each in self._wanted]
             self._cleanups = cleanups.pop_all()

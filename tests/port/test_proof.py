@@ -6,7 +6,6 @@ import pytest
 import octnn
 from octnn.port import writer
 from octnn.port.evidence import Probes
-from octnn.port.output import Output
 from octnn.translate.project import Project
 from tests.port.folders import lay_out, ported
 
@@ -269,7 +268,7 @@ def test_a_probe_that_runs_out_of_time_keeps_its_evidence_in_a_background_job(tm
     source = lay_out(tmp_path / "m", main="x = cellfun(@numel, {1});\nwhile true, x = x + 1; end")
     project, before = Project(source), signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        with Probes(project, project.starts, Output(project).lay_out, seconds=1) as probes:
+        with Probes(project, project.starts, seconds=1) as probes:
             evidence = probes.evidence()
     finally:
         signal.signal(signal.SIGINT, before)

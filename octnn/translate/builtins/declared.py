@@ -19,6 +19,7 @@ from octnn.translate.types.values import (
     LIKE,
     MATRIX,
     NO_ARRAY,
+    NUMBER,
     NUMBERS,
     REAL,
     ROW,
@@ -80,7 +81,7 @@ def canonical(term: Term, type: Type) -> Term:
     if not isinstance(type, Array):
         return term.but(type=type)
     if type.whole:
-        return call("int", term, type=type).but(origin=("runtime", term.typed(NUMBERS.shaped(SCALAR))))
+        return call("int", term, type=type).but(origin=("runtime", term.typed(NUMBER)))
     result = from_runtime(term, type)
     if type.element == INT and result.array.vector:
         return make("$0.astype(int)", result, type=type).but(origin=result.origin)
